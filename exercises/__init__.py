@@ -1,0 +1,1 @@
+"""The built-in exercise specs, a folder per topic."""

@@ -1,0 +1,1 @@
+"""An autograder for probability, Bayes' theorem and Bayesian networks."""

@@ -1,0 +1,28 @@
+"""Options and output that several commands share."""
+
+import json
+from pathlib import Path
+
+import click
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
+exercises_option = click.option(
+    "--exercises",
+    "folders",
+    multiple=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Add a folder of specs.",
+)
+data_option = click.option(
+    "--data",
+    default="grader-data",
+    envvar="GRADER_DATA",
+    show_default=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder that holds the SQLite file and the secret key.",
+)
+course_option = click.option("--course", required=True, help="The course's short name.")
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2, allow_nan=False))
