@@ -1,0 +1,39 @@
+"""Reads what a student typed and judges it. Pure functions: no files, clock or randomness.
+
+A `Kind` is one part's way of answering. Every kind is built alike, with
+`KINDS[name](options, tolerance)`, and `Kind.mark` marks an answer on its own:
+
+>>> from fractions import Fraction
+>>> mark = KINDS["probability"]().mark("15,4 %", Fraction(2, 13))
+>>> mark.verdict.value, mark.read_as
+('correct', '15.4% = 0.154')
+
+`mark_parts` marks a whole problem and carries errors from part to part. `Kind.could_pass` tells
+whether a wrong method could be marked correct. `AnyOf` and `Satisfying` are keys with several
+right answers. `join_answer` and `split_answer` go between a form's fields and raw text.
+"""
+
+from grader.marking.forms import join_answer, split_answer
+from grader.marking.keys import AnyOf, Satisfying, example
+from grader.marking.kind import Kind
+from grader.marking.kinds import KINDS
+from grader.marking.marks import BadPart, Mark, Unreadable, Verdict
+from grader.marking.parts import Question, mark_parts
+from grader.marking.tolerance import Tolerance
+
+__all__ = [
+    "KINDS",
+    "AnyOf",
+    "BadPart",
+    "Kind",
+    "Mark",
+    "Question",
+    "Satisfying",
+    "Tolerance",
+    "Unreadable",
+    "Verdict",
+    "example",
+    "join_answer",
+    "mark_parts",
+    "split_answer",
+]

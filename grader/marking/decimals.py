@@ -1,0 +1,64 @@
+"""Exact fractions from computed numbers, and decimal digits from exact fractions."""
+
+import math
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+from numbers import Rational, Real
+
+from grader.marking.marks import BadPart
+
+
+def exact(number: object) -> Fraction:
+    """The value that a computed number stands for, without a float's noise.
+
+    >>> exact(0.1 + 0.2), exact(0.1 + 0.2 - 0.3), exact(1e-20) > 0
+    (Fraction(3, 10), Fraction(0, 1), True)
+    """
+    if isinstance(number, Fraction):
+        return number
+    if isinstance(number, bool) or not isinstance(number, Real | Decimal):
+        raise BadPart(f"expected a number, not {describe(number)}")
+    if isinstance(number, Rational):
+        return Fraction(int(number.numerator), int(number.denominator))
+    if not math.isfinite(number):
+        raise BadPart(f"expected a finite number, not {number}")
+    if isinstance(number, Decimal):
+        return Fraction(number)
+    value = float(number)
+    return (
+        Fraction(0) if _is_noise(value) else Fraction(*Decimal(f"{value:.15g}").as_integer_ratio())
+    )
+
+
+def _is_noise(value: float) -> bool:
+    """Floats that should cancel leave a few of their last bits. A tiny value has all 53."""
+    return 1e-21 < abs(value) < 1e-12 and abs(value.as_integer_ratio()[0]) < 32
+
+
+def describe(value: object) -> str:
+    """A computed value, short enough for a message."""
+    if isinstance(value, int | Fraction) and not isinstance(value, bool):
+        return digits(Fraction(value), 15)
+    return repr(value[:60]) if isinstance(value, str) else f"a {type(value).__name__}"
+
+
+def rounded(value: Fraction, significant: int) -> Decimal:
+    """The value to some significant digits, a tie going away from zero."""
+    context = Context(significant, ROUND_HALF_UP, MIN_EMIN, MAX_EMAX)
+    return context.divide(value.numerator, value.denominator).normalize(context)
+
+
+def digits(value: Fraction, significant: int) -> str:
+    """The value rounded and written out.
+
+    >>> digits(Fraction(2, 13), 4), digits(Fraction(1200), 4), digits(Fraction(1, 10**20), 4)
+    ('0.1538', '1200', '1e-20')
+    """
+    number = rounded(value, significant)
+    return f"{number:f}" if -7 < number.adjusted() < 16 else f"{number:e}".replace("+", "")
+
+
+def magnitude(value: Fraction) -> int:
+    """The power of ten of the leading digit of a value other than zero."""
+    guess = math.floor(math.log10(abs(value.numerator)) - math.log10(value.denominator) + 0.5)
+    return guess if Fraction(10) ** guess <= abs(value) else guess - 1

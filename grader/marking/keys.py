@@ -1,0 +1,42 @@
+"""Keys of parts that have several right answers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class AnyOf:
+    """Each of these answers is right. The first is the model answer."""
+
+    answers: tuple[Any, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Satisfying:
+    """Any answer that passes `test` is right, and `example` is the model answer.
+
+    The test gets the value that `Kind.read` gives. If it raises a `ValueError`, as `reference`
+    does for a separator that holds one of the two ends, the answer is not right.
+    """
+
+    test: Callable[[Any], object]
+    example: Any
+
+    def accepts(self, value: object) -> bool:
+        try:
+            return bool(self.test(value))
+        except ValueError:
+            return False
+
+
+def alternatives(key: Any) -> tuple[Any, ...]:
+    """The right answers that a key spells out."""
+    if isinstance(key, AnyOf):
+        return key.answers
+    return (key.example if isinstance(key, Satisfying) else key,)
+
+
+def example(key: Any) -> Any:
+    """One right answer: the value at which the part stands in later parts' expressions."""
+    return alternatives(key)[0]

@@ -1,0 +1,160 @@
+"""Marks all the parts of a problem, carrying a student's errors from one to the next."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice, product
+from typing import Any
+
+from grader.errors import InputError
+from grader.marking.decimals import exact
+from grader.marking.keys import AnyOf, Satisfying, alternatives, example
+from grader.marking.kind import FULL_CREDIT, Kind
+from grader.marking.marks import Mark, Verdict
+
+Values = Mapping[str, Any]
+Formula = Callable[[Values], Any]
+
+# A student may use each earlier answer rounded or not, so the ways multiply.
+MAX_WORKINGS = 32
+# What a formula may raise when it is given a student's values.
+IMPOSSIBLE = (InputError, ArithmeticError, ValueError, LookupError, TypeError)
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """What marking needs to know of a part.
+
+    `key` and each of `mistakes` are called with a value for every earlier part, by id, and return
+    what the spec computes from them. `uses` holds the ids of the earlier parts that they read;
+    None stands for all, which only costs time. On the true values, an error that they raise is
+    passed on. On a student's values, it means that nothing is carried.
+    """
+
+    kind: Kind[Any]
+    key: Formula
+    mistakes: Mapping[str, Formula] = field(default_factory=dict)
+    uses: Collection[str] | None = None
+
+
+def mark_parts(
+    questions: Mapping[str, Question],
+    answers: Mapping[str, str],
+    printed: Iterable[Fraction | float] = (),
+) -> dict[str, Mark]:
+    """A mark for each of the questions, which are in the problem's order.
+
+    `printed` are the numbers in the statement, 5% being 1/20. They are read only after a wrong
+    answer that a later part uses, so a generator can put off finding them.
+
+    >>> from grader.marking import KINDS
+    >>> probability = KINDS["probability"]()
+    >>> questions = {
+    ...     "positive": Question(probability, lambda _: 0.0585),
+    ...     "posterior": Question(probability, lambda parts: 0.009 / parts["positive"]),
+    ... }
+    >>> marks = mark_parts(questions, {"positive": "0.09", "posterior": "0.1"})
+    >>> [mark.verdict.value for mark in marks.values()]
+    ['incorrect', 'carried']
+    """
+    work = _Work(questions, printed)
+    return {part: work.mark(part, answers.get(part, "")) for part in questions}
+
+
+class _Work:
+    """A student's way through one problem, as far as it has been marked."""
+
+    def __init__(self, questions: Mapping[str, Question], printed: Iterable[Fraction | float]):
+        self.questions = questions
+        self._printed = printed
+        self.true: dict[str, Any] = {}  # each part's key
+        self.accepted: dict[str, list[Any]] = {}  # a right answer, as later parts may use it
+        self.wrong: dict[str, list[Any]] = {}  # a wrong answer, as later parts may use it
+
+    @cached_property
+    def printed(self) -> set[Fraction]:
+        return {exact(number) for number in self._printed}
+
+    def mark(self, part: str, text: str) -> Mark:
+        question = self.questions[part]
+        kind = question.kind
+        key = kind.key(question.key(self.true))
+        reading = kind.read_or_mark(text)
+        if isinstance(reading, Mark):
+            self.true[part] = example(key)
+            return reading
+        mark, met = self.judge(question, key, *reading)
+        self.record(part, key, reading[0], mark.verdict, met)
+        return mark
+
+    def judge(self, question: Question, key: Any, value: Any, read_as: str) -> tuple[Mark, Any]:
+        """The mark, and the key that the value met, if any."""
+        kind = question.kind
+        if kind.matches(value, key):
+            return Mark(Verdict.CORRECT, FULL_CREDIT, read_as), key
+        rounded, erring = self.workings(question)
+        on_true = [(name, formula(self.true)) for name, formula in question.mistakes.items()]
+        mistake = kind.closest_mistake(value, [*on_true, *_mistakes(question, rounded)])
+        for other in _keys(question, rounded):
+            if mistake is None and kind.matches(value, other):
+                return Mark(Verdict.CORRECT, FULL_CREDIT, read_as), other
+        carried = list(_keys(question, erring))
+        for other in carried:
+            if kind.matches(value, other):
+                note = "This follows from your earlier answer, which is not right yet."
+                return Mark(Verdict.CARRIED, FULL_CREDIT, read_as, note), other
+        mark = kind.mark_wrong(value, read_as, key, mistake, carried)
+        if mistake is None and (
+            mistake := kind.closest_mistake(value, _mistakes(question, erring))
+        ):
+            mark = kind.mark_wrong(value, read_as, key, mistake, carried)
+        return mark, None
+
+    def workings(self, question: Question) -> tuple[list[Values], list[Values]]:
+        """The earlier values that the student may have used: all accepted, and some wrong."""
+        used = [part for part in self.true if question.uses is None or part in question.uses]
+        right = {part: self.accepted[part] for part in used if part in self.accepted}
+        wrong = {part: self.wrong[part] for part in used if part in self.wrong}
+        rounded = [values for values in self.combine(right) if values != self.true]
+        return rounded, self.combine(right | wrong) if wrong else []
+
+    def combine(self, ways: Mapping[str, list[Any]]) -> list[Values]:
+        chosen = islice(product(*ways.values()), MAX_WORKINGS)
+        return [self.true | dict(zip(ways, values, strict=True)) for values in chosen]
+
+    def record(self, part: str, key: Any, value: Any, verdict: Verdict, met: Any) -> None:
+        """Notes the values at which a part may stand in later ones."""
+        kind = self.questions[part].kind
+        self.true[part] = true = example(key)
+        if not any(later.uses is None or part in later.uses for later in self.questions.values()):
+            return
+        ways = kind.as_inputs(value)
+        if met is not None:  # the student may have gone on with all the digits
+            ways.append(next((k for k in alternatives(met) if kind.equal(value, k)), value))
+        if verdict is Verdict.CORRECT:
+            if isinstance(key, AnyOf | Satisfying):  # later parts are about the student's choice
+                self.true[part] = true = ways[-1]
+            self.accepted[part] = _distinct([*ways, true])
+        elif kind.carries(value, true, self.printed):
+            self.wrong[part] = _distinct(ways)
+
+
+def _keys(question: Question, workings: Iterable[Values]) -> Iterator[Any]:
+    """The key under each working, where it is possible and takes some work to hit."""
+    for values in workings:
+        with suppress(*IMPOSSIBLE):
+            key = question.kind.key(question.key(values))
+            if not question.kind.is_trivial(example(key)):
+                yield key
+
+
+def _mistakes(question: Question, workings: Iterable[Values]) -> Iterator[tuple[str, Any]]:
+    for values, (name, formula) in product(workings, question.mistakes.items()):
+        with suppress(*IMPOSSIBLE):
+            yield name, formula(values)
+
+
+def _distinct(values: list[Any]) -> list[Any]:
+    return list(dict.fromkeys(values))

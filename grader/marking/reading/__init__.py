@@ -1,0 +1,1 @@
+"""From typed text to numbers and names. Nothing here knows a key."""
