@@ -1,0 +1,74 @@
+"""Rows of CSV and other separated text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from grader.errors import InputError
+from grader.spreadsheets.formulas import unguard
+from grader.spreadsheets.rows import Row
+
+SEPARATORS = ",;\t|"
+# Each unclosed quote costs a second reading of what follows it.
+MAX_UNCLOSED_QUOTES = 20
+UNCLOSED_QUOTE = 'a quotation mark (") is opened and never closed'
+
+_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+_KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how some systems protect leading zeros from Excel
+
+
+def decode(data: bytes) -> list[str]:
+    """The file's lines, with their ends."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise InputError("The file is not a table that can be read. Save it as CSV UTF-8 or xlsx.")
+    return list(io.StringIO(str(match), newline=""))
+
+
+def separators(lines: list[str]) -> str:
+    """The separators worth trying: the one that a first line `sep=;` declares, or all."""
+    declared = _SEP_LINE.fullmatch(lines[0]) if lines else None
+    return declared[1] if declared and declared[1] not in '" \r' else SEPARATORS
+
+
+def split(lines: list[str], separator: str) -> Iterator[Row]:
+    for number, (cells, fault) in enumerate(_records(lines, separator), 1):
+        if cells and not (number == 1 and _SEP_LINE.fullmatch(lines[0])):
+            yield Row(number, tuple(map(_text, cells)), fault)
+
+
+def _records(lines: list[str], separator: str) -> Iterator[tuple[list[str], str]]:
+    """Each record and its fault. A stray quote spoils its own line, not the lines below it."""
+    done = unclosed = 0
+    while done < len(lines):
+        start = done
+        rest = map(lines.__getitem__, range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            for cells in reader:
+                done = start + reader.line_num
+                yield cells, ""
+        except csv.Error:
+            ran_on = start + reader.line_num > done + 1
+            unclosed += ran_on
+            if unclosed > MAX_UNCLOSED_QUOTES:
+                raise InputError(f"On line {done + 1} and many others, {UNCLOSED_QUOTE}.") from None
+            yield _lone_record(lines[done], separator, ran_on)
+            done += 1
+
+
+def _lone_record(line: str, separator: str, ran_on: bool) -> tuple[list[str], str]:
+    longest = csv.field_size_limit()
+    cells = next(csv.reader([line[:longest]], delimiter=separator, skipinitialspace=True))
+    if len(line) > longest:
+        return cells, f"it is longer than {longest:,} characters"
+    return cells, UNCLOSED_QUOTE if ran_on or line.count('"') % 2 else ""
+
+
+def _text(cell: str) -> str:
+    if cell.startswith("=") and (kept := _KEPT_AS_TEXT.fullmatch(cell)):
+        cell = kept[1]
+    return unguard(cell).strip()

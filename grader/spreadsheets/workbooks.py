@@ -1,0 +1,118 @@
+"""Rows of an xlsx workbook, each cell as the text that was typed into it."""
+
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+from itertools import repeat
+from typing import Any
+
+from grader.errors import InputError
+from grader.spreadsheets.rows import MEGABYTE, Limits, Row
+
+NOT_CALCULATED = "#NOT CALCULATED!"
+EXCEL_DIGITS = 15  # a number cell keeps no more
+CELLS_PER_ROW = 100  # on average, empty ones too: a few bytes can stand for thousands of them
+
+_FORMULA_TAG = re.compile(rb"<(?:\w+:)?f[ >/]")
+_ARITHMETIC = re.compile(r"=[-+*/^%().\d ]+")
+_QUOTED = re.compile(r'"[^"]*"|\\.')
+
+
+def read_sheets(data: bytes, limits: Limits) -> dict[str, list[Row]]:
+    """The rows of each visible sheet, by its name."""
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="openpyxl")  # about features that it drops
+            return _read_sheets(data, limits)
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl lets every kind of error out of a damaged file
+        raise InputError(
+            "The file is damaged, or is not an xlsx workbook. Save it again as xlsx or CSV."
+        ) from error
+
+
+def _read_sheets(data: bytes, limits: Limits) -> dict[str, list[Row]]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        _check_archive(archive, limits)
+        has_formulas = any(
+            _FORMULA_TAG.search(archive.read(name))
+            for name in archive.namelist()
+            if "worksheets/" in name
+        )
+    # openpyxl gives either the stored results or the formulas, so having both takes two passes.
+    results = _open(data, data_only=True)
+    formulas = _open(data, data_only=False) if has_formulas else {}
+    sheets: dict[str, list[Row]] = {}
+    room = limits.rows * CELLS_PER_ROW + 2**21  # sheets are often formatted to their last row
+
+    def rows(name: str) -> Iterator[Row]:
+        nonlocal room
+        written = formulas[name].values if formulas else repeat(())
+        for number, (cells, sources) in enumerate(zip(results[name], written, strict=False), 1):
+            room -= len(cells) + 1
+            if room < 0:
+                raise InputError("The workbook has too many cells. Save the table alone as CSV.")
+            if cells:
+                yield Row(number, tuple(map(_text, cells, sources or repeat(None))))
+
+    for name in results:
+        sheets[name] = limits.collect(rows(name), already=sum(map(len, sheets.values())))
+    return sheets
+
+
+def _check_archive(archive: zipfile.ZipFile, limits: Limits) -> None:
+    # zipfile reads no further than the size that an entry declares.
+    if sum(entry.file_size for entry in archive.infolist()) > limits.unpacked_megabytes * MEGABYTE:
+        raise InputError(
+            f"The workbook unpacks to more than {limits.unpacked_megabytes} MB. "
+            "Save the table alone as CSV."
+        )
+    if "xl/workbook.xml" not in archive.namelist():
+        raise InputError(
+            "The file is not an xlsx workbook (it may be ods, Numbers or a zip archive). "
+            "Save the table as xlsx or CSV."
+        )
+
+
+def _open(data: bytes, *, data_only: bool) -> dict[str, Any]:
+    from openpyxl import load_workbook
+
+    book: Any = load_workbook(
+        io.BytesIO(data), read_only=True, data_only=data_only, keep_links=False
+    )
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # some programs declare too few rows
+    return {sheet.title: sheet for sheet in book.worksheets if sheet.sheet_state == "visible"}
+
+
+def _text(cell: Any, formula: object) -> str:
+    match cell.value:
+        case None if formula is None or cell.data_type == "str":
+            return ""
+        case None:  # a script wrote the formula, and no spreadsheet has worked it out since
+            return str(formula) if _ARITHMETIC.fullmatch(str(formula)) else NOT_CALCULATED
+        case bool(truth):
+            return str(truth).upper()
+        case int(number) | float(number):
+            return _number(number, cell.number_format)
+        case date() as day:
+            return f"{day:%Y-%m-%d}"
+        case other:
+            return str(other).strip()
+
+
+def _number(number: float, shown_as: str) -> str:
+    """All of a number's digits, however few its format shows.
+
+    >>> _number(0.1538, "0%"), _number(4711, "000000"), _number(2**63, "General")
+    ('15.38%', '004711', '9.22337203685478E+18')
+    """
+    digits = f"{number:.{EXCEL_DIGITS}G}"
+    if "%" in _QUOTED.sub("", shown_as):
+        return f"{Decimal(digits).scaleb(2):f}%"
+    return digits.zfill(len(shown_as)) if digits.isdigit() and set(shown_as) == {"0"} else digits

@@ -1,0 +1,77 @@
+"""CSV and xlsx files in which no cell runs as a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from grader.spreadsheets.formulas import guard
+
+Cell = str | int | float | None
+
+CHUNK = 64 * 1024  # characters
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def csv_lines(rows: Iterable[Sequence[Cell]], *, bom: bool = True) -> Iterator[bytes]:
+    """UTF-8, some whole lines at a time.
+
+    Excel needs the byte-order mark to show accents; leave it out when writing to a pipe.
+    """
+    buffer = io.StringIO()
+    buffer.write("\ufeff" * bom)
+    writer = csv.writer(buffer)
+    for row in rows:
+        writer.writerow([guard(cell) if isinstance(cell, str) else cell for cell in row])
+        if buffer.tell() >= CHUNK:
+            yield _drain(buffer)
+    yield _drain(buffer)
+
+
+def _drain(buffer: io.StringIO) -> bytes:
+    text = buffer.getvalue()
+    buffer.seek(0)
+    buffer.truncate()
+    return text.encode(errors="replace")
+
+
+def xlsx_bytes(rows: Iterable[Sequence[Cell]], title: str) -> bytes:
+    """A workbook of one sheet, whose first row is the header.
+
+    Every string, even an empty one, gets a text cell, so 2/13 typed there stays a fraction.
+    """
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet(_sheet_name(title))
+
+    def cell(value: Cell, bold: bool) -> Any:
+        if not isinstance(value, str):
+            return value
+        text = WriteOnlyCell(sheet, _NOT_XML.sub("\ufffd", value))
+        text.data_type, text.number_format = "s", "@"
+        if bold:
+            text.font = Font(name="Calibri", size=11, bold=True)
+        return text
+
+    rows = iter(rows)
+    top = list(islice(rows, 50))
+    for column, values in enumerate(zip(*top, strict=False), 1):
+        longest = max(len(str(value)) for value in values)
+        sheet.column_dimensions[get_column_letter(column)].width = min(max(longest + 2, 12), 50)
+    sheet.freeze_panes = "A2"
+    for number, row in enumerate(chain(top, rows)):
+        sheet.append([cell(value, bold=number == 0) for value in row])
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def _sheet_name(title: str) -> str:
+    """Excel refuses a workbook whose sheet has a long name, or one with certain signs."""
+    return re.sub(r"[][\\/*?:'\s]+", " ", _NOT_XML.sub("", title))[:31].strip() or "Sheet"
