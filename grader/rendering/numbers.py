@@ -1,0 +1,132 @@
+"""Numbers as people write them. Only `rounded`, and `percent` when told to, drop digits."""
+
+import math
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+
+from grader.rendering.output import RenderError
+
+Number = int | float | Fraction
+
+MAX_BITS = 10_000  # about 3,000 digits; Python refuses to print much longer integers
+_UNROUNDED = Context(prec=4 * MAX_BITS)
+
+
+def exact(number: Number) -> str:
+    """Every digit: a decimal if there is one, and otherwise a fraction.
+
+    >>> exact(Fraction(117, 2000)), exact(Fraction(1, 3)), exact(1048575), exact(2.0)
+    ('0.0585', '1/3', '1,048,575', '2')
+    """
+    value = _printable(number)
+    decimal = _as_decimal(value)
+    return str(value) if decimal is None else _write(decimal)
+
+
+def fraction(number: Number) -> str:
+    """In lowest terms.
+
+    >>> fraction(0.25), fraction(3)
+    ('1/4', '3')
+    """
+    return str(_printable(number))
+
+
+def percent(number: Number, places: int | None = None) -> str:
+    """An exact percentage, or a fraction if there is none; or one rounded to `places`.
+
+    >>> percent(0.155), percent(Fraction(1, 3)), percent(Fraction(1, 3), places=1)
+    ('15.5%', '1/3', '33.3%')
+    """
+    value = _rational(number)
+    if places is not None:
+        step = Fraction(10) ** -(_digits(places, least=0) + 2)
+        value = math.floor(value / step + Fraction(1, 2)) * step
+    decimal = _as_decimal(_printable(value * 100))
+    return fraction(value) if decimal is None else f"{_write(decimal)}%"
+
+
+def rounded(number: Number, digits: int = 4) -> str:
+    """To `digits` significant digits, but never a near certainty to 1, nor 12,345 to 12,350.
+
+    >>> rounded(Fraction(2, 13)), rounded(0.5), rounded(0.999972), rounded(7.619853e-24)
+    ('0.1538', '0.5', '0.99997', '7.62e-24')
+    """
+    return _write(_round(_rational(number), _digits(digits, least=1)))
+
+
+def equals(number: Number, digits: int = 4) -> str:
+    """The end of a line of working, with the sign that is true.
+
+    >>> equals(Fraction(117, 2000)), equals(Fraction(2, 13))
+    ('= 0.0585', '≈ 0.1538')
+    """
+    value = _rational(number)
+    shown = _round(value, _digits(digits, least=1))
+    return f"{'=' if shown == value else '≈'} {_write(shown)}"
+
+
+def working(number: Number, digits: int = 4) -> str:
+    """A result: its short decimal, or else its short fraction and about how much that is.
+
+    >>> working(Fraction(117, 2000)), working(Fraction(2, 13)), working(math.pi)
+    ('= 0.0585', '= 2/13 ≈ 0.1538', '≈ 3.142')
+    """
+    value = _rational(number)
+    if not isinstance(number, float):
+        if _round(value, 6) == value:
+            return f"= {exact(value)}"
+        if value.denominator < 10_000:
+            return f"= {exact(value)} {equals(value, digits)}"
+    return equals(value, digits)
+
+
+def _rational(number: Number) -> Fraction:
+    if isinstance(number, Fraction | int):
+        return Fraction(number)
+    if isinstance(number, float) and math.isfinite(number):
+        # Fifteen digits are what a float is sure of: 0.1 + 0.2 is shown as 0.3.
+        return Fraction(f"{number:.15g}")
+    raise RenderError(f"Expected a number, but got {number!r:.40}.")
+
+
+def _printable(number: Number) -> Fraction:
+    value = _rational(number)
+    if max(value.numerator.bit_length(), value.denominator.bit_length()) > MAX_BITS:
+        raise RenderError("This number has too many digits to print. Show it with rounded().")
+    return value
+
+
+def _digits(count: int, least: int) -> int:
+    if count not in range(least, 31):
+        raise RenderError(f"The number of digits must be a whole number from {least} to 30.")
+    return int(count)
+
+
+def _as_decimal(value: Fraction) -> Decimal | None:
+    """None unless the denominator divides a power of ten."""
+    if pow(10, value.denominator.bit_length(), value.denominator):
+        return None
+    return _UNROUNDED.divide(value.numerator, value.denominator)
+
+
+def _round(value: Fraction, digits: int) -> Decimal:
+    def to(precision: int) -> Decimal:
+        return Context(precision, ROUND_HALF_UP).divide(value.numerator, value.denominator)
+
+    result = to(digits)
+    if digits <= result.adjusted() < 15:
+        return to(result.adjusted() + 1)
+    while result == 1 and value < 1 and digits < 12:
+        digits += 1
+        result = to(digits)
+    return result
+
+
+def _write(decimal: Decimal) -> str:
+    short = decimal.normalize(_UNROUNDED)
+    # An exponent on a large number stands only for digits that rounding dropped.
+    dropped = short.adjusted() >= max(15, len(decimal.as_tuple().digits))
+    if short.adjusted() < -6 or dropped:
+        return f"{short:e}".replace("e+", "e")
+    return f"{short:,f}" if short.adjusted() >= 4 else f"{short:f}"
