@@ -1,0 +1,198 @@
+"""Directed acyclic graphs, and the d-separation verdict.
+
+Inside, a set of nodes is an integer with one bit per node, so that a union is one operation.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from reference.arithmetic import items, show, within_limit
+from reference.errors import CyclicGraph, InvalidParameter, OverlappingSets, UnknownName
+
+MAX_NODES = 10_000
+MAX_EDGES = 100_000
+MAX_COMPARED_NODES = 100  # for work that asks a question of every node, or of every pair
+Names = str | Iterable[str]
+
+
+class DAG:
+    """Arrows, as (parent, child) pairs, and any further nodes that have none.
+
+    >>> dag = DAG([("B", "E"), ("S", "E"), ("E", "D")])
+    >>> dag.parents("E"), dag.descendants("B")
+    (['B', 'S'], ['E', 'D'])
+    >>> dag.d_separated("B", "S"), dag.d_separated("B", "S", given=["D"])
+    (True, False)
+    """
+
+    def __init__(self, edges: Iterable[Sequence[str]], nodes: Iterable[str] = ()) -> None:
+        self.edges = tuple(dict.fromkeys(map(_edge, items(edges, "the edges"))))
+        self.nodes = tuple(names([*names(nodes), *(node for edge in self.edges for node in edge)]))
+        within_limit(len(self.nodes), MAX_NODES, "nodes")
+        within_limit(len(self.edges), MAX_EDGES, "arrows")
+        self.index = {node: i for i, node in enumerate(self.nodes)}
+        self.parent_sets = [0] * len(self.nodes)
+        self.child_sets = [0] * len(self.nodes)
+        for parent, child in self.edges:
+            self.parent_sets[self.index[child]] |= 1 << self.index[parent]
+            self.child_sets[self.index[parent]] |= 1 << self.index[child]
+        self.order = self._parents_first()
+        self.ancestor_sets = _closure(self.parent_sets, self.order)
+
+    def __repr__(self) -> str:
+        return f"DAG({list(self.edges)}, nodes={list(self.nodes)})"
+
+    @cached_property
+    def descendant_sets(self) -> list[int]:
+        return _closure(self.child_sets, self.order[::-1])
+
+    def encode(self, nodes: Names) -> int:
+        """One node or several, as a set of bits."""
+        chosen = 0
+        try:
+            if isinstance(nodes, str):
+                return 1 << self.index[nodes]
+            for node in nodes:
+                chosen |= 1 << self.index[node]
+        except KeyError as error:
+            message = f"there is no node {show(error.args[0])}; there are {show(list(self.nodes))}"
+            raise UnknownName(message) from None
+        except TypeError:
+            raise InvalidParameter(f"expected names of nodes, not {show(nodes)}") from None
+        return chosen
+
+    def decode(self, chosen: int) -> list[str]:
+        return [self.nodes[i] for i in members(chosen)]
+
+    def parents(self, nodes: Names) -> list[str]:
+        return self._related(self.parent_sets, nodes)
+
+    def children(self, nodes: Names) -> list[str]:
+        return self._related(self.child_sets, nodes)
+
+    def ancestors(self, nodes: Names) -> list[str]:
+        return self._related(self.ancestor_sets, nodes)
+
+    def descendants(self, nodes: Names) -> list[str]:
+        return self._related(self.descendant_sets, nodes)
+
+    def d_separated(self, x: Names, y: Names, given: Names = ()) -> bool:
+        """Whether the evidence blocks every path between the node or nodes x and y."""
+        return self.separates(*self.roles(x, y, given))
+
+    def roles(self, x: Names, y: Names, given: Names) -> tuple[int, int, int]:
+        """The three sets of a question about independence, which must not overlap."""
+        xs, ys, zs = self.encode(x), self.encode(y), self.encode(given)
+        if shared := xs & ys or (xs | ys) & zs:
+            where = "on both sides" if xs & ys else "both asked about and given"
+            raise OverlappingSets(f"the sets overlap: {', '.join(self.decode(shared))} is {where}")
+        if not (xs and ys):
+            raise InvalidParameter("each side of the question needs at least one node")
+        return xs, ys, zs
+
+    def separates(self, xs: int, ys: int, zs: int) -> bool:
+        return not self.bayes_ball(xs, zs, self.with_ancestors(xs | ys | zs), ys) & ys
+
+    def with_ancestors(self, chosen: int) -> int:
+        return chosen | gather(self.ancestor_sets, chosen)
+
+    def bayes_ball(self, start: int, given: int, within: int, goal: int = 0) -> int:
+        """The nodes whose tables bear on `start`, stopping early at a node of `goal`.
+
+        `within` holds the question's nodes and their ancestors. Nothing else matters, and in it
+        a ball passes an unobserved node in every direction. An observed node stops a ball from a
+        child, and sends a ball from a parent back to all its parents.
+        """
+        parents, children, unobserved = self.parent_sets, self.child_sets, ~given
+        reached = waiting = start
+        while waiting and not reached & goal:
+            i = waiting.bit_length() - 1
+            node = 1 << i
+            onward = parents[i] & unobserved
+            if node & unobserved:
+                onward |= children[i] & within
+            waiting ^= node | onward & ~reached
+            reached |= onward
+        return reached
+
+    def _related(self, relation: list[int], nodes: Names) -> list[str]:
+        return self.decode(gather(relation, self.encode(nodes)))
+
+    def _parents_first(self) -> list[int]:
+        missing = [parents.bit_count() for parents in self.parent_sets]
+        order = [i for i, count in enumerate(missing) if not count]
+        for i in order:
+            for child in members(self.child_sets[i]):
+                missing[child] -= 1
+                if not missing[child]:
+                    order.append(child)
+        if len(order) < len(self.nodes):
+            raise CyclicGraph(f"the arrows form a cycle: {' → '.join(self._cycle(missing))}")
+        return order
+
+    def _cycle(self, missing: list[int]) -> list[str]:
+        """Walk up from a node that could not be ordered, until a node comes round again."""
+        walked: dict[int, int] = {}
+        i = missing.index(max(missing))
+        while i not in walked:
+            walked[i] = len(walked)
+            i = next(parent for parent in members(self.parent_sets[i]) if missing[parent])
+        return [self.nodes[j] for j in reversed([*list(walked)[walked[i] :], i])]
+
+
+Graph = DAG | Iterable[Sequence[str]]
+
+
+def as_dag(edges: Graph, nodes: Iterable[str] = ()) -> DAG:
+    if isinstance(edges, DAG):
+        return DAG(edges.edges, [*edges.nodes, *names(nodes)]) if nodes else edges
+    return DAG(edges, nodes)
+
+
+def names(nodes: Names) -> list[str]:
+    """One name or several, as a list without repeats. A set is sorted, to be repeatable."""
+    listed = [nodes] if isinstance(nodes, str) else items(nodes, "the names")
+    for name in listed:
+        if not isinstance(name, str):
+            raise InvalidParameter(f"a name must be text, not {show(name)}")
+    return sorted(listed) if isinstance(nodes, set | frozenset) else list(dict.fromkeys(listed))
+
+
+def members(chosen: int) -> list[int]:
+    """The positions of the bits that are set.
+
+    >>> members(0b1101)
+    [0, 2, 3]
+    """
+    found = []
+    while chosen:
+        i = chosen.bit_length() - 1
+        found.append(i)
+        chosen ^= 1 << i
+    found.reverse()
+    return found
+
+
+def gather(relation: Sequence[int], chosen: int) -> int:
+    """The union of the sets that a relation gives to each chosen node."""
+    union = 0
+    while chosen:
+        i = chosen.bit_length() - 1
+        union |= relation[i]
+        chosen ^= 1 << i
+    return union
+
+
+def _closure(relation: list[int], order: list[int]) -> list[int]:
+    closed = relation.copy()
+    for i in order:
+        closed[i] |= gather(closed, relation[i])
+    return closed
+
+
+def _edge(edge: Sequence[str]) -> tuple[str, str]:
+    if isinstance(edge, list | tuple) and len(edge) == 2:
+        parent, child = edge
+        if isinstance(parent, str) and isinstance(child, str):
+            return parent, child
+    raise InvalidParameter(f"an arrow is a pair of names (parent, child), not {show(edge)}")
