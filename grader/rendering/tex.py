@@ -8,7 +8,9 @@ from math_core import LatexError, LatexToMathML
 from grader.rendering.output import RenderError, scrolling
 
 # Pandoc's rule, which leaves "$5 and $6" alone: no space just inside, no digit just after.
-INLINE = r"\$(?![\s$])(?P<inline>(?:\\.|[^\\$\n]|\n(?![ \t]*\n))+?)(?<!\s)\$(?!\d)"
+# Besides, an amount that a word follows, as in "$6, and so", is money.
+_MONEY = r"\d[\d.,]*[;:)]? [A-Za-z]{2,}[ ,.]"
+INLINE = rf"\$(?![\s$]|{_MONEY})(?P<inline>(?:\\.|[^\\$\n]|\n(?![ \t]*\n))+?)(?<!\s)\$(?!\d)"
 
 _CONVERTER = LatexToMathML(fancy_error=False, macros={"indep": r"\mathrel{⫫}"})
 _BARE_PERCENT = re.compile(r"(\\.)|%")
