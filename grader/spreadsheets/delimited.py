@@ -22,8 +22,12 @@ def decode(data: bytes) -> list[str]:
     """The file's lines, with their ends."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
+    # With a sample of one character, the first encoding that fits all the bytes wins. On a longer
+    # one the library judges how much like prose it looks, and takes "1.5×10⁻¹" for mojibake.
+    match = from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], steps=1, chunk_size=1, threshold=10
+    ).best()
+    if match is None or "\0" in str(match)[:20]:
         raise InputError("The file is not a table that can be read. Save it as CSV UTF-8 or xlsx.")
     return list(io.StringIO(str(match), newline=""))
 

@@ -19,8 +19,8 @@ ROSTER_HEADINGS = Headings(
         "student_id": """SIS User ID, student ID, OrgDefinedId, SID, student number, student no,
             student ID number, matriculation number, Matrikelnummer, ID number, ID-Nummer,
             numéro d'identification, numéro d'étudiant, numéro étudiant, número de ID,
-            codice identificativo, matricola, número de identificação, studentnummer, numer ID,
-            индивидуальный номер, IDナンバー, 学籍番号, 学号""",
+            codice identificativo, numero ID, matricola, número de identificação, studentnummer,
+            numer ID, индивидуальный номер, IDナンバー, 学籍番号, 学号""",
         "id": "ID",
         "name": """name, full name, student name, student, display name, students,
             vollständiger Name, nom complet, nombre completo, nome completo, naam, ФИО, 氏名,
@@ -38,9 +38,13 @@ ROSTER_HEADINGS = Headings(
     }
 )
 
-# Words in a role's name, without accents. Assistants come first: a "non-editing teacher" is one.
-ROLE_WORDS = {
-    "assistant": r"\b(g?ta|tutor\w*|grader|marker|reader|non.?editing)\b|assist|\bohne\b|\bsin\b",
-    "instructor": r"instructor|teacher|profess?or|lecturer|trainer|dozent|enseignant|docent",
-    "student": r"^$|stud|learner|participant|teilnehmer|tudiant|alumn|aluno|audit|студент|学生",
+# A role grants rights, so staff roles must match whole. Both sides are compared by `plain`.
+ROLE_NAMES = {
+    "student": r"|(student|learner|participant|teilnehmer|etudiant|estudante|estudiante|alumn[oa]"
+    r"|alun[oa]|audit(or)?|студент|学生)(s|e|in|enrollment)?",
+    "assistant": r"(g?ta|(graduate)?(teaching|course)?assistant|tutor|grader|marker|reader"
+    r"|noneditingteacher|trainer(in)?ohnebearbeitungsrecht|enseignantnonediteur"
+    r"|profesorsinpermisodeedicion)(enrollment)?",
+    "instructor": r"(instructor|(editing)?teacher|profess?or|lecturer|trainer|dozent|enseignant"
+    r"|docent)(e|in|enrollment)?",
 }

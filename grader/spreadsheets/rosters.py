@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 
 from grader.errors import InputError
 from grader.spreadsheets.damage import is_error, is_rounded
-from grader.spreadsheets.headings import ROLE_WORDS, ROSTER_HEADINGS
+from grader.spreadsheets.headings import ROLE_NAMES, ROSTER_HEADINGS
 from grader.spreadsheets.rows import Limits, Row
 from grader.spreadsheets.tables import Table, plain, read_tables, refuse_twins
 
@@ -53,21 +53,21 @@ def read_roster(data: bytes) -> Roster:
     # Another sheet may as well be the waiting list as another section.
     table = next((table for table in tables if table.header), tables[0])
     unread = [
-        f"Sheet “{other.sheet}”: only one sheet is read." for other in tables if other != table
+        f"Sheet “{other.sheet}”: only one sheet is read." for other in tables if other is not table
     ]
     if not table.header:
         table = _bare_list(table)
     columns = _columns(table)
-    people, skipped = _People(), []
+    register, skipped = _Register(), []
     for row in table.rows:
         try:
             if not _is_canvas_note(row):
-                people.add(_person(row, columns))
+                register.add(_person(row, columns))
         except _LeftOut as reason:
             skipped.append(f"{table.place(row)}: {reason}.")
-    if not people.by_row:
+    if not register.people:
         raise InputError(" ".join(["The roster names nobody.", *skipped[:3]]))
-    return Roster(list(people.by_row.values()), skipped + unread)
+    return Roster(register.people, skipped + unread)
 
 
 def _recognise(cells: Sequence[str]) -> int:
@@ -92,7 +92,7 @@ def _bare_list(table: Table) -> Table:
     """Give a header to a list of email addresses, or to one column of logins."""
     cells = [replace(row, cells=(cell,)) for row in table.rows for cell in row.cells if cell]
     one_column = len(cells) == len(table.rows)
-    addresses = sum(bool(_EMAIL.fullmatch(row.cells[0][: MAX_FIELD + 1])) for row in cells)
+    addresses = sum(bool(_EMAIL.fullmatch(_address(row.cells[0][:MAX_FIELD]))) for row in cells)
     if addresses == len(cells) or (one_column and 2 * addresses >= len(cells)):
         return replace(table, header=("email",), rows=cells)
     logins = sum(bool(_LOGIN.fullmatch(row.cells[0])) for row in cells)
@@ -130,14 +130,18 @@ def _clean(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
 
 
+def _address(text: str) -> str:
+    """An email address, also out of `Name <address>`."""
+    return text.rpartition("<")[2].removesuffix(">").removeprefix("mailto:")
+
+
 def _spoken(field: str) -> str:
     return field.replace("_", " ")
 
 
 def _role(text: str) -> str:
-    words = unicodedata.normalize("NFKD", text).casefold()
-    for role, pattern in ROLE_WORDS.items():
-        if re.search(pattern, words):
+    for role, pattern in ROLE_NAMES.items():
+        if re.fullmatch(pattern, plain(text)):
             return role
     raise _LeftOut(f"the role “{text}” is not student, assistant or instructor")
 
@@ -161,7 +165,7 @@ def _named(person: Person) -> Person:
 def _identified(person: Person) -> Person:
     # Brightspace puts # before identifiers.
     login, student_id = person.login.removeprefix("#"), person.student_id.removeprefix("#")
-    email = person.email.removeprefix("mailto:")
+    email = _address(person.email)
     for text in (login, student_id):
         if is_rounded(text) or is_error(text):
             raise _LeftOut(
@@ -182,28 +186,28 @@ def _identified(person: Person) -> Person:
     )
 
 
-class _People:
+class _Register:
     """Everyone so far. A second row for someone adds to the first, and never overrules it."""
 
     def __init__(self) -> None:
-        self.by_row: dict[int, Person] = {}
+        self.people: list[Person] = []
         self._known: dict[tuple[str, str], int] = {}
 
     def add(self, person: Person) -> None:
         shared = [key for key in self._keys(person) if key in self._known]
         places = {self._known[key] for key in shared}
-        place = min(places, default=len(self.by_row))
+        place = min(places, default=len(self.people))
         if len(places) > 1:
-            rows = " and ".join(str(self.by_row[place].row) for place in sorted(places))
+            rows = " and ".join(str(self.people[place].row) for place in sorted(places))
             raise _LeftOut(f"it mixes the people of rows {rows}")
         if places:
             self._merge(place, person, shared[0][0])
         else:
-            self.by_row[place] = person
-        self._known.update(dict.fromkeys(self._keys(self.by_row[place]), place))
+            self.people.append(person)
+        self._known.update(dict.fromkeys(self._keys(self.people[place]), place))
 
     def _merge(self, place: int, again: Person, shared: str) -> None:
-        first = self.by_row[place]
+        first = self.people[place]
         ours, theirs = dict(self._keys(first)), dict(self._keys(again))
         for field in ("login", "email", "student_id", "name", "role"):
             one = ours.get(field, getattr(first, field))
@@ -212,8 +216,10 @@ class _People:
                 raise _LeftOut(
                     f"it has the {_spoken(shared)} of row {first.row}, but another {_spoken(field)}"
                 )
+        if first.section and again.section not in ("", first.section):
+            raise _LeftOut(f"it repeats row {first.row}, whose section “{first.section}” is kept")
         missing = [field.name for field in fields(first) if getattr(first, field.name) == ""]
-        self.by_row[place] = replace(first, **{field: getattr(again, field) for field in missing})
+        self.people[place] = replace(first, **{field: getattr(again, field) for field in missing})
 
     @staticmethod
     def _keys(person: Person) -> Iterator[tuple[str, str]]:

@@ -11,6 +11,7 @@ from grader.spreadsheets import delimited, workbooks
 from grader.spreadsheets.rows import MAX_COLUMNS, Limits, Row
 
 HEADER_DEPTH = 100  # how far down the header is looked for
+MAX_TITLES_OF_A_LIST = 1  # further down a single column, "sid" is someone's login, not a heading
 
 # How well a row does as the header: 0 for not at all, otherwise the number of known headings.
 Recognise = Callable[[Sequence[str]], int]
@@ -111,6 +112,8 @@ def _table(rows: list[Row], recognise: Recognise) -> Table:
     if not any(scores):
         return Table((), rows)
     at = scores.index(max(scores))
+    if len(rows[at].cells) == 1 and at > MAX_TITLES_OF_A_LIST:
+        return Table((), rows)
     header = rows[at].cells
     # Files that were joined repeat their header.
     return Table(header, [row for row in rows[at + 1 :] if row.cells != header])
