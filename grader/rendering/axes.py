@@ -1,6 +1,7 @@
 """The frame of a chart: its scales, ticks and labels."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader.rendering import svg
@@ -84,7 +85,7 @@ class Axes:
             parts.append(svg.text(left - 6, y, label(level), "fig-tick", "end"))
         return [*parts, svg.text((self.left + RIGHT) / 2, BOTTOM + 34, x_label, "fig-small")]
 
-    def scale(self, marks: list[tuple[float, str]]) -> list[str]:
+    def scale(self, marks: Sequence[tuple[float, str]]) -> list[str]:
         """Labels under the axis. Of two that would collide, the earlier is kept."""
         parts: list[str] = []
         taken: list[tuple[float, float]] = []

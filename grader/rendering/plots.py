@@ -105,7 +105,7 @@ def _ends(shade: Interval | None) -> Point | None:
 
 
 def _sampled(function: Callable[[float], Number], low: float, high: float) -> list[Point]:
-    """Evenly at first, then ever closer where the curve bends, so that jumps and peaks are sharp."""
+    """Evenly at first, then closer where the curve bends, so that jumps and peaks are sharp."""
 
     def point(x: float) -> Point:
         y = function(x)
@@ -162,11 +162,11 @@ class _Plot:
             for curve in self.curves.values()
         ]
 
-    def landmarks(self) -> list[float]:
+    def landmarks(self, steps: int) -> list[float]:
         """The x's worth naming, the most important first."""
         main = next(iter(self.curves.values()))
         corners = [x for x, _ in main] if not callable(main) and len(main) <= 16 else []
-        wanted = [*(self.shade or ()), self.at, *corners, *ticks(self.low, self.high)]
+        wanted = [*(self.shade or ()), self.at, *corners, *ticks(self.low, self.high, steps)]
         return [x for x in wanted if x is not None and self.low <= x <= self.high]
 
     def html(self) -> str:
@@ -175,7 +175,7 @@ class _Plot:
         heights = ZERO_TO_ONE if 0.8 < peak <= 1 else levels(peak)
         axes = Axes(self.low, self.high, heights if self.y_ticks else [0, peak or 1], self.y_ticks)
         parts = self.area(axes, lines[0]) + axes.frame(self.x_label, self.y_label)
-        parts += axes.scale([(x, label(x)) for x in self.landmarks()])
+        parts += axes.scale([(x, label(x)) for x in self.landmarks(steps=8)])
         for index, line in reversed(list(enumerate(lines))):
             parts.append(svg.line(axes.points(line), f"fig-curve fig-curve-{index}"))
         if self.at is not None and self.low <= self.at <= self.high:
@@ -239,16 +239,15 @@ class _Plot:
         return "peaks near " + " and ".join(label(x, 3) for x in peaks[:4])
 
     def plain(self) -> str:
-        """On its side: a row for each of a dozen x's, with a bar as long as the curve is high."""
+        """On its side: a row for each of about a dozen x's, with a bar as long as the curve is high."""
         lines = self.lines()
         peak = max(map(_peak, lines)) or 1
-        grid = [*ticks(self.low, self.high, 14), *self.landmarks()]
         rows = [[self.x_label, *(each for name in self.curves for each in (name, "")), ""]]
-        for x in sorted({float(f"{x:.12g}") for x in grid}):
+        for x in sorted({float(f"{x:.12g}") for x in self.landmarks(steps=16)}):
             row = [label(x)]
             for curve, line in zip(self.curves.values(), lines, strict=True):
                 y = float(curve(x)) if callable(curve) else _height(line, x)
-                value = "∞" if y == math.inf else label(y if y > peak / 1e4 else 0, 2)
+                value = "∞" if y == math.inf else label(y if y > peak / 1e3 else 0, 2)
                 length = terminal.bar(min(max(y / peak, 0), 1), 36 // len(lines))
                 row += [length, value if self.y_ticks else ""]
             shaded = self.shade and self.shade[0] <= x <= self.shade[1]

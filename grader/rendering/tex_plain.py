@@ -24,7 +24,7 @@ def formula_plain(tex: str, display: bool = False) -> str:
     >>> formula_plain(r"P(D \mid +) = \frac{0.9 \times 0.01}{P(+)} \approx 10^{-1}")
     'P(D | +) = (0.9 × 0.01)/P(+) ≈ 10⁻¹'
     """
-    text = _write(fromstring(mathml(tex, display)))
+    text = _write(fromstring(mathml(tex, display).replace("&nbsp;", " ")))
     return _INVISIBLE.sub("", text).translate(_RESPELT).replace("⊥\u0338", "not ⊥").strip("\n")
 
 
@@ -105,7 +105,7 @@ def _fraction_or_root(element: Element) -> str:
 
 def _scripts(element: Element) -> str:
     base, *scripts = map(_write, element)
-    if element.find(".//mfrac") in element[0].iter() and not base.endswith(")"):
+    if any(each.tag == "mfrac" for each in element[0].iter()) and not base.endswith(")"):
         base = f"({base})"
     if element.tag == "mover" and scripts[0] in _ACCENTS:
         return "".join(letter + _ACCENTS[scripts[0]] for letter in base)

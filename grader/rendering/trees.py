@@ -79,7 +79,7 @@ def frequency_tree(
 def _branch(given: Sequence[Any], marked: Collection[str], depth: int) -> _Branch:
     if isinstance(given, str) or len(given) not in (2, 3):
         raise RenderError("A branch is (label, number) or (label, number, branches).")
-    label, count, children = (*given, ())[:3]
+    label, count, children = given[0], given[1], given[2] if len(given) == 3 else ()
     if depth == 0 or len(children) > MAX_LEAVES:
         raise RenderError(f"A tree can have at most {MAX_DEPTH} levels and {MAX_LEAVES} leaves.")
     below = [_branch(child, marked, depth - 1) for child in children]
@@ -89,7 +89,10 @@ def _branch(given: Sequence[Any], marked: Collection[str], depth: int) -> _Branc
 def _count(count: Number | str) -> str:
     if isinstance(count, str):
         return count
-    return text if len(text := exact(count)) <= 10 else f"≈ {rounded(count)}"
+    text = exact(count)
+    if text.isdigit():  # 9,900 beside 10,000
+        return f"{int(text):,}"
+    return text if len(text) <= 10 else f"≈ {rounded(count)}"
 
 
 def _lines(branch: _Branch) -> list[str]:
