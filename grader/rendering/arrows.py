@@ -50,7 +50,12 @@ def arrow(route: Sequence[Box], others: Iterable[Box], kind: str) -> str:
     parent, child = route[0], route[-1]
     start, end = parent.anchor(child.x), child.anchor(parent.x)
     tail, tip = parent.exit(start, end, 0), child.exit(end, start, 2)
-    if any(_blocks(box, tail, tip) for box in others):
+    # Straight only within its own lane: elsewhere it could run along another arrow.
+    strays = any(
+        abs(_along(start, end, (box.y - parent.y) / (child.y - parent.y))[0] - box.x) > CLEARANCE
+        for box in route[1:-1]
+    )
+    if strays or any(_blocks(box, tail, tip) for box in others):
         commands, tail, tip = _curve(route)
     else:
         commands = f"M{svg.coordinates([tail])}L"
@@ -92,7 +97,7 @@ def _curve(route: Sequence[Box]) -> tuple[str, Point, Point]:
     tip = child.exit(child.anchor(route[-2].x), enter, 2)
     corners = [tail, leave]
     for box in route[1:-1]:
-        corners += [(box.x, box.y - box.band / 2 - 6), (box.x, box.y + box.band / 2 + 6)]
+        corners += [(box.x, box.y - box.band / 2 - 2), (box.x, box.y + box.band / 2 + 2)]
     corners += [enter]
     # Each corner is rounded off as far as the middle of its two sides.
     commands = f"M{svg.coordinates([tail])}"
@@ -103,6 +108,6 @@ def _curve(route: Sequence[Box]) -> tuple[str, Point, Point]:
 
 def _gate(node: Box, neighbour: Box, side: int) -> Point:
     """Just clear of the node's layer, leaning towards where the arrow goes next."""
-    reach = node.width / 2 + 8
-    lean = reach * math.tanh((neighbour.x - node.x) / (1.6 * reach))
-    return node.x + lean, node.y + side * (node.band / 2 + HEAD + 6)
+    reach = node.width / 2 + 16
+    lean = reach * math.tanh((neighbour.x - node.x) / (1.5 * reach))
+    return node.x + lean, node.y + side * (node.band / 2 + HEAD + 4)

@@ -8,7 +8,7 @@ from grader.rendering import svg
 from grader.rendering.numbers import rounded
 from grader.rendering.output import RenderError
 
-TOP, BOTTOM, RIGHT = 30, 180, svg.WIDTH - 14
+TOP, BOTTOM, RIGHT = 36, 186, svg.WIDTH - 14
 ZERO_TO_ONE = [0, 0.25, 0.5, 0.75, 1]
 
 

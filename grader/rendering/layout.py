@@ -17,7 +17,7 @@ Edge = tuple[str, str]
 Place = str | tuple[Edge, int]  # a node, or the waypoint of an arrow in a layer
 Neighbours = Mapping[Place, list[Place]]
 
-NODE_GAP, LANE_GAP = 26, 16
+NODE_GAP, LANE_GAP = 34, 19
 MAX_PLACES = 1_500
 
 

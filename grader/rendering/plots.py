@@ -239,7 +239,7 @@ class _Plot:
         return "peaks near " + " and ".join(label(x, 3) for x in peaks[:4])
 
     def plain(self) -> str:
-        """On its side: a row for each of about a dozen x's, with a bar as long as the curve is high."""
+        """On its side: a row for each of some x's, with a bar as long as the curve is high."""
         lines = self.lines()
         peak = max(map(_peak, lines)) or 1
         rows = [[self.x_label, *(each for name in self.curves for each in (name, "")), ""]]

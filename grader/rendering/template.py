@@ -75,13 +75,13 @@ class _Hole:
         return f"\f{text}\f" if stands_alone else text
 
 
-def _phrase(source: str) -> Text | str:
+def _phrase(source: str) -> Text:
     """A value's own Markdown. One line is part of a sentence, even if it begins "1." or "-"."""
     if "\n" in source.strip():
         return markdown(source)
-    words = source.strip()
-    before, _, after = source.partition(words) if words else (" ", "", "")
-    return _template(("", words, "")).fill([before and " ", after and " "])
+    text = _template(("", source.strip())).fill([""])  # an empty hole, so that no block starts
+    before, after = " " * source[0].isspace(), " " * source[-1].isspace()
+    return Text(lambda: f"{before}{text.inline}{after}", lambda: f"{before}{text}{after}")
 
 
 @dataclass(frozen=True, slots=True)

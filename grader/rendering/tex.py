@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 
 from math_core import LatexError, LatexToMathML
 
@@ -12,7 +13,14 @@ from grader.rendering.output import RenderError, scrolling
 _MONEY = r"\d[\d.,]*[;:)]? [A-Za-z]{2,}[ ,.]"
 INLINE = rf"\$(?![\s$]|{_MONEY})(?P<inline>(?:\\.|[^\\$\n]|\n(?![ \t]*\n))+?)(?<!\s)\$(?!\d)"
 
-_CONVERTER = LatexToMathML(fancy_error=False, macros={"indep": r"\mathrel{⫫}"})
+# The converter recurses and allocates without limit, and takes the whole process down if it runs
+# out. Short formulas that define no commands of their own cannot get it that far.
+MAX_FORMULA = 4_000
+_DEFINITION = re.compile(
+    r"\\(?:[egx]?def|let|futurelet|(?:re)?newcommand|providecommand)(?![a-zA-Z])"
+)
+
+_CONVERTER = LatexToMathML(fancy_error=False, macros={"indep": "⫫"})
 _BARE_PERCENT = re.compile(r"(\\.)|%")
 _NUMBER = re.compile(r"(-?)(\d[\d,]*(?:\.\d+)?)(?:/(\d+)|e(-?\d+))?(%?)")
 _RESULT = re.compile(r"(?:[=≈] [-\d.,/e]+ ?)+")
@@ -30,6 +38,7 @@ _CLASS_FOR_STYLE = {
     "border-bottom": "tex-rule-bottom",
     "border-left": "tex-rule-left",
     "border-right": "tex-rule-right",
+    "margin-left:-": "tex-back",
     "color:": "tex-accent",
 }
 _BREAK_BEFORE = frozenset(["=", "≈", "≠", "≤", "≥", "&lt;", "&gt;", "∝", "⇒", "+", "−", "×", "⋅"])
@@ -63,12 +72,25 @@ def _number(match: re.Match[str]) -> str:
 
 def mathml(tex: str, display: bool = False) -> str:
     """The bare conversion. A `%` is a percent sign, never the start of a comment."""
+    if len(tex) > MAX_FORMULA:
+        raise unreadable(tex, f"It is longer than {MAX_FORMULA:,} characters.")
+    if definition := _DEFINITION.search(tex):
+        raise unreadable(tex, f"{definition[0]} is not supported. Write the command out.")
     escaped = _BARE_PERCENT.sub(lambda match: match[1] or r"\%", tex) if "%" in tex else tex
+    escaped = escaped.replace(r"\perp\!\!\!\perp", r"\indep")
     try:
-        return _CONVERTER.convert_with_local_state(escaped, displaystyle=display)
+        html = _CONVERTER.convert_with_local_state(escaped, displaystyle=display)
     except LatexError as error:
-        reason = re.sub(r"^\d+: ", "", str(error))
-        raise RenderError(f"Cannot read the formula ${' '.join(tex.split())}$: {reason}") from None
+        raise unreadable(tex, re.sub(r"^\d+: ", "", str(error))) from None
+    # Two entities of HTML that XML lacks.
+    return html.replace("&ApplyFunction;", "\u2061").replace("&InvisibleTimes;", "\u2062")
+
+
+def unreadable(tex: str, reason: str) -> RenderError:
+    shown = " ".join(tex.split())
+    return RenderError(
+        f"Cannot read the formula ${shown:.200}{'…' * (len(shown) > 200)}$: {reason}"
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -91,7 +113,7 @@ def _classes(unwanted: re.Match[str]) -> str:
 
 
 def _with_breaks(html: str) -> tuple[str, int]:
-    """Group a formula into runs between which a line may break; browsers break none themselves.
+    """Cut a formula into runs between which a line may break; browsers break none themselves.
 
     Also gives the number of characters in the longest run.
     """
@@ -113,8 +135,7 @@ def _with_breaks(html: str) -> tuple[str, int]:
         widths[-1] += len(text)
     if len(cuts) == 1 or sum(widths) <= _FITS_A_PHONE:
         return html, max(widths)
+    opening = html[:start].replace('display="block"', 'displaystyle="true"')
+    runs = (html[left:right] for left, right in pairwise([*cuts, end]))
     # An empty first operand keeps the space around an operator that begins a run.
-    runs = "</mrow><mrow><mi></mi>".join(
-        html[left:right] for left, right in zip(cuts, [*cuts[1:], end], strict=True)
-    )
-    return f'{html[: start - 1]} class="tex-wrap"><mrow>{runs}</mrow></math>', max(widths)
+    return opening + f"</math><wbr>{opening}<mi></mi>".join(runs) + "</math>", max(widths)

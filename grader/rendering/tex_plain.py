@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from functools import lru_cache
-from xml.etree.ElementTree import Element, fromstring
+from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from grader.rendering.terminal import columns
-from grader.rendering.tex import mathml
+from grader.rendering.tex import mathml, unreadable
 
 _RAISED = dict(zip("0123456789+−nki", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿᵏⁱ", strict=True))
 _LOWERED = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
@@ -24,15 +24,21 @@ def formula_plain(tex: str, display: bool = False) -> str:
     >>> formula_plain(r"P(D \mid +) = \frac{0.9 \times 0.01}{P(+)} \approx 10^{-1}")
     'P(D | +) = (0.9 × 0.01)/P(+) ≈ 10⁻¹'
     """
-    text = _write(fromstring(mathml(tex, display).replace("&nbsp;", " ")))
-    return _INVISIBLE.sub("", text).translate(_RESPELT).replace("⊥\u0338", "not ⊥").strip("\n")
+    try:
+        text = _write(fromstring(mathml(tex, display)))
+    except RecursionError:
+        raise unreadable(tex, "It is nested too deeply.") from None
+    except ParseError:
+        raise unreadable(tex, "It holds a character that cannot be shown.") from None
+    text = _INVISIBLE.sub("", text).translate(_RESPELT)
+    return re.sub("([⊥⫫])\u0338", r"not \1", text).strip("\n")
 
 
 def _write(element: Element) -> str:
     if element.tag in ("mi", "mn", "mo", "mtext"):
         return "".join(map(_unstyled, "".join(element.itertext())))
     if element.tag == "mspace":
-        return "" if element.get("width", "0").startswith("-") else " "
+        return " " if "width" in element.attrib else ""
     if element.tag == "mtable":
         return _table(element)
     if element.tag in ("mfrac", "msqrt", "mroot"):
@@ -56,7 +62,7 @@ def _row(row: Element) -> str:
         if "\n" in item:  # the cases of a definition, one under the other
             item = item.replace("\n", "\n" + " " * len(text.rpartition("\n")[2]))
         text += item.lstrip(" ") if text.endswith(" ") else item
-    return text.strip(" ").replace("⊥ ⊥", "⫫").replace("⟂ ⟂", "⫫")
+    return text.strip(" ")
 
 
 def _spaced(child: Element, item: str, before: str, after: str) -> str:
@@ -71,8 +77,10 @@ def _spaced(child: Element, item: str, before: str, after: str) -> str:
         return f"{item} "
     if child.tag == "mfrac" and "/" in item and _touches(before, after):
         return f"({item})"
-    named = child.tag == "mi" and len(item) > 1 and item.isalpha() and not child.attrib
-    if item[:1] in ("∑", "∏", "∫") or (named and after[:1].isalnum()):
+    applies_function = item == "\u2061" and after[:1].isalnum()  # log x, but log(x)
+    if applies_function:
+        return " "
+    if item[:1] in ("∑", "∏", "∫"):
         return f" {item} " if before[-1:].isalnum() else f"{item} "
     return f" {item}" if before.endswith(")") and item[:1].isalnum() else item
 
