@@ -66,6 +66,7 @@ from reference.discrete import (
     normalize,
     sum_distribution,
 )
+from reference.enumeration import chain_rule_terms, completions, posterior_by_enumeration
 from reference.errors import (
     CyclicGraph,
     ImpossibleEvidence,
@@ -114,7 +115,16 @@ from reference.gaussian import (
 from reference.network import Network
 from reference.node import Node
 from reference.plausibility import incomparable_pairs, ranking, transitivity_failure
-from reference.queries import free_parameters, network_edges, network_factor, posterior, probability
+from reference.queries import (
+    free_parameters,
+    joint_posterior,
+    joint_table,
+    network_edges,
+    network_factor,
+    posterior,
+    probability,
+    sample,
+)
 from reference.separation import (
     Junction,
     Path,
@@ -194,10 +204,12 @@ __all__ = [
     "chain_joint",
     "chain_network",
     "chain_rule",
+    "chain_rule_terms",
     "children",
     "coin_likelihoods",
     "collider_network",
     "complement",
+    "completions",
     "condition",
     "conditional",
     "cpt_entries",
@@ -242,7 +254,9 @@ __all__ = [
     "is_minimal_separator",
     "joint_entries",
     "joint_parameters",
+    "joint_posterior",
     "joint_probabilities",
+    "joint_table",
     "loaded_die",
     "marginal",
     "marginal_density",
@@ -272,8 +286,10 @@ __all__ = [
     "paths",
     "positive_rate",
     "posterior",
+    "posterior_by_enumeration",
     "probability",
     "ranking",
+    "sample",
     "satellite",
     "standard_deviation",
     "sum_distribution",

@@ -15,6 +15,7 @@ T = TypeVar("T")
 Number = Fraction | float
 Distribution = Sequence[Number] | Mapping[Any, Number]
 
+LISTS = (list, tuple)
 FLOAT_NOISE = 1e-9
 MAX_DIGITS = 20_000
 
@@ -22,7 +23,8 @@ MAX_DIGITS = 20_000
 def show(value: object) -> str:
     """A value for a message, kept short."""
     if isinstance(value, Fraction | float | int) and not isinstance(value, bool):
-        return "a huge number" if math.inf > abs(value) > 1e300 else f"{float(value):.10g}"
+        huge = not isinstance(value, float) and not -1e300 < value < 1e300
+        return "a huge number" if huge else f"{float(value):.10g}"
     return reprlib.repr(value)
 
 
@@ -35,7 +37,9 @@ def number(value: object, name: str = "a value") -> Number:
     """A finite number. An integer becomes a fraction, so that dividing it stays exact."""
     if type(value) is Fraction:
         return value
-    if isinstance(value, Integral):
+    if type(value) is float and math.isfinite(value):
+        return value
+    if isinstance(value, int | Integral):
         return Fraction(int(value))
     if isinstance(value, Real) and math.isfinite(value):
         return float(value)
@@ -94,7 +98,9 @@ def close(a: Number, b: Number) -> bool:
 
 
 def items(values: Iterable[T], name: str) -> list[T]:
-    if isinstance(values, str) or not isinstance(values, Iterable):
+    if not isinstance(values, LISTS) and (
+        isinstance(values, str) or not isinstance(values, Iterable)
+    ):
         raise InvalidParameter(f"{name} must be a list, not {show(values)}")
     return list(values)
 
@@ -128,15 +134,24 @@ def distribution(values: Distribution, name: str = "the distribution") -> list[N
     """
     checked = [chance(p, f"each value of {name}") for p in cells(values, name)]
     total = sum(checked)
-    if abs(total - 1) > min(len(checked), 10) / 200 + FLOAT_NOISE:
+    if abs(float(total) - 1) > min(len(checked), 10) / 200 + FLOAT_NOISE:
         raise InvalidProbability(f"{name} must sum to 1, not {show(total)}")
     return checked
 
 
 def digits(values: Iterable[Number]) -> float:
     """About how many digits the exact product of these values has. Floats add none."""
-    exact = (value for value in values if isinstance(value, Fraction))
+    exact = (value for value in values if type(value) is Fraction)
     return sum(math.log10(max(abs(value.numerator), value.denominator)) for value in exact)
+
+
+def common_digits(values: Iterable[Number]) -> float:
+    """About how many digits the common denominator of these values has. Floats add none."""
+    common = 1
+    for denominator in {value.denominator for value in values if type(value) is Fraction}:
+        common = math.lcm(common, denominator)
+        within_digits(math.log10(common))
+    return math.log10(common)
 
 
 def within_digits(amount: float) -> None:

@@ -20,7 +20,8 @@ def broken_axioms(
     ['additivity']
     """
     masses = [number(p) for p in cells(outcomes, "the outcomes")]
-    named = outcomes if isinstance(outcomes, Mapping) else dict(enumerate(masses))
+    keys = outcomes if isinstance(outcomes, Mapping) else range(len(masses))
+    named: dict[object, Number] = dict(zip(keys, masses, strict=True))
     try:
         claims = [(sum(named[o] for o in dict.fromkeys(event)), number(p)) for event, p in events]
     except KeyError as error:

@@ -111,7 +111,7 @@ def next_heads(alpha: Number, beta: Number, heads: int = 0, tails: int = 0) -> N
 
 def _shape(alpha: Number, beta: Number) -> Beta:
     shape = Beta(positive(alpha, "α"), positive(beta, "β"))
-    within_limit(sum(shape), MAX_FLIPS, "flips")
+    within_limit(shape.alpha + shape.beta, MAX_FLIPS, "flips")
     return shape
 
 

@@ -3,16 +3,19 @@
 Inside, a set of nodes is an integer with one bit per node, so that a union is one operation.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 
-from reference.arithmetic import items, show, within_limit
+from reference.arithmetic import LISTS, items, show, within_limit
 from reference.errors import CyclicGraph, InvalidParameter, OverlappingSets, UnknownName
 
 MAX_NODES = 10_000
 MAX_EDGES = 100_000
 MAX_COMPARED_NODES = 100  # for work that asks a question of every node, or of every pair
 Names = str | Iterable[str]
+
+_BYTES = [tuple([i for i in range(8) if byte >> i & 1]) for byte in range(256)]
 
 
 class DAG:
@@ -26,25 +29,28 @@ class DAG:
     """
 
     def __init__(self, edges: Iterable[Sequence[str]], nodes: Iterable[str] = ()) -> None:
-        self.edges = tuple(dict.fromkeys(map(_edge, items(edges, "the edges"))))
-        self.nodes = tuple(names([*names(nodes), *(node for edge in self.edges for node in edge)]))
+        arrows = tuple(dict.fromkeys(map(_edge, items(edges, "the edges"))))
+        self._connect(arrows, dict.fromkeys(chain(names(nodes), *arrows)))
+
+    def _connect(self, edges: tuple[tuple[str, str], ...], nodes: Iterable[str]) -> None:
+        self.edges, self.nodes = edges, tuple(nodes)
         within_limit(len(self.nodes), MAX_NODES, "nodes")
-        within_limit(len(self.edges), MAX_EDGES, "arrows")
-        self.index = {node: i for i, node in enumerate(self.nodes)}
-        self.parent_sets = [0] * len(self.nodes)
-        self.child_sets = [0] * len(self.nodes)
-        for parent, child in self.edges:
-            self.parent_sets[self.index[child]] |= 1 << self.index[parent]
-            self.child_sets[self.index[parent]] |= 1 << self.index[child]
-        self.order = self._parents_first()
-        self.ancestor_sets = _closure(self.parent_sets, self.order)
+        within_limit(len(edges), MAX_EDGES, "arrows")
+        self.index = index = {node: i for i, node in enumerate(self.nodes)}
+        self.parent_sets = parents = [0] * len(index)
+        self.child_sets = children = [0] * len(index)
+        for parent, child in edges:
+            i, j = index[parent], index[child]
+            parents[j] |= 1 << i
+            children[i] |= 1 << j
+        self.order, self.ancestor_sets = self._from_the_roots()
 
     def __repr__(self) -> str:
         return f"DAG({list(self.edges)}, nodes={list(self.nodes)})"
 
     @cached_property
     def descendant_sets(self) -> list[int]:
-        return _closure(self.child_sets, self.order[::-1])
+        return DAG([edge[::-1] for edge in self.edges], self.nodes).ancestor_sets
 
     def encode(self, nodes: Names) -> int:
         """One node or several, as a set of bits."""
@@ -118,17 +124,20 @@ class DAG:
     def _related(self, relation: list[int], nodes: Names) -> list[str]:
         return self.decode(gather(relation, self.encode(nodes)))
 
-    def _parents_first(self) -> list[int]:
-        missing = [parents.bit_count() for parents in self.parent_sets]
+    def _from_the_roots(self) -> tuple[list[int], list[int]]:
+        """The nodes with parents before children, and each node's ancestors."""
+        ancestors = self.parent_sets.copy()
+        missing = list(map(int.bit_count, ancestors))
         order = [i for i, count in enumerate(missing) if not count]
         for i in order:
             for child in members(self.child_sets[i]):
+                ancestors[child] |= ancestors[i]
                 missing[child] -= 1
                 if not missing[child]:
                     order.append(child)
         if len(order) < len(self.nodes):
             raise CyclicGraph(f"the arrows form a cycle: {' → '.join(self._cycle(missing))}")
-        return order
+        return order, ancestors
 
     def _cycle(self, missing: list[int]) -> list[str]:
         """Walk up from a node that could not be ordered, until a node comes round again."""
@@ -158,12 +167,14 @@ def names(nodes: Names) -> list[str]:
     return sorted(listed) if isinstance(nodes, set | frozenset) else list(dict.fromkeys(listed))
 
 
-def members(chosen: int) -> list[int]:
+def members(chosen: int) -> Sequence[int]:
     """The positions of the bits that are set.
 
-    >>> members(0b1101)
+    >>> list(members(0b1101))
     [0, 2, 3]
     """
+    if chosen < 256:
+        return _BYTES[chosen]
     found = []
     while chosen:
         i = chosen.bit_length() - 1
@@ -173,7 +184,7 @@ def members(chosen: int) -> list[int]:
     return found
 
 
-def gather(relation: Sequence[int], chosen: int) -> int:
+def gather(relation: Sequence[int] | Mapping[int, int], chosen: int) -> int:
     """The union of the sets that a relation gives to each chosen node."""
     union = 0
     while chosen:
@@ -183,15 +194,8 @@ def gather(relation: Sequence[int], chosen: int) -> int:
     return union
 
 
-def _closure(relation: list[int], order: list[int]) -> list[int]:
-    closed = relation.copy()
-    for i in order:
-        closed[i] |= gather(closed, relation[i])
-    return closed
-
-
 def _edge(edge: Sequence[str]) -> tuple[str, str]:
-    if isinstance(edge, list | tuple) and len(edge) == 2:
+    if isinstance(edge, LISTS) and len(edge) == 2:
         parent, child = edge
         if isinstance(parent, str) and isinstance(child, str):
             return parent, child

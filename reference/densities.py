@@ -65,7 +65,7 @@ def density_at(curve: Curve, x: Number) -> Number:
     """The height of a curve at x. It is not a probability, and may exceed 1."""
     x = number(x, "x")
     heights = (evaluate(f, x) for low, high, f in _pieces(curve) if low <= x <= high)
-    return next(heights, 0 * abs(x))
+    return next(heights, type(x)(0))
 
 
 def area(curve: Curve) -> Number:
@@ -213,6 +213,6 @@ def _heights(curve: Curve) -> list[Piece]:
 
 def _density(curve: Curve) -> list[Piece]:
     pieces = _heights(curve)
-    if abs((total := area(pieces)) - 1) > AREA_SLACK:
+    if not 1 - AREA_SLACK <= (total := area(pieces)) <= 1 + AREA_SLACK:
         raise InvalidProbability(f"the area under a density must be 1, not {show(total)}")
     return pieces

@@ -9,7 +9,7 @@ from math import prod
 from operator import mul
 from typing import Any
 
-from reference.arithmetic import Number, items, non_negative, show, within_limit
+from reference.arithmetic import LISTS, Number, items, non_negative, show, within_limit
 from reference.dag import Names, names
 from reference.discrete import normalize
 from reference.errors import InvalidParameter, UnknownName
@@ -52,6 +52,13 @@ class Factor:
     def values(self) -> list[Number]:
         return list(self.table.values())
 
+    def nested(self) -> Any:
+        """The values as lists within lists, one level for each variable."""
+        cells: list[Any] = self.values
+        for own in reversed(list(self.states.values())):
+            cells = [cells[i : i + len(own)] for i in range(0, len(cells), len(own))]
+        return cells[0]
+
     def value(self, assignment: Assignment) -> Number:
         """The number for an assignment of every variable. Other variables are ignored."""
         if missing := [name for name in self.states if name not in assignment]:
@@ -63,7 +70,10 @@ class Factor:
         for name in self.states.keys() & other.states.keys():
             if set(self.states[name]) != set(other.states[name]):
                 raise InvalidParameter(f"the factors disagree on the states of {show(name)}")
-        states = {**self.states, **other.states, **self.states}
+        states = {
+            **self.states,
+            **{v: own for v, own in other.states.items() if v not in self.states},
+        }
         own, others = len(self.states), _positions(other.states, states)
         cells = (
             (row, self.table[row[:own]] * other.table[tuple([row[i] for i in others])])
@@ -147,7 +157,7 @@ def factor_values(factor: Factor) -> list[Number]:
 
 
 def distinct_states(variable: str, states: Iterable[State]) -> tuple[State, ...]:
-    own = tuple(states if type(states) is tuple else items(states, f"the states of {variable}"))
+    own = tuple(items(states, "the states of a variable"))
     if not own or len(set(own)) < len(own):
         raise InvalidParameter(f"{show(variable)} needs at least one state, and none twice")
     return own
@@ -185,11 +195,11 @@ def _positions(variables: Iterable[str], among: Iterable[str]) -> list[int]:
 
 def _flatten(values: Sequence[Any], shape: list[int]) -> list[Any]:
     flat = items(values, "the values")
-    if len(flat) == prod(shape) and not isinstance(flat[0], list | tuple):
+    if len(flat) == prod(shape) and not isinstance(flat[0], LISTS):
         return flat
     flat = [flat]
     for size in shape:
-        if any(not isinstance(row, list | tuple) or len(row) != size for row in flat):
+        if any(not isinstance(row, LISTS) or len(row) != size for row in flat):
             raise InvalidParameter(f"the table must be {' × '.join(map(str, shape))}")
         flat = [cell for row in flat for cell in row]
     return flat

@@ -1,15 +1,12 @@
 """A node of a network: a variable, its parents and its conditional probability table."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
-from itertools import product
-from math import prod
+from itertools import chain, islice, product
 from typing import Any, NamedTuple
 
-from reference.arithmetic import Number, chance, items, show, within_limit
-from reference.dag import names
-from reference.errors import InvalidNetwork, ModelError
-from reference.factors import State, distinct_states
+from reference.arithmetic import LISTS, Number, chance, show, within_limit
+from reference.errors import InvalidNetwork, ModelError, TooLarge
+from reference.factors import Factor, State, distinct_states
 
 MAX_PARENTS = 24
 MAX_ENTRIES = 2_000_000
@@ -30,8 +27,11 @@ class Node(NamedTuple):
     rows: Any
 
 
-def checked_nodes(nodes: Sequence[Node]) -> dict[str, Node]:
-    """The nodes by name, each with a complete table of rows that sum to 1."""
+States = Mapping[str, Sequence[State]]
+Row = tuple[Number, ...]
+
+
+def states_of(nodes: Sequence[Node]) -> dict[str, tuple[State, ...]]:
     states: dict[str, tuple[State, ...]] = {}
     for node in nodes:
         if not isinstance(node, Node) or not isinstance(node.name, str):
@@ -39,58 +39,82 @@ def checked_nodes(nodes: Sequence[Node]) -> dict[str, Node]:
         if node.name in states:
             raise InvalidNetwork(f"there are two nodes named {node.name}")
         states[node.name] = distinct_states(node.name, node.states)
+    return states
+
+
+def checked_nodes(nodes: Sequence[Node], states: States) -> dict[str, Node]:
+    """The nodes by name, each with a complete table of rows that sum to 1."""
     checked, entries = {}, 0
-    for name, _, given, rows in nodes:
-        parents = _parents(name, given, states)
-        domains = [states[parent] for parent in parents]
-        entries += prod(map(len, domains)) * len(states[name])
+    for node in nodes:
+        own, count = states[node.name], row_count(node, states)
+        entries += count * len(own)
         within_limit(entries, MAX_ENTRIES, "entries in the network's tables")
-        table = tuple(_table(Node(name, states[name], parents, rows), domains))
-        checked[name] = Node(name, states[name], parents, table)
+        rows = node.rows if isinstance(node.rows, LISTS) else _in_order(node, states)
+        if len(rows) != count:
+            raise InvalidNetwork(f"node {node.name} needs {count} rows, not {len(rows)}")
+        table: list[Row] = []
+        try:
+            for row in rows:
+                table.append(_row(row, len(own)))
+        except ModelError as error:
+            label = next(islice(labels(node, states), len(table), None))
+            raise InvalidNetwork(f"{_where(node, label)}: {error}") from None
+        checked[node.name] = Node(node.name, own, tuple(node.parents), tuple(table))
     return checked
 
 
-def _parents(name: str, given: Sequence[str], states: Mapping[str, object]) -> tuple[str, ...]:
-    if not isinstance(given, list | tuple) or len(names(given)) < len(given):
-        raise InvalidNetwork(f"the parents of {name} must be a list that names each once")
-    within_limit(len(given), MAX_PARENTS, f"parents of {name}")
-    for parent in given:
-        if parent not in states:
-            raise InvalidNetwork(f"{name} has the parent {parent}, which is not a node")
-    return tuple(given)
+def row_count(node: Node, states: States) -> int:
+    """How many rows a node needs, once its parents are known to be nodes."""
+    name, _, parents, _ = node
+    if not isinstance(parents, LISTS):
+        raise InvalidNetwork(f"the parents of {name} must be a list, not {show(parents)}")
+    count = 1
+    if len(parents) > MAX_PARENTS:
+        raise TooLarge(f"too many parents of {name}: the limit is {MAX_PARENTS}")
+    for parent in parents:
+        if not isinstance(parent, str) or parent not in states:
+            raise InvalidNetwork(f"node {name} has the parent {show(parent)}, which is not a node")
+        if parents.count(parent) > 1:
+            raise InvalidNetwork(f"node {name} has the parent {parent} twice")
+        count *= len(states[parent])
+    return count
 
 
-def _table(node: Node, domains: list[tuple[State, ...]]) -> Iterator[tuple[Number, ...]]:
-    labels = list(product(*domains))
-    if isinstance(node.rows, Mapping):
-        rows = _in_order(node, labels)
-    elif len(rows := items(node.rows, f"the rows of {node.name}")) != len(labels):
-        raise InvalidNetwork(f"{node.name} needs {len(labels)} rows, not {len(rows)}")
-    for label, row in zip(labels, rows, strict=True):
-        try:
-            yield _row(row, len(node.states))
-        except ModelError as error:
-            raise InvalidNetwork(f"{_where(node, label)}: {error}") from None
+def labels(node: Node, states: States) -> Iterator[tuple[State, ...]]:
+    """The parents' states in each row."""
+    return product(*(states[parent] for parent in node.parents))
 
 
-def _in_order(node: Node, labels: list[tuple[State, ...]]) -> list[Any]:
+def is_exact(node: Node) -> bool:
+    return float not in map(type, chain(*node.rows))
+
+
+def as_factor(node: Node, states: States) -> Factor:
+    scope = {variable: states[variable] for variable in (*node.parents, node.name)}
+    return Factor(scope, list(chain(*node.rows)))
+
+
+def _in_order(node: Node, states: States) -> list[Any]:
+    if not isinstance(node.rows, Mapping):
+        raise InvalidNetwork(f"the rows of {node.name} must be a list or a dict")
     rows = {key if isinstance(key, tuple) else (key,): row for key, row in node.rows.items()}
-    known = set(labels)
-    for label in rows:
-        if label not in known:
-            raise InvalidNetwork(f"{_where(node, label)}: its parents have no such states")
-    for label in labels:
-        if label not in rows:
-            raise InvalidNetwork(f"{_where(node, label)}: the row is missing")
-    return [rows[label] for label in labels]
+    ordered = {label: rows.pop(label, None) for label in labels(node, states)}
+    if rows:
+        raise InvalidNetwork(f"{_where(node, next(iter(rows)))}: its parents have no such states")
+    return list(ordered.values())
 
 
-def _row(values: Sequence[Number], size: int) -> tuple[Number, ...]:
-    if not isinstance(values, list | tuple) or len(values) != size:
-        raise InvalidNetwork(f"expected {size} probabilities, not {show(values)}")
-    row = tuple([p if type(p) is float and 0 <= p <= 1 else chance(p) for p in values])
+def _row(values: Sequence[Number] | None, size: int) -> Row:
+    if not isinstance(values, LISTS) or len(values) != size:
+        found = "the row is missing" if values is None else f"found {show(values)}"
+        raise InvalidNetwork(f"expected {size} probabilities, but {found}")
+    row = tuple(values)
+    for p in row:
+        if type(p) is not float or not 0.0 <= p <= 1.0:
+            row = tuple(map(chance, row))
+            break
     total = sum(row)
-    if total != 1 and (isinstance(total, Fraction) or abs(total - 1) > ROW_TOLERANCE):
+    if abs(total - 1) > (ROW_TOLERANCE if isinstance(total, float) else 0):
         raise InvalidNetwork(f"the probabilities sum to {show(total)}, not 1")
     return row
 

@@ -18,7 +18,7 @@ def evaluate(f: Polynomial, x: Number) -> Number:
 
 
 def derivative(f: Polynomial) -> list[Number]:
-    return [k * c for k, c in enumerate(f)][1:] or [Fraction(0)]
+    return [k * f[k] for k in range(1, len(f))] if len(f) > 1 else [Fraction(0)]
 
 
 def antiderivative(f: Polynomial) -> list[Number]:

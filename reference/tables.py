@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from reference.arithmetic import Distribution, close, distribution, items, show, whole
+from reference.arithmetic import LISTS, Distribution, close, distribution, items, show, whole
 from reference.errors import ImpossibleEvidence, InvalidParameter, OverlappingSets
 from reference.factors import MAX_FACTOR_VARIABLES, Factor, factor_product
 
@@ -19,7 +19,7 @@ def marginal(joint: Table, keep: Axes) -> Any:
     ([0.25, 0.75], [0.625, 0.375])
     """
     factor = _joint(joint)
-    return _nested(factor.marginal(_axes(factor, keep)))
+    return factor.marginal(_axes(factor, keep)).nested()
 
 
 def table_slice(joint: Table, evidence: Mapping[int, int]) -> Any:
@@ -28,7 +28,7 @@ def table_slice(joint: Table, evidence: Mapping[int, int]) -> Any:
     >>> table_slice([[0.125, 0.125], [0.5, 0.25]], {1: 0})
     [0.125, 0.5]
     """
-    return _nested(_slice(joint, evidence))
+    return _slice(joint, evidence).nested()
 
 
 def condition(joint: Table, evidence: Mapping[int, int]) -> Any:
@@ -40,7 +40,7 @@ def condition(joint: Table, evidence: Mapping[int, int]) -> Any:
     agreeing = _slice(joint, evidence)
     if not any(agreeing.values):
         raise ImpossibleEvidence("the evidence has probability 0")
-    return _nested(agreeing.normalize())
+    return agreeing.normalize().nested()
 
 
 def independent_joint(marginals: Iterable[Distribution]) -> Any:
@@ -51,7 +51,7 @@ def independent_joint(marginals: Iterable[Distribution]) -> Any:
     """
     rows = [distribution(row, "a marginal") for row in items(marginals, "the marginals")]
     factors = [Factor({str(axis): range(len(row))}, row) for axis, row in enumerate(rows)]
-    return _nested(factor_product(factors))
+    return factor_product(factors).nested()
 
 
 def chain_joint(first: Distribution, conditionals: Iterable[Distribution]) -> Any:
@@ -63,7 +63,7 @@ def chain_joint(first: Distribution, conditionals: Iterable[Distribution]) -> An
     x = distribution(first)
     rows = [distribution(row, "a row") for row in items(conditionals, "the conditionals")]
     axes = {"0": range(len(x)), "1": range(len(rows[0]) if rows else 1)}
-    return _nested(Factor({"0": axes["0"]}, x) * Factor(axes, rows))
+    return (Factor({"0": axes["0"]}, x) * Factor(axes, rows)).nested()
 
 
 def is_independent(joint: Table, x: Axes = 0, y: Axes = 1, given: Axes = ()) -> bool:
@@ -85,7 +85,7 @@ def is_independent(joint: Table, x: Axes = 0, y: Axes = 1, given: Axes = ()) -> 
 def _joint(table: Table) -> Factor:
     axes: dict[str, range] = {}
     level = table
-    while isinstance(level, list | tuple) and level and len(axes) <= MAX_FACTOR_VARIABLES:
+    while isinstance(level, LISTS) and level and len(axes) <= MAX_FACTOR_VARIABLES:
         axes[str(len(axes))] = range(len(level))
         level = level[0]
     if not axes:
@@ -107,10 +107,3 @@ def _slice(joint: Table, evidence: Mapping[int, int]) -> Factor:
         raise InvalidParameter(f"the evidence is a dict {{axis: index}}, not {show(evidence)}")
     factor = _joint(joint)
     return factor.condition(dict(zip(_axes(factor, evidence), evidence.values(), strict=True)))
-
-
-def _nested(factor: Factor) -> Any:
-    cells: list[Any] = factor.values
-    for states in reversed(list(factor.states.values())):
-        cells = [cells[i : i + len(states)] for i in range(0, len(cells), len(states))]
-    return cells[0]

@@ -1,0 +1,227 @@
+"""A reader for the Bayesian Interchange Format, as bnlearn, pgmpy, pyAgrum and JavaBayes write it.
+
+variable smoke { type discrete [ 2 ] { yes, no }; }
+probability ( lung | smoke ) { (yes) 0.1, 0.9; (no) 0.01, 0.99; }
+"""
+
+import gzip
+import re
+import zlib
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import NoReturn
+
+from reference.arithmetic import show, within_limit
+from reference.dag import MAX_NODES
+from reference.errors import InvalidBIF
+from reference.node import MAX_ENTRIES, Node, States, labels, row_count
+
+MAX_BYTES = 8_000_000
+
+# Every repeat is possessive, so that no input makes a pattern backtrack.
+_COMMENT = r"//[^\n\r]*+|/\*(?:[^*]|\*(?!/))*+\*/"
+_GAP = re.compile(rf"(?:\s++|{_COMMENT})*+")
+_WORD = r'(?:[^\s{}()\[\],;|"/\x00-\x1f\x7f-\x9f\ufffd]++|/(?![/*]))++'
+_TOKEN = re.compile(rf'"[^"\x00-\x1f\x7f-\x9f\ufffd]++"|{_WORD}|.|', re.DOTALL)
+_PROPERTY = re.compile(r'(?:[^;"]++|"[^"\n\r]*+"|")*+')
+_NUMBERS = re.compile(rf"(?:[-+.,\deE\s]++|{_COMMENT})*+")
+_COMMENTS = re.compile(_COMMENT)
+
+
+def read_text(path: str | PathLike[str]) -> str:
+    """The text of a .bif or .bif.gz file. Bytes that are not UTF-8 may stand only in comments."""
+    try:
+        with gzip.open(path) if Path(path).suffix == ".gz" else Path(path).open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InvalidBIF(f"cannot be read: {getattr(error, 'strerror', None) or error}") from error
+    within_limit(len(data), MAX_BYTES, "bytes in a BIF file")
+    return data.decode("utf-8-sig", errors="replace")
+
+
+def parse(text: str) -> list[Node]:
+    """The nodes that BIF text declares. `Network` checks their tables and arrows."""
+    within_limit(len(text), MAX_BYTES, "characters in a BIF file")
+    scanner = _Scanner(text)
+    states: dict[str, list[str]] = {}
+    blocks: dict[str, _Block] = {}
+    while scanner.token:
+        if scanner.accept("network"):
+            _network(scanner)
+        elif scanner.accept("variable"):
+            name = scanner.new_name(states, "variable")
+            states[name] = _variable(scanner, name)
+        else:
+            scanner.expect("probability", "network, variable or probability")
+            scanner.expect("(")
+            name = scanner.new_name(blocks, "probability block for")
+            blocks[name] = _probability(scanner, name)
+    return _nodes(states, blocks)
+
+
+class _Scanner:
+    """A place in the text, and the token there ("" at the end)."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.move_to(0)
+
+    def move_to(self, place: int) -> None:
+        self.start = place + len(self.match(_GAP, place))
+        self.token = self.match(_TOKEN, self.start)
+
+    def match(self, pattern: re.Pattern[str], place: int) -> str:
+        found = pattern.match(self.text, place)
+        return found[0] if found else ""
+
+    def advance(self) -> None:
+        self.move_to(self.start + len(self.token))
+
+    def accept(self, token: str) -> bool:
+        if found := self.token.lower() == token:
+            self.advance()
+        return found
+
+    def expect(self, token: str, wanted: str = "") -> None:
+        if not self.accept(token):
+            self.unexpected(wanted or f"'{token}'")
+
+    def at_name(self) -> bool:
+        return len(self.token) > 1 or bool(re.fullmatch(_WORD, self.token))
+
+    def name(self) -> str:
+        if not self.at_name():
+            self.unexpected("a name")
+        name = self.token.strip('"')
+        self.advance()
+        return name
+
+    def new_name(self, taken: Collection[str], what: str) -> str:
+        within_limit(len(taken) + 1, MAX_NODES, "variables")
+        if self.token.strip('"') in taken:
+            self.fail(f"a second {what} {self.token}")
+        return self.name()
+
+    def names(self, closing: str) -> list[str]:
+        """Names up to a closing bracket. Commas part them if there are any, or else spaces."""
+        groups: list[list[str]] = [[]]
+        while not self.accept(closing):
+            if groups[-1] and self.accept(","):
+                groups.append([])
+            elif self.at_name():
+                groups[-1].append(self.name())
+            else:
+                self.unexpected(f"a name or '{closing}'")
+        return groups[0] if len(groups) == 1 else [" ".join(words) for words in groups if words]
+
+    def numbers(self) -> list[float]:
+        run, start = self.match(_NUMBERS, self.start), self.start
+        self.move_to(start + len(run))
+        self.expect(";", "a number or ';'")
+        values = []
+        for word in _COMMENTS.sub(" ", run).replace(",", " ").split():
+            try:
+                values.append(float(word))
+            except ValueError:
+                self.fail(f"{show(word)} is not a number", start + run.find(word))
+        return values
+
+    def statements(self) -> bool:
+        """Move past properties to the next statement of a block; False at its closing brace."""
+        while self.token.lower() in ("property", ";"):
+            self.move_to(self.start + len(self.match(_PROPERTY, self.start)))
+            self.expect(";")
+        return not self.accept("}")
+
+    def unexpected(self, wanted: str) -> NoReturn:
+        if self.token in ("\ufffd", "\x00"):
+            self.fail("this is not UTF-8 text; save the file as UTF-8")
+        if self.text.startswith("/*", self.start):
+            self.fail("a comment is never closed")
+        self.fail(f"expected {wanted}, found {show(self.token) if self.token else 'the end'}")
+
+    def fail(self, message: str, place: int | None = None) -> NoReturn:
+        before = self.text[: self.start if place is None else place]
+        line = 1 + max(before.count("\n"), before.count("\r"))
+        raise InvalidBIF(f"line {line}: {message}")
+
+
+@dataclass
+class _Block:
+    """A probability block. Its rows are keyed by the parents' states, "table" or "default"."""
+
+    parents: list[str]
+    rows: dict[tuple[str, ...] | str, list[float]] = field(default_factory=dict)
+
+
+def _network(scanner: _Scanner) -> None:
+    scanner.names("{")
+    if scanner.statements():
+        scanner.unexpected("property or '}'")
+
+
+def _variable(scanner: _Scanner, name: str) -> list[str]:
+    scanner.expect("{")
+    if not scanner.statements():
+        scanner.fail(f"variable {name} has no type")
+    for token in ("type", "discrete", "["):
+        scanner.expect(token)
+    place, declared = scanner.start, scanner.name()
+    scanner.expect("]")
+    scanner.expect("{")
+    states = scanner.names("}")
+    if declared.lstrip("0") != str(len(states)):
+        scanner.fail(f"variable {name} declares {declared} states but lists {len(states)}", place)
+    if scanner.statements():
+        scanner.unexpected("property or '}'")
+    return states
+
+
+def _probability(scanner: _Scanner, name: str) -> _Block:
+    if not scanner.accept("|"):
+        scanner.accept(",")
+    block = _Block(scanner.names(")"))
+    scanner.expect("{")
+    while scanner.statements():
+        place = scanner.start
+        key: tuple[str, ...] | str = scanner.token.lower()
+        if key in ("table", "default"):
+            scanner.advance()
+        else:
+            scanner.expect("(", "a row, table, default or '}'")
+            label = scanner.names(")")
+            key = (" ".join(label),) if len(block.parents) == 1 else tuple(label)
+        if key in block.rows:
+            scanner.fail(f"node {name} has {show(key)} twice", place)
+        block.rows[key] = scanner.numbers()
+    return block
+
+
+def _nodes(states: dict[str, list[str]], blocks: dict[str, _Block]) -> list[Node]:
+    if not states:
+        raise InvalidBIF("no variable is declared")
+    for name in states:
+        if name not in blocks:
+            raise InvalidBIF(f"variable {name} has no probability block")
+    if undeclared := [name for name in blocks if name not in states]:
+        raise InvalidBIF(f"variable {undeclared[0]} has a probability block but is not declared")
+    nodes = [Node(name, states[name], blocks[name].parents, blocks[name].rows) for name in states]
+    # A default row can stand for millions, so count before filling any table.
+    entries = sum(row_count(node, states) * len(node.states) for node in nodes)
+    within_limit(entries, MAX_ENTRIES, "entries in the network's tables")
+    return [node._replace(rows=_rows(node, states)) for node in nodes]
+
+
+def _rows(node: Node, states: States) -> object:
+    rows, count = dict(node.rows), row_count(node, states)
+    table, default = rows.pop("table", None), rows.pop("default", None)
+    if table is None:
+        return rows if default is None else dict.fromkeys(labels(node, states), default) | rows
+    if rows:
+        raise InvalidBIF(f"node {node.name} has both a table and labelled rows")
+    if len(table) != (needed := count * len(node.states)):
+        raise InvalidBIF(f"node {node.name} needs {needed} numbers in its table, not {len(table)}")
+    # A table runs through every row for the node's first state, then for its second, and so on.
+    return [table[row::count] for row in range(count)]
