@@ -163,27 +163,36 @@ def _named(person: Person) -> Person:
 
 
 def _identified(person: Person) -> Person:
-    # Brightspace puts # before identifiers.
-    login, student_id = person.login.removeprefix("#"), person.student_id.removeprefix("#")
-    email = _address(person.email)
-    for text in (login, student_id):
+    for text in (person.login, person.student_id):
         if is_rounded(text) or is_error(text):
             raise _LeftOut(
                 f"a spreadsheet has turned an id into “{text}”; "
                 "format the column as text and enter it again"
             )
+    login, student_id, lms_id = map(_bare_id, (person.login, person.student_id, person.lms_id))
+    email = _address(person.email)
     if email in ("-", "N/A", "n/a"):
         email = ""
     if email and not _EMAIL.fullmatch(email):
         raise _LeftOut(f"“{email}” is not an email address")
-    chosen = login or email or student_id or person.lms_id
+    chosen = login or email or student_id or lms_id
     if not chosen:
         raise _LeftOut("it has no login, email address or student id")
     if chosen != email and not _LOGIN.fullmatch(chosen):
         raise _LeftOut(f"“{chosen}” cannot be a login")
     return replace(
-        person, login=chosen, email=email, student_id=student_id, login_is_guess=not login
+        person,
+        login=chosen,
+        email=email,
+        student_id=student_id,
+        lms_id=lms_id,
+        login_is_guess=not login,
     )
+
+
+def _bare_id(text: str) -> str:
+    """Without the # that Brightspace puts in front, or the .0 of a program that saw a number."""
+    return re.sub(r"^(\d+)\.0$", r"\1", text.removeprefix("#"))
 
 
 class _Register:

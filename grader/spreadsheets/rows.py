@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import IO
 
 from grader.errors import InputError
 
@@ -25,6 +26,12 @@ class Limits:
     megabytes: int
     unpacked_megabytes: int
     rows: int
+
+    def read(self, file: IO[bytes]) -> bytes:
+        """A file's bytes, without loading all of one that is too large."""
+        data = file.read(self.megabytes * MEGABYTE + 1)
+        self.check_size(len(data))
+        return data
 
     def check_size(self, size: int) -> None:
         if size > self.megabytes * MEGABYTE:

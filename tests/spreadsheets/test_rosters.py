@@ -169,6 +169,7 @@ def test_roles(written, role):
         (",Sample 2,,,", "no login, email address or student id"),
         (",Sample 2,nowhere,,", "“nowhere” is not an email address"),
         (",Sample 2,,1.23457E+11,", "a spreadsheet has turned an id into"),
+        (",Sample 2,,#REF!,", "a spreadsheet has turned an id into"),
         ("two words,,,,", "cannot be a login"),
         ("s2,,,,Observer", "the role “Observer”"),
         ("s2,,,,Student teacher", "the role “Student teacher”"),
@@ -208,6 +209,10 @@ def test_addresses_pasted_from_a_mail(text):
 
 def test_a_login_that_is_spelled_like_a_heading():
     assert column(roster_of("s1\ns2\nsid\ns3\n"), "login") == ["s1", "s2", "sid", "s3"]
+
+
+def test_ids_that_were_saved_as_decimals():
+    assert column(roster_of("student id,name\n7001.0,Sample 1\n"), "login") == ["7001"]
 
 
 def test_invisible_characters_are_dropped():
