@@ -1,0 +1,136 @@
+"""`grader grade`: marks for a table of answers."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from grader.cli.options import exercises_option, json_option, print_json
+from grader.errors import InputError
+from grader.marking import Verdict
+from grader.paper.answers import ANSWER_LIMITS, AnswerTable, Unmarked
+from grader.paper.files import refuse_existing, write_file
+from grader.paper.grading import Marked, Result, mark_script
+from grader.paper.issued import FILE_NAME, Issued
+from grader.paper.reports import Report
+from grader.paper.text import harmless
+from grader.problems import Library
+from grader.spreadsheets import csv_lines, xlsx_bytes
+
+WIDEST_COLUMN = 30
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@click.option(
+    "--totals",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write each student's total to this CSV or xlsx file.",
+)
+@click.option(
+    "--feedback",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write a text file for each student to this folder.",
+)
+@click.option("--solutions", is_flag=True, help="Put keys and worked solutions in the feedback.")
+@click.option("--force", is_flag=True, help="Write over earlier totals and feedback.")
+@exercises_option
+@json_option
+def grade(
+    file: BinaryIO,
+    totals: Path | None,
+    feedback: Path | None,
+    solutions: bool,
+    force: bool,
+    folders: tuple[Path, ...],
+    as_json: bool,
+) -> None:
+    """Mark a CSV or xlsx table of answers.
+
+    FILE (- for standard input) has the columns student, exercise, seed, part and answer, or a
+    column for each part in place of the last two. A faulty row is reported, the others are still
+    marked, and the exit status is 2.
+    """
+    source = Path(getattr(file, "name", "-"))
+    if solutions and not feedback:
+        raise click.UsageError("--solutions needs --feedback DIR.")
+    if totals and totals.exists() and source.exists() and totals.samefile(source):
+        raise InputError(f"{totals} is the table of answers. Write the totals to another file.")
+    if not force:
+        refuse_existing(filter(None, (totals, feedback)))
+    library, issued = Library(folders), _issued_beside(source)
+    table = AnswerTable(
+        ANSWER_LIMITS.read(file), lambda name: issued.exercise(name, library)
+    )
+    results, unmarked = _mark(table, issued)
+    report = Report(table, results, unmarked)
+    if totals:
+        _write_totals(totals, report)
+    if feedback:
+        for name, content in report.feedback(issued, solutions):
+            write_file(feedback / name, content)
+    marked = sorted((one for r in results for one in r.marked), key=lambda one: one.answer.order)
+    if as_json:
+        print_json([_record(one) for one in marked])
+    else:
+        click.echo("\n".join(_readable(marked)))
+    for note in [*table.notes, *(f"{fault.place}: {fault.reason}" for fault in unmarked)]:
+        click.echo(harmless(note), err=True)
+    if unmarked:
+        sys.exit(2)
+
+
+def _issued_beside(table: Path) -> Issued:
+    saved = table.parent / FILE_NAME
+    return Issued.load(saved.read_bytes()) if table.is_file() and saved.is_file() else Issued({})
+
+
+def _mark(table: AnswerTable, issued: Issued) -> tuple[list[Result], list[Unmarked]]:
+    results, unmarked, scripts = [], list(table.unmarked), table.scripts
+    hidden = len(scripts) < 500 or not sys.stderr.isatty()
+    with click.progressbar(scripts, label="Marking", file=sys.stderr, hidden=hidden) as progress:
+        for script in progress:
+            try:
+                problem = issued.problem(script.student, script.exercise, script.seed)
+                results.append(mark_script(script, problem))
+            except InputError as error:
+                unmarked += script.unmarked(str(error))
+    return results, sorted(unmarked, key=lambda fault: fault.order)
+
+
+def _write_totals(path: Path, report: Report) -> None:
+    if path.suffix.lower() == ".xlsx":
+        write_file(path, xlsx_bytes(report.totals(), "Totals"))
+    else:
+        write_file(path, b"".join(csv_lines(report.totals())))
+
+
+def _record(one: Marked) -> dict[str, object]:
+    return {
+        "student": one.script.student,
+        "exercise": one.script.exercise.id,
+        "seed": one.script.seed,
+        "part": one.answer.part,
+        "answer": one.answer.typed,
+        "verdict": one.mark.verdict.value,
+        "score": float(one.mark.score),
+        "mistake": one.mark.mistake,
+        "feedback": one.feedback,
+    }
+
+
+def _readable(marked: list[Marked]) -> Iterator[str]:
+    rows = [["student", "exercise", "part", "answer", "verdict", "score", "feedback"]]
+    for one in marked:
+        texts = [one.script.student, one.script.exercise.id, one.answer.part, one.answer.typed]
+        texts += [one.mark.verdict, f"{float(one.mark.score):.2g}", one.feedback]
+        rows.append([harmless(text) for text in texts])
+    widths = [min(max(map(len, column)), WIDEST_COLUMN) for column in zip(*rows, strict=True)]
+    for row in rows if marked else []:
+        yield "  ".join(map(str.ljust, row, widths)).rstrip()
+    verdicts = Counter(one.mark.verdict for one in marked)
+    counts = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in Verdict if verdicts[verdict])
+    yield f"\nMarked {len(marked)}: {counts}." if marked else "Nothing was marked."

@@ -1,0 +1,1 @@
+"""Work without a server: printed worksheets, and the marking of a table of answers."""

@@ -1,0 +1,59 @@
+"""Seeds and answers, out of cells that a spreadsheet may have changed."""
+
+import re
+from collections.abc import Iterable
+
+from grader.errors import InputError
+from grader.problems.errors import shorten
+from grader.spreadsheets.damage import is_date, is_error, is_rounded
+
+RETYPE = "Format the column as text and enter it again."
+_SEED = re.compile(r"'?(\d{1,3}([,.'’\s])\d{3}(?:\2\d{3})+|\d{1,30})(?:[.,]0{1,2})?")
+_SHORT_GROUPED = re.compile(r"\d{1,3}[,'’\s]\d{3}")
+_DECIMAL = re.compile(r"[-−]?(\d*)([.,])(\d+) ?%?")
+
+
+def read_seed(text: str) -> int:
+    """
+    >>> read_seed("7"), read_seed("7.0"), read_seed("48,151,623,420")
+    (7, 7, 48151623420)
+    """
+    if found := _SEED.fullmatch(text):
+        return int(re.sub(r"\D", "", found[1]))
+    if _SHORT_GROUPED.fullmatch(text):
+        return int(re.sub(r"\D", "", text))
+    if not text:
+        raise InputError("The seed is missing.")
+    if re.fullmatch(r"\d[.,\d]*E\+\d+", text, re.IGNORECASE):
+        raise InputError(f"A spreadsheet has rounded the seed to “{shorten(text)}”. {RETYPE}")
+    raise InputError(f"The seed “{shorten(text)}” is not a whole number from 0 up.")
+
+
+def are_cut_short(seeds: Iterable[str]) -> bool:
+    """Whether long seeds all end in the zeros that Excel puts after a number's 15th digit."""
+    long = {seed for seed in seeds if len(seed) > 15 and seed.isdigit() and seed[8:15].strip("0")}
+    zeros = sum(len(seed) - 15 for seed in long)
+    return zeros >= 3 and not any(seed[15:].strip("0") for seed in long)
+
+
+def uses_decimal_commas(cells: Iterable[str]) -> bool:
+    """Whether some decimal in a table can only have a comma as its mark, and none has a point."""
+    decimals = [found for cell in cells if (found := _DECIMAL.fullmatch(cell))]
+    return all(found[2] == "," for found in decimals) and any(
+        found[1] == "0" or len(found[3]) != 3 for found in decimals
+    )
+
+
+def read_answer(text: str, kind: str, decimal_commas: bool) -> str:
+    """The text to mark. A cell that no longer holds the student's answer is not a wrong answer."""
+    if is_error(text):
+        raise InputError(f"The answer is a spreadsheet's error, “{text}”. {RETYPE}")
+    if kind in ("probability", "number", "count", "distribution") and is_date(text):
+        raise InputError(f"A spreadsheet has turned the answer into a date, “{text}”. {RETYPE}")
+    if kind == "count" and is_rounded(text):
+        raise InputError(f"A spreadsheet has rounded the answer to “{text}”. {RETYPE}")
+    if re.match(r"'[\d.(]", text):  # typed to keep 2/13 from becoming a date
+        text = text[1:]
+    if decimal_commas and kind == "number" and re.fullmatch(r"[-−]?[1-9]\d{0,2},\d{3}", text):
+        return text.replace(",", ".")  # on its own, 1,024 could be a thousand and more
+    return text
