@@ -1,0 +1,113 @@
+"""`grader new` and `grader check`."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+import click
+
+from grader.cli.options import exercises_option, json_option, print_json
+from grader.errors import InputError
+from grader.problems import Exercise, Library, Report, SpecError, parse_exercise, starter_spec
+from grader.problems import check as check_exercise
+from grader.problems.library import SUFFIXES
+
+
+@click.command()
+@click.argument("name")
+def new(name: str) -> None:
+    """Start a spec, in the file NAME.yaml."""
+    path = Path(name if name.lower().endswith(SUFFIXES) else f"{name}.yaml")
+    spec = starter_spec(path.stem)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(spec)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+    click.echo(f"Wrote {path}. Edit it, then try:")
+    click.echo(f"  grader show {path} --solution\n  grader check {path}")
+
+
+@click.command()
+@click.argument("names", metavar="[EXERCISE]...", nargs=-1)
+@click.option(
+    "--seeds", type=click.IntRange(min=1), default=1000, show_default=True, help="How many to try."
+)
+@exercises_option
+@json_option
+def check(names: tuple[str, ...], seeds: int, folders: tuple[Path, ...], as_json: bool) -> None:
+    """Test specs over many seeds. EXERCISE is an id, a spec or a folder of specs.
+
+    Without one, this tests the --exercises folders, or else the built-in exercises. The exit
+    status is 1 if there is a finding, and 2 if a spec cannot be read.
+    """
+    exercises, unreadable = _read(names, folders)
+    with click.progressbar(
+        length=seeds * len(exercises),
+        label="Checking",
+        file=sys.stderr,
+        hidden=not sys.stderr.isatty(),
+    ) as bar:
+        results = list(zip(exercises, _reports(exercises, seeds, bar.update), strict=True))
+    if as_json:
+        print_json([{"exercise": exercise.id, **asdict(report)} for exercise, report in results])
+    else:
+        for exercise, report in results:
+            _print(exercise, report)
+    if unreadable:
+        raise InputError("\n".join(map(str, unreadable)))
+    sys.exit(not all(report.passed for _, report in results))
+
+
+def _read(
+    names: tuple[str, ...], folders: tuple[Path, ...]
+) -> tuple[list[Exercise], list[InputError]]:
+    """One spec that cannot be read does not keep the others from being tested."""
+    library = Library(folders)
+    wanted: list[str] = [] if names else list(library.added if folders else library.paths)
+    for name in names:
+        is_folder = name not in library and os.path.isdir(name)  # noqa: PTH112 (never raises)
+        wanted += map(str, Library([name]).added.values()) if is_folder else [name]
+    if not wanted:
+        raise InputError("There is no spec to check: no file there ends in .yaml or .yml.")
+    exercises, unreadable = [], []
+    for name in dict.fromkeys(wanted):
+        try:
+            exercises.append(library.find(name))
+        except InputError as error:
+            unreadable.append(error)
+    return exercises, unreadable
+
+
+def _reports(
+    exercises: list[Exercise], seeds: int, advance: Callable[[int], None]
+) -> Iterator[Report]:
+    workers = min(len(exercises), os.cpu_count() or 1, 16)
+    if workers <= 1:
+        yield from (check_exercise(one, seeds, partial(advance, 1)) for one in exercises)
+        return
+    with ProcessPoolExecutor(workers) as pool:
+        specs = [(exercise.source, exercise.id) for exercise in exercises]
+        for report in pool.map(partial(_check_source, seeds), specs):
+            advance(seeds)
+            yield report
+
+
+def _check_source(seeds: int, spec: tuple[str, str]) -> Report:
+    """An `Exercise` holds closures, so another process is sent its text."""
+    return check_exercise(parse_exercise(*spec), seeds)
+
+
+def _print(exercise: Exercise, report: Report) -> None:
+    verdict = (
+        click.style("ok    ", fg="green") if report.passed else click.style("FAILED", fg="red")
+    )
+    click.echo(f"{verdict} {exercise.id}: {report.seeds:,} seeds, {report.distinct:,} distinct")
+    for found in report.findings:
+        error = SpecError(exercise.place.file, found.line, found.field, found.message, found.seed)
+        click.echo(f"       {error}")

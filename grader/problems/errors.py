@@ -1,0 +1,84 @@
+"""What can be wrong with a spec, and where."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from grader.errors import InputError
+
+
+class Fault(ValueError):
+    """A fault in a spec, raised by code that does not know where in the file it is."""
+
+
+class SpecError(InputError):
+    """A fault in a spec, with its place and, if it showed only in one problem, the seed."""
+
+    def __init__(
+        self, file: str, line: int | None, field: str, message: str, seed: int | None = None
+    ) -> None:
+        super().__init__(file, line, field, message, seed)
+        self.file, self.line, self.field, self.seed = file, line, field, seed
+        self.message = shorten(message, 400)
+
+    def is_caused_by(self, kind: type[Exception]) -> bool:
+        cause = self.__cause__
+        return cause.is_caused_by(kind) if isinstance(cause, SpecError) else isinstance(cause, kind)
+
+    def __str__(self) -> str:
+        place = [self.file, self.line and f"line {self.line}", shorten(self.field, 120)]
+        seed = "" if self.seed is None else f" (seed {self.seed})"
+        return f"{', '.join(filter(None, place))}: {self.message}{seed}"
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    file: str
+    line: int | None
+    field: str
+
+    def error(self, message: str) -> SpecError:
+        return SpecError(self.file, self.line, self.field, message)
+
+    def blame(self, error: Exception) -> SpecError:
+        """Whatever goes wrong while a spec's own values are worked on is a fault of the spec."""
+        return error if isinstance(error, SpecError) else self.error(_explain(error))
+
+    @contextmanager
+    def blamed(self, seed: int | None = None) -> Iterator[None]:
+        try:
+            yield
+        except Exception as cause:
+            error = self.blame(cause)
+            seed = error.seed if seed is None else seed
+            raise SpecError(error.file, error.line, error.field, error.message, seed) from cause
+
+
+def _explain(error: Exception) -> str:
+    match error:
+        case ZeroDivisionError():
+            return "division by zero"
+        case OverflowError() | MemoryError():
+            return "a value is too large"
+        case RecursionError():
+            return "this is nested too deeply"
+        case KeyError():
+            return f"there is no entry {error}"
+    return str(error) or type(error).__name__
+
+
+def shorten(text: str, length: int = 60) -> str:
+    """One line, with nothing in it that a terminal would obey."""
+    line = "".join(c if c.isprintable() else "?" for c in " ".join(text[: 2 * length].split()))
+    return line if len(line) <= length else line[: length - 1] + "…"
+
+
+def did_you_mean(word: object, known: Iterable[object]) -> str:
+    """
+    >>> did_you_mean("anwser", ["ask", "answer"])
+    "; did you mean 'answer'?"
+    """
+    spellings = {str(name)[:80].casefold(): str(name) for name in known}
+    close = get_close_matches(str(word)[:80].casefold(), spellings, n=1)
+    return f"; did you mean {spellings[close[0]]!r}?" if close else ""

@@ -1,0 +1,78 @@
+"""A spec once it is compiled: everything that its problems have in common."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from grader.marking import Kind, Tolerance
+from grader.problems.errors import Place
+from grader.problems.expressions import Expression, Prose
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    answer: Expression
+    when: Expression | None
+    say: Prose
+
+
+@dataclass(frozen=True, slots=True)
+class PartSpec:
+    id: str
+    place: Place
+    ask: Prose
+    kind: type[Kind[Any]]
+    answer: Expression
+    accept: Expression | None
+    options: Expression | Mapping[str, Prose] | None
+    shuffle: bool
+    tolerance: Tolerance | None
+    weight: int
+    hints: tuple[Prose, ...]
+    mistakes: Mapping[str, Mistake]
+    uses: frozenset[str]  # the earlier parts that its key and mistakes read
+
+    @property
+    def visible(self) -> list[Expression]:
+        """The expressions whose values a student sees before answering."""
+        if isinstance(self.options, Expression):
+            return [*self.ask.holes, self.options]
+        texts = [self.ask, *(self.options or {}).values()]
+        return [hole for text in texts for hole in text.holes]
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    id: str
+    title: str
+    topic: str
+    difficulty: str
+    order: int
+    source: str = field(repr=False)
+    version: str = field(repr=False)  # a digest of the source
+    place: Place = field(repr=False)
+    stories: tuple[dict[str, Any], ...] = field(repr=False)
+    params: Mapping[str, Expression] = field(repr=False)
+    require: tuple[Expression, ...] = field(repr=False)
+    statement: Prose = field(repr=False)
+    parts: Mapping[str, PartSpec] = field(repr=False)
+    solution: Prose | None = field(repr=False)
+    explorer: str | None = field(repr=False)
+    explore: Mapping[str, Expression] = field(repr=False)
+
+    @property
+    def part_ids(self) -> tuple[str, ...]:
+        return tuple(self.parts)
+
+    @property
+    def visible(self) -> list[Expression]:
+        parts = self.parts.values()
+        return [*self.statement.holes, *(hole for part in parts for hole in part.visible)]
+
+    def behind(self, expressions: Iterable[Expression]) -> set[str]:
+        """The names that these expressions read, directly or through params."""
+        names = {name for expression in expressions for name in expression.names}
+        for name, param in reversed(list(self.params.items())):
+            if name in names:
+                names |= param.names
+        return names

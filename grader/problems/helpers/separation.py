@@ -1,0 +1,74 @@
+"""d-separation as students get it wrong, and questions on which that shows."""
+
+from collections.abc import Callable
+from itertools import combinations
+from typing import Any
+
+from grader.problems.errors import Fault, did_you_mean
+from grader.problems.helpers.chance import node_names, pick, random_dag, sample, shuffle
+from grader.problems.language.budget import spend
+from reference import DAG, Junction, Path, d_connected_nodes, paths
+
+MAX_GRAPHS = 300
+
+
+def _passing(collider_is_open: Callable[[Junction], bool]) -> Callable[[list[Path]], bool]:
+    def passes(junction: Junction) -> bool:
+        return collider_is_open(junction) if junction.kind == "collider" else junction.active
+
+    return lambda found: any(all(map(passes, path.junctions)) for path in found)
+
+
+# Whether a student who follows each method thinks that some path is open.
+METHODS: dict[str, Callable[[list[Path]], bool]] = {
+    "observed_collider_blocks": _passing(lambda j: j.active and not j.observed),
+    "descendant_overlooked": _passing(lambda j: j.observed),
+    "collider_open": _passing(lambda j: True),
+    "one_path": lambda found: any(path.active for path in found[:1]),
+}
+
+
+def d_separated_wrongly(method: str, edges: Any, x: Any, y: Any, given: Any = ()) -> bool:
+    """The verdict of a student who follows a wrong method: "observed_collider_blocks",
+    "descendant_overlooked", "collider_open" or "one_path" (only the shortest is checked)."""
+    if method not in METHODS:
+        advice = did_you_mean(method, METHODS) or f"; the methods are {', '.join(METHODS)}"
+        raise Fault(f"unknown wrong method{advice}")
+    found = paths(edges, x, y, given)
+    spend(10 * len(found))
+    return not METHODS[method](found)
+
+
+def d_connected_wrongly(method: str, edges: Any, x: Any, given: Any = ()) -> list[str] | None:
+    """The nodes that such a student takes to be d-connected to x; None if the method makes no
+    difference on this graph, so that the mistake does not apply."""
+    dag = edges if isinstance(edges, DAG) else DAG(edges)
+    right = d_connected_nodes(dag, x, given)
+    asked = dag.decode(dag.encode(x) | dag.encode(given))
+    others = (node for node in dag.nodes if node not in asked)
+    wrong = [y for y in others if not d_separated_wrongly(method, dag, x, y, given)]
+    return None if wrong == right else wrong
+
+
+def random_separation(
+    nodes: Any, arrows: int, separated: bool, exposing: str | None = None
+) -> dict[str, Any]:
+    """A dict of `edges`, `x`, `y` and `given` (up to two nodes), with x and y not neighbours, that
+    has this verdict, and on which the wrong method `exposing` gives the other."""
+    names = node_names(nodes)
+    for _ in range(MAX_GRAPHS):
+        edges = random_dag(names, arrows)
+        dag = DAG(edges)
+        apart = [(a, b) for a, b in combinations(names, 2) if not {(a, b), (b, a)} & set(edges)]
+        for pair in shuffle(apart)[:4]:
+            x, y = shuffle(pair)
+            rest = [node for node in names if node not in pair]
+            given = sorted(sample(rest, min(pick([0, 1, 1, 1, 2, 2, 2]), len(rest))))
+            if dag.d_separated(x, y, given) == separated and (
+                exposing is None or d_separated_wrongly(exposing, dag, x, y, given) != separated
+            ):
+                return {"edges": edges, "x": x, "y": y, "given": given}
+    raise Fault('found no such question; only "collider_open" can go with separated=yes')
+
+
+HELPERS = [d_separated_wrongly, d_connected_wrongly]

@@ -1,0 +1,68 @@
+"""How much work and memory a spec may use. Work is counted in steps, with a clock behind them."""
+
+from contextvars import ContextVar
+from time import monotonic, thread_time
+
+from grader.problems.errors import Fault
+
+MAX_STEPS = 1_000_000
+MAX_SECONDS = 1.0
+MAX_ITEMS = 10_000
+MAX_DEPTH = 12
+MAX_TEXT = 20_000
+MAX_DIGITS = 3_000
+MAX_BITS = MAX_DIGITS * 10 // 3
+
+_current: ContextVar["Budget"] = ContextVar("budget")
+
+
+class Exhausted(Fault):
+    """The budget is spent."""
+
+
+class Budget:
+    """The allowance for one job, such as drawing or marking: `with Budget(): ...`."""
+
+    __slots__ = ("_look_at", "_started", "_token", "steps")
+
+    def __enter__(self) -> None:
+        self.steps = MAX_STEPS
+        self._started = thread_time()
+        self._look_at = monotonic() + MAX_SECONDS
+        self._token = _current.set(_current.get(self))  # a job within a job shares its budget
+
+    def __exit__(self, *_: object) -> None:
+        _current.reset(self._token)
+
+    def read_clock(self) -> None:
+        # Processor time, so that a busy server does not make a sound spec fail.
+        left = MAX_SECONDS - (thread_time() - self._started)
+        if left <= 0:
+            raise Exhausted(f"this is too slow: a problem may take {MAX_SECONDS:g} second of work")
+        self._look_at = monotonic() + left
+
+
+def spend(steps: int = 1) -> None:
+    budget = _current.get(None)
+    if budget is None:
+        return
+    budget.steps -= steps
+    if budget.steps < 0:
+        raise Exhausted(f"this is too much work: a problem may take {MAX_STEPS:,} steps")
+    if monotonic() > budget._look_at:
+        budget.read_clock()
+
+
+def allow_items(count: float) -> None:
+    if count > MAX_ITEMS:
+        raise Fault(f"too large: a value may hold {MAX_ITEMS:,} items in all")
+
+
+def allow_text(length: int) -> None:
+    if length > MAX_TEXT:
+        raise Fault(f"too long: a text may have {MAX_TEXT:,} characters")
+
+
+def allow_bits(bits: float) -> None:
+    if bits > MAX_BITS:
+        raise Fault(f"too large: a number may have about {MAX_DIGITS:,} digits")

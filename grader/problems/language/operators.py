@@ -1,0 +1,105 @@
+"""Arithmetic, comparison and indexing, exact where they can be and refused before they swell."""
+
+import ast
+import math
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from grader.problems.errors import Fault, did_you_mean, shorten
+from grader.problems.language.budget import allow_bits, allow_items, allow_text, spend
+from grader.problems.language.values import NUMBERS, Number, Set, admit, admit_number, describe
+
+Binary = Callable[[Any, Any], Any]
+
+
+def _divide(a: Number, b: Number) -> Number:
+    return Fraction(a, b) if isinstance(a, int) and isinstance(b, int) else a / b
+
+
+def _power(base: Number, exponent: Number) -> Number:
+    spend(10)
+    if isinstance(base, float) or not isinstance(exponent, int):
+        return math.pow(base, exponent)
+    allow_bits((max(abs(base.numerator), base.denominator) - 1).bit_length() * abs(exponent) // 2)
+    return Fraction(base) ** exponent
+
+
+def _repeat(a: Any, b: Any) -> Any:
+    sequence, times = (b, a) if isinstance(a, int) else (a, b)
+    if not isinstance(times, int) or not isinstance(sequence, str | list | tuple):
+        raise TypeError
+    (allow_text if isinstance(sequence, str) else allow_items)(len(sequence) * times)
+    return sequence * times
+
+
+def _operator(sign: str, on_numbers: Binary | None, otherwise: Binary | None = None) -> Binary:
+    def apply(a: Any, b: Any) -> Any:
+        if isinstance(a, NUMBERS) and isinstance(b, NUMBERS):
+            if on_numbers:
+                return admit_number(on_numbers(a, b))
+        elif otherwise:
+            try:
+                return admit(otherwise(a, b))
+            except TypeError:
+                pass
+        raise Fault(f"{sign} does not work on {describe(a)} and {describe(b)}")
+
+    return apply
+
+
+ARITHMETIC: dict[type[ast.AST], Binary] = {
+    ast.Add: _operator("+", operator.add, operator.add),
+    ast.Sub: _operator("-", operator.sub, operator.sub),
+    ast.Mult: _operator("*", operator.mul, _repeat),
+    ast.Div: _operator("/", _divide),
+    ast.FloorDiv: _operator("//", operator.floordiv),
+    ast.Mod: _operator("%", operator.mod),
+    ast.Pow: _operator("**", _power),
+    ast.BitOr: _operator("|", None, operator.or_),
+    ast.BitAnd: _operator("&", None, operator.and_),
+}
+
+add, multiply = ARITHMETIC[ast.Add], ARITHMETIC[ast.Mult]
+
+COMPARISONS: dict[type[ast.AST], Binary] = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.In: lambda item, collection: item in collection,
+    ast.NotIn: lambda item, collection: item not in collection,
+    # Whether two equal values are one object is an accident that no problem should depend on.
+    ast.Is: lambda a, b: type(a) is type(b) and a == b,
+    ast.IsNot: lambda a, b: type(a) is not type(b) or a != b,
+}
+
+UNARY: dict[type[ast.AST], Callable[[Any], Any]] = {
+    ast.Not: operator.not_,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+}
+
+
+def entry(mapping: dict[Any, Any], key: Any) -> Any:
+    if key not in mapping:
+        raise Fault(f"there is no entry {shorten(repr(key))}{did_you_mean(key, mapping)}")
+    return mapping[key]
+
+
+def index(value: Any, key: Any) -> Any:
+    if isinstance(value, dict):
+        return entry(value, key)
+    if not isinstance(value, list | tuple | str):
+        advice = "; use sorted(...) first" if isinstance(value, Set) else ""
+        raise Fault(f"[...] does not work on {describe(value)}{advice}")
+    if isinstance(key, slice):
+        return admit(value[key])
+    if not isinstance(key, int):
+        raise Fault(f"a position must be a whole number, not {describe(key)}")
+    if not -len(value) <= key < len(value):
+        raise Fault(f"there is no position {key} among {len(value)} items; the first is 0")
+    return value[key]

@@ -1,0 +1,84 @@
+"""Values as text: exact, unless the author asks for rounding."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from decimal import ROUND_HALF_UP, Decimal, localcontext
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from grader import rendering
+from grader.problems.errors import Fault, shorten
+from grader.problems.language.budget import allow_text
+from grader.problems.language.values import NUMBERS, Set, describe, items_of
+
+Result = TypeVar("Result")
+
+_STYLE = re.compile(r"[<>^]?\+?\d{0,2},?(d|\.[0-2]?\d[efg%]?)?")
+_roundings: ContextVar[list[tuple[Any, Any]]] = ContextVar("roundings")
+
+
+@contextmanager
+def watching_roundings() -> Iterator[list[tuple[Any, Any]]]:
+    """Collect each value that is rounded, with what became of it, for `grader check`."""
+    roundings: list[tuple[Any, Any]] = []
+    token = _roundings.set(roundings)
+    try:
+        yield roundings
+    finally:
+        _roundings.reset(token)
+
+
+def rounded_to(value: Any, result: Result) -> Result:
+    if (roundings := _roundings.get(None)) is not None:
+        roundings.append((value, result))
+    return result
+
+
+def exactly(value: Any) -> Fraction:
+    """A number as a fraction; a float is taken without the noise in its last digits."""
+    if not isinstance(value, NUMBERS):
+        raise Fault(f"expected a number, not {describe(value)}")
+    return Fraction(f"{value:.15g}" if isinstance(value, float) else value)
+
+
+def write(value: Any) -> str:
+    """
+    >>> write([Fraction(1, 8), Fraction(1, 3), 2**0.5, True])
+    '0.125, 1/3, 1.41421, yes'
+    """
+    match value:
+        case str():
+            return value
+        case bool():
+            return "yes" if value else "no"
+        case int() | Fraction():
+            return rendering.exact(value)
+        case float():
+            return rounded_to(value, rendering.rounded(value, 6))
+        case list() | tuple() | Set():
+            return join(", ", value)
+    raise Fault(f"{describe(value)} cannot be written as text")
+
+
+def join(separator: str, values: Any) -> str:
+    texts, length = [], -len(separator)
+    for value in items_of(values):
+        texts.append(write(value))
+        length += len(texts[-1]) + len(separator)
+        allow_text(length)
+    return separator.join(texts)
+
+
+def formatted(value: Any, style: str) -> str:
+    """`{value:style}` in an f-string. A half is rounded away from zero, as on paper."""
+    if not _STYLE.fullmatch(style):
+        raise Fault(f"the format {shorten(style)!r} is not supported; try .3f, .1% or .3g")
+    if isinstance(value, int) and style and "." not in style:
+        return format(value, style)
+    if "." not in style:
+        return format(write(value), style)
+    top, bottom = exactly(value).as_integer_ratio()
+    with localcontext(prec=len(str(top)) + 60, rounding=ROUND_HALF_UP):
+        return rounded_to(value, format(Decimal(top) / bottom, style))

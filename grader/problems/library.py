@@ -1,0 +1,132 @@
+"""The exercises at hand: the built-in ones, and those in an instructor's folders."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+import exercises
+from grader.errors import InputError
+from grader.problems.document import MAX_CHARACTERS
+from grader.problems.errors import SpecError, did_you_mean, shorten
+from grader.problems.exercise import Exercise
+from grader.problems.lazy import lazy
+from grader.problems.loading import parse_exercise
+
+TOPICS: Mapping[str, str] = {
+    "foundations": "Plausibility and the axioms",
+    "distributions": "Distributions",
+    "joint": "Joint distributions and conditioning",
+    "bayes": "Bayes' theorem",
+    "updating": "Updating on data",
+    "networks": "Bayesian networks",
+    "inference": "Factors and inference",
+    "independence": "Conditional independence",
+    "building": "Building a network",
+    "other": "Other exercises",
+}
+DIFFICULTIES = ("easy", "medium", "hard")
+SUFFIXES = (".yaml", ".yml")
+MAX_BYTES = 4 * MAX_CHARACTERS
+
+_BUILT_IN = Path(exercises.__file__).parent
+_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
+
+
+def decode_spec(data: bytes, file: str) -> str:
+    """The text of a spec file, in whichever encoding an editor saved it."""
+    if len(data) > MAX_BYTES:
+        raise SpecError(file, 1, "", f"a spec may have at most {MAX_CHARACTERS:,} characters")
+    from grader.spreadsheets.delimited import decode  # late: the built-in specs do without it
+
+    try:
+        return "".join(decode(data))
+    except InputError as error:
+        raise SpecError(file, 1, "", "this is not a text file; save it as UTF-8") from error
+
+
+def read_exercise(path: Path) -> Exercise:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    if path.is_relative_to(_BUILT_IN):
+        return parse_exercise(data.decode(), path.stem, path.name)
+    return parse_exercise(decode_spec(data, str(path)), path.stem, str(path))
+
+
+def starter_spec(name: str) -> str:
+    """A commented spec that passes `check`, to be edited into a new exercise."""
+    if not _ID.fullmatch(name):
+        raise InputError(f"{shorten(name)!r} cannot be an id: use letters, digits and hyphens.")
+    title = " ".join(re.split("[-_]+", name)).strip().capitalize()
+    starter = Path(__file__).with_name("starter.yaml").read_text(encoding="utf-8")
+    return starter.replace("TITLE", title).replace("NAME", name)
+
+
+def _course_order(exercise: Exercise) -> tuple[int, str, int, int, str]:
+    topics = list(TOPICS)
+    topic = topics.index(exercise.topic if exercise.topic in TOPICS else "other")
+    difficulty = DIFFICULTIES.index(exercise.difficulty)
+    return topic, exercise.topic, exercise.order, difficulty, exercise.id
+
+
+def _specs_in(folder: Path) -> dict[str, Path]:
+    found: dict[str, Path] = {}
+    for path in sorted(folder.rglob("*")):
+        hidden = any(name.startswith(".") for name in path.relative_to(folder).parts)
+        if path.suffix.lower() in SUFFIXES and not hidden and path.is_file():
+            if path.stem in found:
+                raise InputError(f"{found[path.stem]} and {path} have the same id; rename one.")
+            found[path.stem] = path
+    return found
+
+
+class Library:
+    """A spec in a folder takes the place of a built-in one with the same id."""
+
+    def __init__(self, folders: Iterable[Path | str] = ()) -> None:
+        self._folders = [Path(folder) for folder in folders]
+        self._read: dict[Path, Exercise] = {}
+
+    @lazy
+    def added(self) -> dict[str, Path]:
+        """The file of each exercise in the folders."""
+        return {id: path for folder in self._folders for id, path in _specs_in(folder).items()}
+
+    @lazy
+    def paths(self) -> dict[str, Path]:
+        return _specs_in(_BUILT_IN) | self.added
+
+    def locate(self, id_or_path: str) -> Path:
+        if id_or_path in self.paths:
+            return self.paths[id_or_path]
+        for path in (id_or_path + suffix for suffix in ("", *SUFFIXES)):
+            if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+                return Path(path)
+        raise self._unknown(id_or_path, "exercise or file")
+
+    def find(self, id_or_path: str) -> Exercise:
+        return self._exercise(self.locate(id_or_path))
+
+    def __getitem__(self, id: str) -> Exercise:
+        """By id only, so that a web address can never name a file."""
+        if id not in self.paths:
+            raise self._unknown(id, "exercise")
+        return self._exercise(self.paths[id])
+
+    def __contains__(self, id: object) -> bool:
+        return id in self.paths
+
+    def __iter__(self) -> Iterator[Exercise]:
+        return iter(sorted(map(self._exercise, self.paths.values()), key=_course_order))
+
+    def _exercise(self, path: Path) -> Exercise:
+        if path not in self._read:
+            self._read[path] = read_exercise(path)
+        return self._read[path]
+
+    def _unknown(self, name: str, what: str) -> InputError:
+        advice = did_you_mean(name, self.paths) or "; `grader list` shows the exercises."
+        return InputError(f"There is no {what} {shorten(name, 200)!r}{advice}")

@@ -1,0 +1,257 @@
+"""Compile the text of a spec. All that can be known without drawing a problem is checked here."""
+
+import ast
+import keyword
+import re
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+from hashlib import sha256
+from typing import Any
+
+from grader.marking import KINDS
+from grader.problems.document import Document, Path
+from grader.problems.errors import Fault, did_you_mean
+from grader.problems.exercise import Exercise, Mistake, PartSpec
+from grader.problems.expressions import Expression, Prose, split_holes
+from grader.problems.helpers import HELPERS, RANDOM
+from grader.problems.language.budget import Budget
+from grader.problems.language.compiler import CONSTANTS, Unknown, compile_expression
+from grader.problems.language.values import admit
+from grader.problems.schema import MistakeFields, PartFields, read_fields
+from grader.problems.tolerances import read_tolerance
+
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,39}")
+_PAGE = re.compile(r"[a-z][a-z0-9-]{0,39}")
+_OPTION_FIELDS = ("options", "outcomes", "names")
+
+
+@lru_cache(maxsize=256)
+def parse_exercise(source: str, id: str, file: str | None = None) -> Exercise:
+    """`file` is what errors call the spec. Raises `SpecError`."""
+    document = Document(source, file or f"{id}.yaml")
+    with Budget(), document.place(()).blamed():
+        return _Loader(document).exercise(source, id)
+
+
+class _Loader:
+    def __init__(self, document: Document) -> None:
+        self.document, self.fields = document, read_fields(document)
+        self.story = ["story"] if self.fields.stories else []
+        self.params = [*self.story, *self.fields.params]
+
+    def exercise(self, source: str, id: str) -> Exercise:
+        fields = self.fields
+        self.check_names()
+        everything = [*self.params, *fields.parts]
+        return Exercise(
+            id=id,
+            title=" ".join(fields.title.split()),
+            topic=" ".join(fields.topic.split()),
+            difficulty=fields.difficulty,
+            order=fields.order,
+            source=source,
+            version=sha256(source.encode()).hexdigest()[:16],
+            place=self.document.place(()),
+            stories=self.stories(),
+            params={
+                name: self.expression(("params", name), value, self.before(name, self.params))
+                for name, value in fields.params.items()
+            },
+            require=tuple(
+                self.expression(("require", n), value, everything)
+                for n, value in enumerate(fields.require)
+            ),
+            statement=self.prose(("statement",), fields.statement, self.params),
+            parts={id: self.part(id, part) for id, part in fields.parts.items()},
+            solution=self.prose(("solution",), fields.solution, everything)
+            if fields.solution
+            else None,
+            explorer=self.explorer(),
+            explore={
+                name: self.expression(("explore", name), value, everything)
+                for name, value in fields.explore.items()
+                if name != "page"
+            },
+        )
+
+    @staticmethod
+    def before(name: str, names: list[str]) -> list[str]:
+        return names[: names.index(name)]
+
+    def check_names(self) -> None:
+        taken = {"csrf_token": "is needed by web forms"}
+        taken |= dict.fromkeys(self.story, "stands for the story that was drawn")
+        for group, names in (("params", self.fields.params), ("parts", self.fields.parts)):
+            for name in names:
+                place = self.document.place((group, name))
+                if not _NAME.fullmatch(name):
+                    raise place.error("a name is a letter and then up to 39 letters, digits or _")
+                if keyword.iskeyword(name) or name in taken:
+                    why = taken.get(name, "has a meaning in expressions")
+                    raise place.error(f"choose another name: {name!r} {why}")
+                taken[name] = "is already a param"
+
+    def stories(self) -> tuple[dict[str, Any], ...]:
+        stories = self.fields.stories
+        for n, story in enumerate(stories):
+            with self.document.place(("stories", n)).blamed():
+                for name in sorted(story.keys() ^ stories[0].keys()):
+                    has = "has" if name in story else "lacks"
+                    raise Fault(f"this story {has} the field {name!r}, unlike the first")
+                if "{{" in repr(admit(story)):
+                    raise Fault("a story is plain text; put {{ }} in the statement")
+        return tuple(stories)
+
+    def explorer(self) -> str | None:
+        page = self.fields.explore.get("page")
+        if self.fields.explore and not (isinstance(page, str) and _PAGE.fullmatch(page)):
+            raise self.document.place(("explore", "page")).error("name an explorer's page here")
+        return page
+
+    def part(self, id: str, fields: PartFields) -> PartSpec:
+        path = ("parts", id)
+        if fields.kind not in KINDS:
+            advice = did_you_mean(fields.kind, KINDS) or f"; the kinds are {', '.join(KINDS)}"
+            raise self.document.place((*path, "kind")).error(f"unknown kind{advice}")
+        earlier = self.before(id, list(self.fields.parts))
+        known = [*self.params, *earlier]
+        options = self.options(path, fields)
+        ids = list(options) if isinstance(options, dict) else []
+        answer = self.expression((*path, "answer"), fields.answer, known, ids)
+        accept = self.optional((*path, "accept"), fields.accept, [*known, "answer"], ids)
+        mistakes = {
+            name: self.mistake((*path, "mistakes", name), mistake, known, ids)
+            for name, mistake in fields.mistakes.items()
+        }
+        formulas = [answer, accept, *(f for m in mistakes.values() for f in (m.answer, m.when))]
+        with self.document.place((*path, "tolerance")).blamed():
+            tolerance = None if fields.tolerance is None else read_tolerance(fields.tolerance)
+            if tolerance and not KINDS[fields.kind].has_tolerance:
+                raise Fault(f"a part of kind {fields.kind} is exact, and takes no tolerance")
+        return PartSpec(
+            id=id,
+            place=self.document.place(path),
+            ask=self.prose((*path, "ask"), fields.ask, self.params),
+            kind=KINDS[fields.kind],
+            answer=answer,
+            accept=accept,
+            options=options,
+            shuffle=fields.shuffle and fields.kind == "choice",
+            tolerance=tolerance,
+            weight=fields.weight,
+            hints=tuple(
+                self.prose((*path, "hints", n), hint, known) for n, hint in enumerate(fields.hints)
+            ),
+            mistakes=mistakes,
+            uses=frozenset(name for f in formulas if f for name in f.names if name in earlier),
+        )
+
+    def mistake(
+        self, path: Path, fields: MistakeFields, known: list[str], ids: list[str]
+    ) -> Mistake:
+        say = fields.say or f"This looks like a common mistake: {path[-1]}.".replace("_", " ")
+        return Mistake(
+            answer=self.expression((*path, "answer"), fields.answer, known, ids),
+            when=self.optional((*path, "when"), fields.when, known, ids),
+            say=self.prose((*path, "say"), say, known),
+        )
+
+    def options(self, path: Path, fields: PartFields) -> Expression | dict[str, Prose] | None:
+        given = [name for name in _OPTION_FIELDS if getattr(fields, name) is not None]
+        wanted = KINDS[fields.kind].has_options
+        if len(given) > wanted:
+            place = self.document.place((*path, given[-1]))
+            raise place.error(f"a part of kind {fields.kind} takes no {given[-1]} here")
+        if not given:
+            if wanted and fields.kind != "distribution":
+                name = "options" if fields.kind == "choice" else "names"
+                raise self.document.place((*path, name)).error("this field is required")
+            return None
+        path, written = (*path, given[0]), getattr(fields, given[0])
+        if isinstance(written, str) or _is_comprehension(self.document.bracketed.get(path, "")):
+            return self.expression(path, written, self.params)
+        options = {}
+        for step, text in written.items() if isinstance(written, dict) else enumerate(written):
+            id = step if isinstance(step, str) else text
+            if not isinstance(text, str) or not text.strip() or id in options:
+                raise self.document.place((*path, step)).error("each must be a different text")
+            options[id] = self.prose((*path, step), text, self.params)
+        return options
+
+    def prose(self, path: Path, text: str, known: list[str]) -> Prose:
+        with self.document.place(path).blamed():
+            pieces = list(split_holes(text))
+            holes = [self.compile(path, hole, known, lines_in=n) for hole, n in pieces[1::2]]
+            return Prose(self.document.place(path), [piece for piece, _ in pieces[::2]], holes)
+
+    def optional(
+        self, path: Path, value: Any, known: list[str], ids: list[str]
+    ) -> Expression | None:
+        return None if value is None else self.expression(path, value, known, ids)
+
+    def expression(
+        self, path: Path, value: Any, known: list[str], ids: Collection[str] = ()
+    ) -> Expression:
+        """The ids of a part's options stand for themselves, without quotes."""
+        constants: dict[str, Any] = CONSTANTS | {id: id for id in ids}
+        if isinstance(value, str) and value in ids and value not in known:
+            return self.compile(path, "option", [], {"option": value})
+        if isinstance(value, str) or path in self.document.bracketed:
+            return self.compile(path, self.document.bracketed.get(path, value), known, constants)
+        steps = value if isinstance(value, dict) else range(len(value))
+        items = {step: self.expression((*path, step), value[step], known, ids) for step in steps}
+        return _collection(self.document, path, items, isinstance(value, dict))
+
+    def compile(
+        self,
+        path: Path,
+        source: str,
+        known: list[str],
+        constants: Mapping[str, Any] = CONSTANTS,
+        lines_in: int | None = None,
+    ) -> Expression:
+        place = self.document.place(path, lines_in)
+        with place.blamed():
+            try:
+                compiled = compile_expression(source, known, HELPERS, constants)
+            except Unknown as unknown:
+                raise Fault(self.why_unknown(unknown, path)) from unknown
+            random = sorted(compiled.calls & RANDOM)
+            if random and path[0] != "params":
+                raise Fault(f"{random[0]} is random, so it belongs in params")
+        return Expression(place, compiled.run, compiled.names, bool(random), compiled.size)
+
+    def why_unknown(self, unknown: Unknown, path: Path) -> str:
+        name = unknown.name
+        if name in self.fields.params:
+            return f"{name!r} must be defined above the param that uses it"
+        if name not in self.fields.parts:
+            quoted = f"; if it is text, write '\"{name}\"'"
+            return str(unknown) + quoted * ("did you mean" not in str(unknown))
+        if path[0] == "params":
+            return f"{name!r} is a part, and params are worked out before parts"
+        if path[-1] in ("answer", "accept", "when"):
+            return f"{name!r} is not an earlier part"
+        return f"{name!r} is a part, and its key would be given away here"
+
+
+def _collection(
+    document: Document, path: Path, items: dict[Any, Expression], is_dict: bool
+) -> Expression:
+    """A YAML list or mapping, written an item to a line, whose items are expressions."""
+
+    def run(names: Mapping[str, Any]) -> Any:
+        values = {step: item(names) for step, item in items.items()}
+        return admit(values if is_dict else list(values.values()))
+
+    names = frozenset(name for item in items.values() for name in item.names)
+    is_random = any(item.is_random for item in items.values())
+    return Expression(document.place(path), run, names, is_random, 1)
+
+
+def _is_comprehension(source: str) -> bool:
+    try:
+        tree = ast.parse(source, mode="eval").body if " for " in source else None
+    except (SyntaxError, RecursionError, MemoryError):
+        return False
+    return isinstance(tree, ast.ListComp | ast.DictComp)

@@ -1,0 +1,218 @@
+"""One part of one problem."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from grader.marking import AnyOf, BadPart, Kind, Question, Satisfying, example
+from grader.problems.errors import Fault, SpecError, did_you_mean, shorten
+from grader.problems.exercise import Mistake, PartSpec
+from grader.problems.expressions import Expression, Prose
+from grader.problems.language.compiler import Names, Overlay
+from grader.problems.language.values import Set, admit, describe
+from grader.problems.language.writing import write
+from grader.problems.lazy import lazy
+from grader.problems.schema import MAX_LISTED
+from grader.rendering import Text
+from reference import ModelError
+
+if TYPE_CHECKING:
+    from grader.problems.problem import Problem
+
+NOT_APPLICABLE = AnyOf(())
+
+
+class Part:
+    def __init__(self, problem: "Problem", spec: PartSpec) -> None:
+        self.problem, self.spec = problem, spec
+        self.id, self.weight = spec.id, spec.weight
+
+    @lazy
+    def ask(self) -> Text:
+        return self.problem.fill(self.spec.ask)
+
+    @lazy
+    def hints(self) -> list[Text]:
+        return [self.problem.fill(hint) for hint in self.spec.hints]
+
+    def say(self, mistake: str) -> Text:
+        """The spec's explanation of a named mistake."""
+        return self.problem.fill(self.spec.mistakes[mistake].say)
+
+    @lazy
+    def options(self) -> dict[Any, Text]:
+        """Each option, outcome or name under its id, in the order shown."""
+        if not self.spec.kind.has_options:
+            return {}
+        with self.problem.working(self.spec.place):
+            texts = self._listed()
+            if len(texts) > MAX_LISTED:
+                raise Fault(f"a part may have {MAX_LISTED} options")
+            return {id: self.problem.fill(texts[id]) for id in self.problem.arrange(self, texts)}
+
+    def _listed(self) -> Mapping[Any, Prose]:
+        source = self.spec.options
+        if source is None:  # a distribution whose outcomes are those of its key
+            key = example(self.spec.answer(self.problem.names))
+            listed: Any = list(key) if isinstance(key, dict) else range(1, len(_listing(key)) + 1)
+        elif isinstance(source, Expression):
+            listed = _listing(source(self.problem.names))
+        else:
+            return source
+        labels = listed if isinstance(listed, dict) else {id: id for id in listed}
+        if len(labels) < len(listed):
+            raise Fault("an option is listed twice")
+        return {id: Prose(self.spec.place, [write(label)], []) for id, label in labels.items()}
+
+    @lazy
+    def _labels(self) -> dict[Any, str]:
+        return {id: text.plain for id, text in self.options.items()}
+
+    @lazy
+    def kind(self) -> Kind[Any]:
+        if not self.spec.kind.has_options:
+            return self.spec.kind((), self.spec.tolerance)
+        with self.problem.working(self.spec.place):
+            return self.spec.kind(self._labels.values(), self.spec.tolerance)
+
+    @lazy
+    def _computed(self) -> Any:
+        with self.problem.working(self.spec.answer.place):
+            return self.spec.answer(self.problem.names)
+
+    @lazy
+    def key(self) -> Any:
+        """The key in the form that `kind` works with."""
+        with self.problem.working(self.spec.answer.place):
+            return self.kind.key(self._with_test(self._computed, self.problem.names))
+
+    @property
+    def answer(self) -> str:
+        """The key as a student would type it."""
+        with self.problem.working(self.spec.answer.place):
+            return self.kind.write(self.key)
+
+    @property
+    def value(self) -> Any:
+        """What this part's id stands for in expressions."""
+        key, computed = example(self.key), example(self._computed)
+        return computed if isinstance(computed, float) else self.in_expressions(key)
+
+    def in_expressions(self, value: Any) -> Any:
+        """A key or a student's answer, in the shape in which the spec gave the key."""
+        if not self.spec.kind.has_options:
+            return admit(value)
+        if self.kind.name != "distribution":
+            ids = {label: id for id, label in self._labels.items()}
+            return admit(_renamed(value, lambda label: ids.get(label, label)))
+        if isinstance(example(self._computed), dict):
+            return admit(dict(zip(self.options, value, strict=True)))
+        return admit(list(value))
+
+    def _for_kind(self, value: Any) -> Any:
+        """A spec speaks of options by their ids, and a kind by their labels."""
+        if not self.spec.kind.has_options:
+            return value
+        if isinstance(value, AnyOf):
+            return AnyOf(tuple(map(self._for_kind, value.answers)))
+        if self.kind.name == "choice":
+            return self._label(value)
+        if self.kind.name != "distribution":
+            return _renamed(value, self._label)
+        return {self._label(id): p for id, p in value.items()} if isinstance(value, dict) else value
+
+    def _label(self, id: Any) -> str:
+        for spelling in (id, write(id)):
+            if not isinstance(spelling, list) and spelling in self._labels:
+                return self._labels[spelling]
+        if id in self._labels.values():
+            return str(id)
+        advice = did_you_mean(id, self._labels) or f": {shorten(write(list(self._labels)))}"
+        raise Fault(f"{shorten(write(id))!r} is not among the options{advice}")
+
+    def _with_test(self, computed: Any, names: Names) -> Any:
+        key = self._for_kind(computed)
+        if self.spec.accept is None:
+            return key
+        return Satisfying(partial(self._accepts, self.spec.accept, names), example(key))
+
+    def _accepts(self, test: Expression, names: Names, value: Any) -> bool:
+        try:
+            return holds(test, Overlay(names, answer=self.in_expressions(value)))
+        except SpecError as error:
+            # Such as a separator that holds one of its two ends: the answer's fault.
+            if error.is_caused_by(ModelError):
+                return False
+            raise
+
+    def _mistaken(self, mistake: Mistake, names: Names) -> Any:
+        if mistake.when and not holds(mistake.when, names):
+            return NOT_APPLICABLE
+        value = mistake.answer(names)
+        try:
+            return NOT_APPLICABLE if value is None else self._for_kind(value)
+        except Fault as fault:
+            raise mistake.answer.place.blame(fault) from fault
+
+    @lazy
+    def _mistakes(self) -> dict[str, Any]:
+        with self.problem.working(self.spec.place):
+            mistakes = self.spec.mistakes.items()
+            return {id: self._mistaken(mistake, self.problem.names) for id, mistake in mistakes}
+
+    def collisions(self) -> list[str]:
+        """The mistakes that could be marked correct."""
+        with self.problem.working(self.spec.place):
+            mistakes = self._mistakes.items()
+            return [id for id, wrong in mistakes if self.kind.could_pass(wrong, self.key)]
+
+    def mistaken_answers(self) -> dict[str, str]:
+        """What a student who makes each mistake would type, for those that apply here."""
+        answers, collisions = {}, self.collisions()
+        for id, wrong in self._mistakes.items():
+            if id not in collisions and wrong != NOT_APPLICABLE:
+                try:
+                    answers[id] = self.kind.write(self.kind.mistake(wrong))
+                except BadPart:  # such as a probability above 1, which cannot be typed
+                    continue
+        return answers
+
+    def question(self) -> Question:
+        """This part for `mark_parts`, which gives the earlier parts a student's values."""
+
+        def names(earlier: Mapping[str, Any]) -> Names:
+            parts = self.problem.parts
+            values = {id: parts[id].in_expressions(earlier[id]) for id in self.spec.uses}
+            return Overlay(self.problem.names, **values)
+
+        def key(earlier: Mapping[str, Any]) -> Any:
+            if all(earlier[id] == example(self.problem.parts[id].key) for id in self.spec.uses):
+                return self.key
+            return self._with_test(self.spec.answer(known := names(earlier)), known)
+
+        def wrong(mistake: Mistake, earlier: Mapping[str, Any]) -> Any:
+            return self._mistaken(mistake, names(earlier))
+
+        mistakes = {id: partial(wrong, mistake) for id, mistake in self.spec.mistakes.items()}
+        return Question(self.kind, key, mistakes, self.spec.uses)
+
+
+def holds(condition: Expression, names: Names) -> bool:
+    value = condition(names)
+    if not isinstance(value, bool):
+        raise condition.place.error(f"expected a condition, not {describe(value)}")
+    return value
+
+
+def _listing(value: Any) -> Any:
+    if not isinstance(value, list | tuple | Set | dict):
+        raise Fault(f"expected a list or a dict, not {describe(value)}")
+    return value
+
+
+def _renamed(value: Any, rename: Callable[[Any], Any]) -> Any:
+    if isinstance(value, dict):
+        return {rename(name): _renamed(inner, rename) for name, inner in value.items()}
+    if type(value) in (list, tuple, Set, frozenset):
+        return type(value)(_renamed(inner, rename) for inner in value)
+    return rename(value)

@@ -1,0 +1,168 @@
+"""A problem: an exercise with its numbers. Nothing is worked out until it is asked for."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from random import Random
+from typing import Any
+from urllib.parse import urlencode
+
+from markupsafe import escape
+
+from grader.marking import Mark, mark_parts
+from grader.problems.errors import Fault, Place
+from grader.problems.exercise import Exercise
+from grader.problems.expressions import Prose
+from grader.problems.language.budget import Budget
+from grader.problems.language.writing import write
+from grader.problems.lazy import lazy
+from grader.problems.part import Part
+from grader.problems.printed import numerals_in, value_of
+from grader.problems.storage import Unstorable, as_json, encode
+from grader.rendering import Figure, Text
+
+
+class Scope(dict[str, Any]):
+    """The values of params and parts. Those that were not drawn are computed on first use."""
+
+    def __init__(self, problem: "Problem") -> None:
+        self.problem = problem
+
+    def __missing__(self, name: str) -> Any:
+        param = self.problem.exercise.params.get(name)
+        value = self[name] = param(self) if param else self.problem.parts[name].value
+        return value
+
+
+class Problem:
+    """Made by `draw` or `restore`."""
+
+    def __init__(self, exercise: Exercise, seed: int | None, random: Random | None = None) -> None:
+        self.exercise, self.seed, self._random = exercise, seed, random
+        self.names = Scope(self)
+        self.parts: Mapping[str, Part] = {id: Part(self, s) for id, s in exercise.parts.items()}
+        self.orders: dict[str, list[Any]] = {}  # each part's options, as the student saw them
+        self._holes: dict[Prose, list[str | Figure]] = {}
+
+    @contextmanager
+    def working(self, place: Place | None = None) -> Iterator[None]:
+        """Work within a budget, and report any fault with this problem's seed."""
+        with Budget(), (place or self.exercise.place).blamed(self.seed):
+            yield
+
+    def _values(self, prose: Prose) -> list[str | Figure]:
+        if prose not in self._holes:
+            with self.working(prose.place):
+                self._holes[prose] = prose.values(self.names)
+        return self._holes[prose]
+
+    def fill(self, prose: Prose) -> Text:
+        return prose.text(self._values(prose) if prose.holes else [], self.seed)
+
+    def arrange(self, part: Part, ids: Collection[Any]) -> list[Any]:
+        """The order in which a part's options are shown."""
+        if self._random is not None:
+            self.orders[part.id] = list(ids)
+            if part.spec.shuffle:
+                self._random.shuffle(self.orders[part.id])
+        elif set(self.orders.get(part.id, ())) != set(ids):
+            raise Fault("the options differ from those of a problem that was already issued")
+        return self.orders[part.id]
+
+    @lazy
+    def statement(self) -> Text:
+        return self.fill(self.exercise.statement)
+
+    @lazy
+    def solution(self) -> Text | None:
+        return self.fill(self.exercise.solution) if self.exercise.solution else None
+
+    @lazy
+    def params(self) -> dict[str, Any]:
+        """Plain JSON, in which a fraction is the nearest float."""
+        names = ["story"] * bool(self.exercise.stories) + list(self.exercise.params)
+        with self.working():
+            return {name: as_json(self.names[name]) for name in names}
+
+    @lazy
+    def explore(self) -> str | None:
+        """The address of an explorer, preloaded with this problem's numbers."""
+        if self.exercise.explorer is None:
+            return None
+        query = {}
+        for name, expression in self.exercise.explore.items():
+            with self.working(expression.place):
+                query[name] = _form_field(expression(self.names))
+        return f"/explore/{self.exercise.explorer}" + "?" * bool(query) + urlencode(query)
+
+    @lazy
+    def wording(self) -> str:
+        """The statement and the questions, before rendering."""
+        texts = [self.exercise.statement, *(part.ask for part in self.exercise.parts.values())]
+        with self.working():
+            return "\n".join(prose.as_written(self._values(prose)) for prose in texts)
+
+    @lazy
+    def numerals(self) -> list[str]:
+        return numerals_in(self.wording)
+
+    @lazy
+    def stored(self) -> dict[str, Any]:
+        """What `restore` needs: all that was drawn, and all that the student saw."""
+        exercise, params = self.exercise, {}
+        seen = exercise.behind(exercise.visible)
+        with self.working():
+            if exercise.stories:
+                params["story"] = encode(self.names["story"])
+            for name, param in exercise.params.items():
+                if param.is_random or name in seen:
+                    # A figure is not stored, but the params that it is drawn from are.
+                    with self.working(param.place), suppress(*[Unstorable] * (not param.is_random)):
+                        params[name] = encode(self.names[name])
+            parts = {id: [encode(one) for one in part.options] for id, part in self.parts.items()}
+        return {"spec": exercise.version, "params": params, "parts": parts, "saw": self.numerals}
+
+    def mark(self, answers: Mapping[str, str]) -> dict[str, Mark]:
+        """A mark for every part; one that has no answer is blank. Raises `SpecError`."""
+        with self.working():
+            questions = {id: part.question() for id, part in self.parts.items()}
+            return mark_parts(questions, answers, self._printed())
+
+    def _printed(self) -> Iterator[Any]:
+        yield from map(value_of, self.numerals)
+
+    def sheet(self) -> dict[str, Any]:
+        """What a student sees before answering, as JSON. It holds no key and no seed."""
+        with self.working():
+            return {
+                "title": self.exercise.title,
+                "statement": str(self.statement.html),
+                "parts": [_sheet_part(part) for part in self.parts.values()],
+            }
+
+
+def _sheet_part(part: Part) -> dict[str, Any]:
+    kind = part.kind
+    sheet = {
+        "id": part.id,
+        "kind": kind.name,
+        "ask": str(part.ask.inline),
+        "options": [str(option.inline) for option in part.options.values()],
+        "rule": kind.rule,
+        "guessable": kind.guessable,
+        "weight": part.weight,
+        "hints": len(part.spec.hints),
+    }
+    if kind.name == "set":
+        sheet |= {"options": [str(escape(name)) for name in kind.options], "values": kind.options}
+    return sheet
+
+
+def _form_field(value: Any) -> str:
+    """
+    >>> _form_field([[1, 2], [3, 40000]])
+    '1, 2; 3, 40000'
+    """
+    if isinstance(value, list | tuple | frozenset):
+        rows = any(isinstance(item, list | tuple) for item in value)
+        return ("; " if rows else ", ").join(map(_form_field, value))
+    return value if isinstance(value, str) else write(value).replace(",", "")
