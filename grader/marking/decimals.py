@@ -16,6 +16,8 @@ def exact(number: object) -> Fraction:
     """
     if isinstance(number, Fraction):
         return number
+    if type(number) is int:
+        return Fraction(number)
     if isinstance(number, bool) or not isinstance(number, Real | Decimal):
         raise BadPart(f"expected a number, not {describe(number)}")
     if isinstance(number, Rational):
@@ -60,5 +62,7 @@ def digits(value: Fraction, significant: int) -> str:
 
 def magnitude(value: Fraction) -> int:
     """The power of ten of the leading digit of a value other than zero."""
-    guess = math.floor(math.log10(abs(value.numerator)) - math.log10(value.denominator) + 0.5)
-    return guess if Fraction(10) ** guess <= abs(value) else guess - 1
+    top, bottom = abs(value.numerator), value.denominator
+    guess = round(math.log10(top) - math.log10(bottom))
+    reached = bottom * 10 ** max(guess, 0) <= top * 10 ** max(-guess, 0)
+    return guess if reached else guess - 1

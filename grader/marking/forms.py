@@ -1,8 +1,6 @@
 """Between the fields of a web form and the raw text of an answer."""
 
-from grader.marking.reading.text import is_blank
-
-_SEPARATORS = {"distribution": ";", "set": ","}
+from grader.marking.reading.text import is_blank, split_outside_brackets
 
 
 def join_answer(kind_name: str, values: list[str]) -> str:
@@ -15,7 +13,7 @@ def join_answer(kind_name: str, values: list[str]) -> str:
         return values[0]
     if all(map(is_blank, values)):
         return ""
-    return f"{_SEPARATORS.get(kind_name, ';')} ".join(values)
+    return (", " if kind_name == "set" else "; ").join(values)
 
 
 def split_answer(kind_name: str, text: str) -> list[str]:
@@ -26,6 +24,8 @@ def split_answer(kind_name: str, text: str) -> list[str]:
     """
     if not text:
         return []
-    if kind_name not in _SEPARATORS:
-        return [text]
-    return [value.strip() for value in text.split(_SEPARATORS[kind_name])]
+    if kind_name == "set":  # a name may hold a comma in brackets
+        return split_outside_brackets(",", text)
+    if kind_name == "distribution":  # a cell may hold a bracket that is not closed
+        return [cell.strip() for cell in text.split(";")]
+    return [text]

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from grader.marking.marks import BadPart
+
 
 @dataclass(frozen=True, slots=True)
 class AnyOf:
@@ -40,3 +42,14 @@ def alternatives(key: Any) -> tuple[Any, ...]:
 def example(key: Any) -> Any:
     """One right answer: the value at which the part stands in later parts' expressions."""
     return alternatives(key)[0]
+
+
+def converted(key: Any, convert: Callable[[Any], Any]) -> Any:
+    """The same key, with each answer that it spells out converted."""
+    if isinstance(key, AnyOf):
+        if not key.answers:
+            raise BadPart("the list of right answers is empty")
+        return AnyOf(tuple(map(convert, key.answers)))
+    if isinstance(key, Satisfying):
+        return Satisfying(key.test, convert(key.example))
+    return convert(key)

@@ -4,11 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
+from itertools import product
 from typing import Any, ClassVar, Generic, TypeVar
 
-from grader.marking.keys import AnyOf, Satisfying, alternatives, example
+from grader.marking.keys import AnyOf, Satisfying, alternatives, converted, example
 from grader.marking.marks import BadPart, Mark, Unreadable, Verdict
-from grader.marking.reading.text import MAX_LENGTH, is_blank
+from grader.marking.reading.text import MAX_LENGTH, is_blank, is_too_long
 from grader.marking.tolerance import Tolerance
 
 Value = TypeVar("Value")
@@ -32,8 +33,10 @@ class Kind(ABC, Generic[Value]):
     distribution          tuple of Fractions (a key may also map outcomes to probabilities)
     ordering              tuple of names
     graph                 frozenset of (parent, child) pairs
-    factorization         tuple of `Factor`s (a key may also be a graph's pairs, or map each name
-                          to its parents)
+    factorization         tuple of (name, frozenset of parents); a key may also be a graph
+
+    A graph's key may also map each name to its parents. The key of a set, ordering, graph or
+    factorization may also be text, as a student would type it.
     """
 
     name: ClassVar[str]
@@ -74,6 +77,15 @@ class Kind(ABC, Generic[Value]):
 
     # What a kind may refine.
 
+    @property
+    def advice(self) -> str:
+        """A form that works, to follow the cause in a message. It cannot depend on the key."""
+        return self.rule
+
+    def convert_mistake(self, value: Any) -> Value:
+        """Like `convert`, for the result of a wrong method, which may break a key's rules."""
+        return self.convert(value)
+
     def equal(self, value: Value, key: Value) -> bool:
         return value == key
 
@@ -109,16 +121,14 @@ class Kind(ABC, Generic[Value]):
 
     def key(self, value: Any) -> Any:
         """Checks and converts what a spec computed, which may be `AnyOf` or `Satisfying`."""
-        if isinstance(value, AnyOf):
-            if not value.answers:
-                raise BadPart("the list of right answers is empty")
-            return AnyOf(tuple(map(self.convert, value.answers)))
-        if isinstance(value, Satisfying):
-            key = Satisfying(value.test, self.convert(value.example))
-            if not key.accepts(key.example):
-                raise BadPart(f"the example {self.write(key)} fails the test for a right answer")
-            return key
-        return self.convert(value)
+        key = converted(value, self.convert)
+        if isinstance(key, Satisfying) and not key.accepts(key.example):
+            raise BadPart(f"the example {self.write(key)} fails the test for a right answer")
+        return key
+
+    def mistake(self, value: Any) -> Any:
+        """Like `key`, for a named mistake: a slice that is not renormalised need not sum to 1."""
+        return converted(value, self.convert_mistake)
 
     def read(self, text: str) -> Value:
         """The value of a student's text. Raises `Unreadable`."""
@@ -126,9 +136,12 @@ class Kind(ABC, Generic[Value]):
 
     def reading(self, text: str) -> tuple[Value, str]:
         """The value of a student's text, and how it was read. Raises `Unreadable`."""
-        if len(text) > MAX_LENGTH:
-            raise Unreadable(f"An answer can have at most {MAX_LENGTH} characters. {self.rule}")
-        return self.parse(text)
+        try:
+            if is_too_long(text):
+                raise Unreadable(f"An answer can have at most {MAX_LENGTH} characters.")
+            return self.parse(text)
+        except Unreadable as error:
+            raise Unreadable(f"{error} {self.advice}") from None
 
     def write(self, key: Any) -> str:
         """The model answer, as a student would type it."""
@@ -148,13 +161,13 @@ class Kind(ABC, Generic[Value]):
         above 1, never passes.
         """
         return any(
-            self.matches(wrong, key) or any(self.overlap(wrong, k) for k in alternatives(key))
-            for _, wrong_key in self._typable([("", mistake)])
-            for wrong in alternatives(wrong_key)
+            self.overlap(wrong, right) or self.matches(wrong, key) or self.matches(right, method)
+            for _, method in self._typable([("", mistake)])
+            for wrong, right in product(alternatives(method), alternatives(key))
         )
 
     def mark(self, text: str, key: Any, mistakes: Mapping[str, Any] | None = None) -> Mark:
-        """Marks an answer that depends on no other. Key and mistakes are as a spec computes them."""
+        """Marks an answer on its own. The key and the mistakes are as a spec computes them."""
         key = self.key(key)
         reading = self.read_or_mark(text)
         if isinstance(reading, Mark):
@@ -162,7 +175,7 @@ class Kind(ABC, Generic[Value]):
         value, read_as = reading
         if self.matches(value, key):
             return Mark(Verdict.CORRECT, FULL_CREDIT, read_as)
-        mistake = self.closest_mistake(value, (mistakes or {}).items())
+        mistake = self.closest_mistake(value, mistakes.items()) if mistakes else None
         return self.mark_wrong(value, read_as, key, mistake)
 
     def read_or_mark(self, text: str) -> tuple[Value, str] | Mark:
@@ -188,23 +201,11 @@ class Kind(ABC, Generic[Value]):
     ) -> Mark:
         """Marks a value that matches no key. Recomputed keys, `others`, can earn partial credit."""
         if mistake is None and any(self.is_near(value, k) for k in alternatives(key)):
-            advice = "Keep more digits, in your working and in your answer."
-            return Mark(Verdict.IMPRECISE, NO_CREDIT, read_as, advice)
-        shortfalls = (self.shortfall(value, k) for one in (key, *others) for k in alternatives(one))
-        score, feedback = max(shortfalls, key=lambda pair: pair[0])
+            feedback = "Keep more digits, in your working and in your answer."
+            return Mark(Verdict.IMPRECISE, NO_CREDIT, read_as, feedback)
+        shortfalls = [self.shortfall(value, k) for one in (key, *others) for k in alternatives(one)]
+        score, feedback = max(shortfalls)
         return Mark(Verdict.INCORRECT, score, read_as, feedback, mistake)
-
-    def convert_mistake(self, value: Any) -> Value:
-        """Like `convert`, for the result of a wrong method, which may break a key's rules."""
-        return self.convert(value)
-
-    def mistake(self, value: Any) -> Any:
-        """Like `key`, for a named mistake: a slice that is not renormalised need not sum to 1."""
-        if isinstance(value, AnyOf):
-            return AnyOf(tuple(map(self.convert_mistake, value.answers)))
-        if isinstance(value, Satisfying):
-            return Satisfying(value.test, self.convert_mistake(value.example))
-        return self.convert_mistake(value)
 
     def _typable(self, mistakes: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
         for name, value in mistakes:

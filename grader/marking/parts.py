@@ -21,6 +21,7 @@ Formula = Callable[[Values], Any]
 MAX_WORKINGS = 32
 # What a formula may raise when it is given a student's values.
 IMPOSSIBLE = (InputError, ArithmeticError, ValueError, LookupError, TypeError)
+_CARRIED = Verdict.CARRIED, "This follows from an earlier answer of yours that is not right yet."
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,9 @@ class Question:
     key: Formula
     mistakes: Mapping[str, Formula] = field(default_factory=dict)
     uses: Collection[str] | None = None
+
+    def reads(self, earlier: str) -> bool:
+        return self.uses is None or earlier in self.uses
 
 
 def mark_parts(
@@ -95,29 +99,26 @@ class _Work:
         if kind.matches(value, key):
             return Mark(Verdict.CORRECT, FULL_CREDIT, read_as), key
         rounded, erring = self.workings(question)
-        on_true = [(name, formula(self.true)) for name, formula in question.mistakes.items()]
-        mistake = kind.closest_mistake(value, [*on_true, *_mistakes(question, rounded)])
-        for other in _keys(question, rounded):
-            if mistake is None and kind.matches(value, other):
-                return Mark(Verdict.CORRECT, FULL_CREDIT, read_as), other
-        carried = list(_keys(question, erring))
-        for other in carried:
-            if kind.matches(value, other):
-                note = "This follows from your earlier answer, which is not right yet."
-                return Mark(Verdict.CARRIED, FULL_CREDIT, read_as, note), other
-        mark = kind.mark_wrong(value, read_as, key, mistake, carried)
-        if mistake is None and (
-            mistake := kind.closest_mistake(value, _mistakes(question, erring))
-        ):
-            mark = kind.mark_wrong(value, read_as, key, mistake, carried)
-        return mark, None
+        mistakes = [(name, formula(self.true)) for name, formula in question.mistakes.items()]
+        mistakes += _mistakes(question, rounded)
+        mistake = kind.closest_mistake(value, mistakes)
+        accepted = list(_keys(question, rounded))
+        carried = [other for other in _keys(question, erring) if other not in accepted]
+        others = carried if mistake else accepted + carried
+        for other in others:
+            with suppress(*IMPOSSIBLE):  # a recomputed key may hold a test that fails
+                if kind.matches(value, other):
+                    verdict, note = (Verdict.CORRECT, "") if other in accepted else _CARRIED
+                    return Mark(verdict, FULL_CREDIT, read_as, note), other
+        if erring:
+            mistake = kind.closest_mistake(value, [*mistakes, *_mistakes(question, erring)])
+        return kind.mark_wrong(value, read_as, key, mistake, others), None
 
     def workings(self, question: Question) -> tuple[list[Values], list[Values]]:
         """The earlier values that the student may have used: all accepted, and some wrong."""
-        used = [part for part in self.true if question.uses is None or part in question.uses]
-        right = {part: self.accepted[part] for part in used if part in self.accepted}
-        wrong = {part: self.wrong[part] for part in used if part in self.wrong}
-        rounded = [values for values in self.combine(right) if values != self.true]
+        right = {part: ways for part, ways in self.accepted.items() if question.reads(part)}
+        wrong = {part: ways for part, ways in self.wrong.items() if question.reads(part)}
+        rounded = [values for values in self.combine(right) if values != self.true] if right else []
         return rounded, self.combine(right | wrong) if wrong else []
 
     def combine(self, ways: Mapping[str, list[Any]]) -> list[Values]:
@@ -128,7 +129,8 @@ class _Work:
         """Notes the values at which a part may stand in later ones."""
         kind = self.questions[part].kind
         self.true[part] = true = example(key)
-        if not any(later.uses is None or part in later.uses for later in self.questions.values()):
+        later = islice(self.questions.values(), len(self.true), None)
+        if not any(question.reads(part) for question in later):
             return
         ways = kind.as_inputs(value)
         if met is not None:  # the student may have gone on with all the digits

@@ -1,4 +1,8 @@
-"""When a typed number matches a key. All comparisons are exact, with the bounds included."""
+"""When a typed number matches a key. All comparisons are exact, with the bounds included.
+
+Every answer comes through here, so the comparisons cross-multiply whole numbers: arithmetic on
+fractions would cost several times as much.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,20 +10,21 @@ from fractions import Fraction
 
 from grader.marking import decimals
 from grader.marking.marks import BadPart
+from grader.marking.reading.text import MAX_LENGTH
 
 MAX_DIGITS = 15  # as many as a float holds
 
 
 @dataclass(frozen=True, slots=True)
 class Tolerance:
-    """A value matches a key if any one of these three holds. Floats are taken as written.
+    """A value matches a key if any one of these three holds.
 
     `relative`: it is within this share of the key (for a probability, of the smaller of the key
     and its complement). `absolute`: it is within this much of the key. `digits`: it is the key
     rounded to at least this many significant digits; None allows no rounding.
 
-    >>> Tolerance(absolute=Fraction("0.0002")).phrase
-    'to at least 2 significant digits or within 1% or within 0.0002'
+    >>> Tolerance(relative=Fraction(0), absolute=Fraction("0.0002")).phrase
+    'to at least 2 significant digits or within 0.0002'
     """
 
     relative: Fraction = Fraction(1, 100)
@@ -48,19 +53,36 @@ class Tolerance:
             ways.append(f"within {decimals.digits(self.absolute, 6)}")
         return " or ".join(ways) or "exactly"
 
-    def margin(self, scale: Fraction) -> Fraction:
-        return max(self.relative * scale, self.absolute)
+    def within(self, value: Fraction, key: Fraction, scale: int) -> bool:
+        """Whether a value is inside the margin. `scale` is over the key's denominator."""
+        (v, v_under), (k, k_under) = value.as_integer_ratio(), key.as_integer_ratio()
+        gap = abs(v * k_under - k * v_under)
+        top, bottom = self.relative.as_integer_ratio()
+        if gap * bottom <= top * scale * v_under:
+            return True
+        top, bottom = self.absolute.as_integer_ratio()
+        return gap * bottom <= top * v_under * k_under
+
+    def margin(self, key: Fraction, scale: int) -> Fraction:
+        return max(self.relative * Fraction(scale, key.denominator), self.absolute)
 
     def roundings(self, key: Fraction, margin: Fraction) -> Iterator[Fraction]:
         """The accepted roundings of a key that may lie outside the margin around it."""
         if self.digits is None or not key:
             return
-        unit = _unit(key, self.digits)
+        unit = Fraction(10) ** (decimals.magnitude(key) + 1 - self.digits)
         for _ in range(2 * MAX_DIGITS):
             if unit <= 2 * margin:
                 return
-            yield from _nearest(key, unit)
+            below = key - key % unit
+            yield from (value for value in (below, below + unit) if 2 * abs(value - key) <= unit)
             unit /= 10
+
+
+def is_within(value: Fraction, key: Fraction, parts: int) -> bool:
+    """Whether a value differs from the key by at most one part in so many."""
+    (v, v_under), (k, k_under) = value.as_integer_ratio(), key.as_integer_ratio()
+    return parts * abs(v * k_under - k * v_under) <= abs(k) * v_under
 
 
 def is_rounding(value: Fraction, key: Fraction, digits: int) -> bool:
@@ -69,22 +91,18 @@ def is_rounding(value: Fraction, key: Fraction, digits: int) -> bool:
     >>> [is_rounding(Fraction(n, 100), Fraction("0.125"), 2) for n in (11, 12, 13, 14)]
     [False, True, True, False]
     """
-    if value == key or not key:
-        return value == key
-    unit, gap = _unit(key, digits), 2 * abs(value - key)
-    # Of all the places that the value is a whole number of, the coarsest allows the widest gap.
-    for _ in range(2 * MAX_DIGITS):
-        if gap > unit or value % unit == 0:
+    if not is_within(value, key, 2 * 10 ** (digits - 1)):
+        return False
+    (v, v_under), (k, k_under) = value.as_integer_ratio(), key.as_integer_ratio()
+    if not k:
+        return True
+    # Over one denominator, and in units of the last significant digit.
+    shift = digits - 1 - decimals.magnitude(key)
+    up: int = 10 ** max(shift, 0)
+    unit: int = v_under * k_under * 10 ** max(-shift, 0)
+    typed, gap = v * k_under * up, 2 * abs(v * k_under - k * v_under) * up
+    for _ in range(MAX_LENGTH):
+        if gap > unit or not gap or typed % unit == 0:
             return gap <= unit
-        unit /= 10
+        typed, gap = typed * 10, gap * 10
     return False
-
-
-def _unit(key: Fraction, digits: int) -> Fraction:
-    """The place value of the last of some significant digits."""
-    return Fraction(10) ** (decimals.magnitude(key) + 1 - digits)
-
-
-def _nearest(key: Fraction, unit: Fraction) -> list[Fraction]:
-    below = key - key % unit
-    return [value for value in (below, below + unit) if 2 * abs(value - key) <= unit]

@@ -1,21 +1,65 @@
-"""A first reader for count answers: plain forms only."""
+"""A whole number, exact at any size."""
 
+import math
+from collections.abc import Container
+from fractions import Fraction
+from typing import Any
+
+from grader.marking.decimals import describe, exact
 from grader.marking.kind import Kind
-from grader.marking.marks import Unreadable
+from grader.marking.marks import BadPart, Unreadable
+from grader.marking.reading.numbers import read_number
+from grader.marking.reading.text import MAX_LENGTH
 
 
-class Count(Kind):
+class Count(Kind[int]):
     name = "count"
-    rule = "Type a count."
 
-    def convert(self, value):
-        return int(value)
+    @property
+    def rule(self) -> str:
+        return "Type an exact whole number, or arithmetic that gives one."
 
-    def parse(self, text):
-        try:
-            return int(text), text
-        except (ValueError, LookupError, ZeroDivisionError):
-            raise Unreadable(self.rule) from None
+    @property
+    def advice(self) -> str:
+        return "Type one whole number, such as 4099 or 2^12 + 3."
 
-    def spell(self, value):
-        return str(value)
+    def convert(self, value: Any) -> int:
+        if isinstance(value, float) and abs(value) >= 1e15:
+            raise BadPart("a count this large has lost digits as a float: use whole numbers")
+        number = exact(value)
+        if not _is_count(number):
+            raise BadPart(f"a count is a whole number, 0 or more, not {describe(number)}")
+        return number.numerator
+
+    def parse(self, text: str) -> tuple[int, str]:
+        reading = read_number(text, _is_count, counting=True)
+        if reading.value < 0:
+            raise Unreadable("A count cannot be negative.")
+        if not _is_count(reading.value):
+            raise Unreadable("This is not a whole number.")
+        return reading.value.numerator, reading.shown
+
+    def spell(self, value: int) -> str:
+        """In digits or, when there are too many to type, from a nearby power."""
+        if value < 10**MAX_LENGTH:
+            return str(value)
+        for base in range(2, 101):
+            exponent = int(math.log(value, base)) - 50
+            times = (value + base**exponent // 2) // base**exponent
+            rest = value - times * base**exponent
+            if abs(rest) < 10**100:
+                while times % base == 0:
+                    times, exponent = times // base, exponent + 1
+                text = f"{times}*{base}^{exponent} {'-' if rest < 0 else '+'} {abs(rest)}"
+                return text.removeprefix("1*").removesuffix(" + 0")
+        raise BadPart(f"this count cannot be typed in {MAX_LENGTH} characters")
+
+    def is_trivial(self, key: int) -> bool:
+        return key in (0, 1)
+
+    def carries(self, value: int, key: int, printed: Container[Fraction]) -> bool:
+        return not self.is_trivial(value) and Fraction(value) not in printed
+
+
+def _is_count(value: Fraction) -> bool:
+    return value.denominator == 1 and value.numerator >= 0

@@ -1,22 +1,50 @@
-"""A first reader for ordering answers: plain forms only."""
+"""All of the names, from first to last."""
 
-from grader.marking.kind import Kind
-from grader.marking.marks import Unreadable
+from collections.abc import Set
+from typing import Any
+
+from grader.marking.kinds.named import Arrangement, items
+from grader.marking.marks import BadPart, Unreadable
+from grader.marking.reading.names import JOINERS, Token, listed, without_brackets
+
+_SEPARATORS = JOINERS | {";", "→", ">", "-", "then", "before"}
 
 
-class Ordering(Kind):
+class Ordering(Arrangement[tuple[str, ...]]):
     name = "ordering"
-    rule = "Type a ordering."
-    has_options = True
 
-    def convert(self, value):
-        return tuple(value)
+    @property
+    def rule(self) -> str:
+        return "Type every name once, from first to last, with commas between them."
 
-    def parse(self, text):
-        try:
-            return tuple(text.split(", ")), text
-        except (ValueError, LookupError, ZeroDivisionError):
-            raise Unreadable(self.rule) from None
+    def from_items(self, value: Any) -> tuple[str, ...]:
+        order = tuple(map(self.option, items(value, "names")))
+        if isinstance(value, Set) or sorted(order) != sorted(self.options):
+            raise BadPart(f"an ordering is a list with each of {', '.join(self.options)} once")
+        return order
 
-    def spell(self, value):
+    def from_tokens(self, tokens: list[Token]) -> tuple[str, ...]:
+        for token in tokens:
+            if token.sign in ("<", "←"):
+                raise Unreadable(f"With “{token.sign}”, either end could be the first.")
+        order = listed(_unnumbered(without_brackets(tokens)), _SEPARATORS)
+        for name in self.options:
+            if order.count(name) != 1:
+                raise Unreadable(f"{name} is {'repeated' if name in order else 'missing'}.")
+        return tuple(order)
+
+    def spell(self, value: tuple[str, ...]) -> str:
         return ", ".join(value)
+
+
+def _unnumbered(tokens: list[Token]) -> list[Token]:
+    """Drops the numbers of "1. B 2. A", as long as they count upwards."""
+    kept: list[Token] = []
+    place = 1
+    for token in tokens:
+        if kept and kept[-1].sign == str(place) and token.sign in (".", ")", ":"):
+            kept.pop()
+            place += 1
+        else:
+            kept.append(token)
+    return kept

@@ -1,22 +1,51 @@
-"""A first reader for set answers: plain forms only."""
+"""Some of the given names, perhaps none."""
 
-from grader.marking.kind import Kind
-from grader.marking.marks import Unreadable
+from collections.abc import Container, Iterable
+from fractions import Fraction
+from typing import Any
+
+from grader.marking.kinds.named import Structure, items
+from grader.marking.marks import BadPart, Unreadable
+from grader.marking.reading.names import JOINERS, Token, listed, says_nothing, without_brackets
+from grader.marking.reading.text import outline
+from grader.marking.tolerance import Tolerance
 
 
-class Subset(Kind):
+class Subset(Structure[frozenset[str]]):
     name = "set"
-    rule = "Type a set."
-    has_options = True
 
-    def convert(self, value):
-        return frozenset(value)
+    def __init__(self, options: Iterable[object] = (), tolerance: Tolerance | None = None) -> None:
+        super().__init__(options, tolerance)
+        for option in self.options:  # a form's answer would be ambiguous
+            if option.casefold() == "none" or ("," in option and "," in outline(option)):
+                raise BadPart(f"a name in a set cannot be 'none' or hold a comma: {option!r}")
 
-    def parse(self, text):
-        try:
-            return frozenset(text.split(", ")) - {"none"}, text
-        except (ValueError, LookupError, ZeroDivisionError):
-            raise Unreadable(self.rule) from None
+    @property
+    def rule(self) -> str:
+        return "Give every name that belongs, or none."
 
-    def spell(self, value):
-        return ", ".join(sorted(value)) or "none"
+    @property
+    def advice(self) -> str:
+        names = ", ".join(sorted(self.options))
+        return f"Type names with commas between them, or the word none. Choose from {names}."
+
+    def from_items(self, value: Any) -> frozenset[str]:
+        return frozenset(map(self.option, items(value, "names")))
+
+    def from_tokens(self, tokens: list[Token]) -> frozenset[str]:
+        if says_nothing(tokens):
+            return frozenset()
+        if any(token.sign in ("none", "∅") for token in tokens) and any(t.name for t in tokens):
+            raise Unreadable("This has both “none” and some names.")
+        if names := listed(without_brackets(tokens), JOINERS | {";", "+"}):
+            return frozenset(names)
+        raise Unreadable("There are no names here.")
+
+    def spell(self, value: frozenset[str]) -> str:
+        return ", ".join(self.in_order(value)) or "none"
+
+    def carries(
+        self, value: frozenset[str], key: frozenset[str], printed: Container[Fraction]
+    ) -> bool:
+        """The empty set takes as little work as 0."""
+        return bool(value)

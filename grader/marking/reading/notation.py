@@ -1,0 +1,125 @@
+"""Rewrites what is written on paper as plain arithmetic: in two ways, where it has two meanings."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from grader.marking.marks import Unreadable
+from grader.marking.reading import numerals
+
+Rewrite = str | Callable[[re.Match[str]], str]
+
+_N = r"(?:\d+\.?\d*|\.\d+)"
+_START = r"(?<![\d.,])"
+_SMALL_NUMBERS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
+_HEDGE = r"(?:about|around|approx(?:imately|\.)?|roughly|exactly|ca\.?|circa)"
+_PRECISION = r"(?:to )?\d+ ?(?:s\.? ?f|d\.? ?p|sig\.? figs?|significant \w+|decimal places?)\.?"
+_NOUN = (
+    r"(?:(?:free|independent) )?"
+    r"(?:chance|probability|param(?:eter)?s?|entry|entries|rows?|cells?|arrows?|edges?|paths?)"
+)
+_COUNT = r"\d(?:[\d.,']| \d{3})*"
+_FREQUENCY = re.compile(
+    rf"(?:an? )?({_COUNT})(?: chances?)? ?(?:in|out of) ?(?:every )?"
+    rf"({_COUNT}|10\^(?:\d+|\(\d+\)))"
+)
+
+
+def _choose(match: re.Match[str]) -> str:
+    n, k = match.groups()
+    return f"({n}!/({k}!*({n}-{k})!))"
+
+
+def _repeating(match: re.Match[str]) -> str:
+    whole, fixed, repeated = match.groups()
+    repeated = re.sub(r"\D", "", repeated)
+    nines = "9" * len(repeated) + "0" * len(fixed)
+    return f"({whole or 0}.{fixed or 0}+{int(repeated)}/{nines})"
+
+
+def _compiled(*rules: tuple[str, Rewrite]) -> list[tuple[re.Pattern[str], Rewrite]]:
+    return [(re.compile(pattern), rewrite) for pattern, rewrite in rules]
+
+
+_WORDS = _compiled(
+    (rf"^{_HEDGE} ?| \(?(?:{_HEDGE}|{_PRECISION}|rounded|{_NOUN})\)?$", ""),
+    (r"(?<=\d) ?\.{2,}(?! ?[\d.])", ""),
+    (rf"\b({'|'.join(_SMALL_NUMBERS)})\b", lambda match: str(_SMALL_NUMBERS.index(match[0]))),
+    (r" ?(?:%|per ?cent\b)", "%"),
+    (r"^% ?([\d.,]+)$", r"\1%"),
+    (r"(?<=%) of\b|\btimes\b|(?<![a-z])[xх](?=[^a-z]|pi|sqrt|e)", "*"),
+    (r"^(\d+) of (?=\d)", r"\1 in "),
+    (r"\b(?:over|divided by)\b", "÷"),
+    (r"\bplus\b", "+"),
+    (r"\b(?:minus|negative)\b", "-"),
+    (r"\*\*", "^"),
+    ("π", " pi "),
+    ("√", " sqrt"),
+    (r"\b(?:c|comb|choose|binom) ?\((\d+) ?[,;] ?(\d+)\)", _choose),
+    (rf"{_START}(\d+) ?(?:choose|c) ?(\d+)(?![\d.,])", _choose),
+    (rf"{_START}(\d*)[.,](\d*)(⟮\d+⟯|(?:\d[\u0304\u0305\u0307])+|(?<=[.,])\(\d+\))", _repeating),
+    (r"^(-?0)·(\d+%?)$", r"\1.\2"),
+    (r"^(-?0[.,]) (?=\d\d+%?$)", r"\1"),  # a phone adds a space after a full stop
+    (r" {2,}", " "),
+)
+
+# A pattern, and its two meanings. Each is written so that it would be read in one way only.
+_AMBIGUOUS: list[tuple[re.Pattern[str], tuple[Rewrite, Rewrite]]] = [
+    (re.compile(pattern), meanings)
+    for pattern, meanings in (
+        (r"^(\d+)/(\d+)%$", (r"(\1/\2)%", r"\1/(\2%)")),
+        (r"^(-?(?:[1-9]\.\d+|1|\d(?=.*-\d\d))) ?e\^\(?(-?\d+)\)?$", (r"\1e\2", r"\1*exp(\2)")),
+        (r"^(-?[1-9]\.\d+) ?\* ?10(-\d+)$", (r"\1e\2", r"(\1*10)\2")),
+        (rf"/ ?({_N}) ?\* ?(10\^(?:-?\d+|\(-?\d+\)))", (r"/(\1*\2)", r"/(\1)*\2")),
+        (r"\^(-?1)/(\d+)(?![\d.!^])", (r"^(\1/\2)", r"^(\1)/\2")),
+        (rf" / ({_N})/({_N})(?![\d.!^e])", (r"/(\1/\2)", r"/(\1)/\2")),
+        (r"(?<![\d.^/])(\d+) \((\d+/\d+)\)", (r"(\1+\2)", r"\1*(\2)")),
+        (r"^(\d+)\.(\d+)\((\d+)\)$", (_repeating, r"\1.\2*\3")),
+        # A raised dot is a decimal point in older British print.
+        (r"^(-?\d+)·(\d+)(?=%?$| ?\*)", (r"\1.\2", r"\1*\2")),
+        (rf"{_START}0·(\d+)(?![\d.])", (r"0.\1", r"0*\1")),
+    )
+]
+_DIVIDED_BY_FRACTION = re.compile(rf"÷ ?({_N}/{_N})(?![\d.!^e])")
+_DATE = re.compile(r"\d\d?/\d\d?/(?:19|20)\d\d|(?:19|20)\d\d-[01]\d-[0-3]\d(?:[ t][\d:]+)?")
+MAX_MEANINGS = 8
+
+
+def without_words(text: str) -> str:
+    """Tidy text in lower case, with signs in place of the words and symbols that stand for them.
+
+    >>> without_words("About 15,4 percent"), without_words("0.9 x 0.01")
+    ('15,4%', '0.9 * 0.01')
+    """
+    text = text.lower()
+    for pattern, rewrite in _WORDS:
+        text = pattern.sub(rewrite, text).strip()
+    return text
+
+
+def is_frequency(text: str) -> bool:
+    return bool(_FREQUENCY.fullmatch(text))
+
+
+def meanings(text: str, marks: set[str], *, counting: bool) -> list[str]:
+    """The plain arithmetic that a text without words may stand for.
+
+    >>> meanings("1 in 1,000", set(), counting=False), meanings("2^1/2", set(), counting=False)
+    (['1/1000'], ['2^(1/2)', '2^(1)/2'])
+    """
+    if _DATE.fullmatch(text):
+        raise Unreadable("This looks like a date. A spreadsheet may have made it from a fraction.")
+    if re.search(r"\+/?-", text):
+        raise Unreadable("This looks like a range, not one value.")
+    if frequency := _FREQUENCY.fullmatch(text):
+        text, counting = "/".join(frequency.groups()), True
+    found = numerals.spellings(text, marks, counting=counting)
+    for pattern, rewrites in _AMBIGUOUS:
+        found = _distinct(pattern.sub(rewrite, one) for one in found for rewrite in rewrites)
+    if len(found) > MAX_MEANINGS:
+        raise Unreadable("This could be read in many ways. Add brackets, and type * for times.")
+    found = [_DIVIDED_BY_FRACTION.sub(r"/(\1)", one) for one in found]
+    return [one.replace("÷", "/").replace("·", "*") for one in found]
+
+
+def _distinct(texts: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(texts))

@@ -1,0 +1,116 @@
+"""Reads one number, perhaps with a label in front and some working: `P(+) = 117/2000 = 5.85%`."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple
+
+from grader.marking.decimals import digits, rounded
+from grader.marking.marks import Unreadable
+from grader.marking.reading import notation
+from grader.marking.reading.arithmetic import WORDS, evaluate
+from grader.marking.reading.numerals import decimal_marks
+from grader.marking.reading.text import bare, outline, quote, split_outside_brackets, tidy, unwrap
+from grader.marking.tolerance import is_rounding
+
+_PLAIN = re.compile(r"([0-9]*)\.?([0-9]*)")
+_EQUALS = r"(?i)(?<![<>!/])[=~→]+|(?<=[^\d\s]) ?:=?|\b(?:is|equals)\b"
+_SECOND_ANSWER = re.compile(r"[\d%)] ?(?:;|,(?!\d)|\b(?:or|and)\b)")
+_RESTATED = re.compile(r"([\d./%]+) ?\(([\d./%]+)\)")
+
+
+class Reading(NamedTuple):
+    value: Fraction
+    arithmetic: str  # with one meaning only
+
+    @property
+    def shown(self) -> str:
+        """How the text was read, for the student to check."""
+        if _PLAIN.fullmatch(self.arithmetic.removeprefix("-")):
+            return self.arithmetic
+        places = 15 if Fraction(rounded(self.value, 15)) == self.value else 6
+        value = digits(self.value, places)
+        if self.value.denominator == 1 and abs(self.value) < 10**60:
+            value, places = str(self.value), 15
+        if value == self.arithmetic:
+            return value
+        return f"{self.arithmetic} {'=' if places == 15 else '≈'} {value}"
+
+
+def read_number(
+    text: str, admits: Callable[[Fraction], bool], *, counting: bool = False
+) -> Reading:
+    """The one value that a text stands for. Raises `Unreadable`.
+
+    Where the text has two meanings, those that `admits` refuses are set aside: 15,385% is a
+    probability in one way only. If it refuses all, the caller gets one of them to explain.
+    """
+    plain = _PLAIN.fullmatch(text)
+    if plain and text.strip(".") and not (counting and plain[2]):
+        return Reading(Fraction(int(plain[1] + plain[2]), 10 ** len(plain[2])), text)
+    steps = _steps(tidy(text))
+    marks = decimal_marks(steps)
+    *working, readings = (_readings(step, marks, counting) for step in steps)
+    for earlier in working:
+        readings = [one for one in readings if any(_agree(e.value, one.value) for e in earlier)]
+    if not readings:
+        raise Unreadable("The two sides of the = differ. Type only the value that you mean.")
+    admitted = {one.value: one for one in readings if admits(one.value)}
+    if len(admitted) > 1:
+        one, other, *_ = (reading.arithmetic for reading in admitted.values())
+        raise Unreadable(f"{quote(steps[-1])} could mean {one} or {other}: type the one you mean.")
+    return next(iter(admitted.values()), readings[-1])
+
+
+def is_label(text: str) -> bool:
+    """Whether a step of the working is in symbols, not in numbers."""
+    text = notation.without_words(text)
+    words = set(re.findall(r"[^\W\d_]+", text))
+    in_numbers = re.search(r"\d", text) and (words <= WORDS or notation.is_frequency(text))
+    return not in_numbers or text.startswith("*")  # an x in front is a name
+
+
+def _steps(text: str) -> list[str]:
+    """The steps of the working that are in numbers. The last is the answer."""
+    *working, last = map(bare, split_outside_brackets(_EQUALS, bare(text)))
+    if not last:
+        raise Unreadable("There is no number here.")
+    if any(_SECOND_ANSWER.search(outline(step)) for step in working if is_label(step)):
+        raise Unreadable("This looks like more than one answer.")
+    return [notation.without_words(step) for step in working if not is_label(step)] + [
+        notation.without_words(last)
+    ]
+
+
+def _readings(step: str, marks: set[str], counting: bool) -> list[Reading]:
+    readings, errors = [], []
+    for arithmetic in notation.meanings(step, marks, counting=counting):
+        try:
+            _refuse_restatement(arithmetic)
+            readings.append(Reading(evaluate(arithmetic, exactly=counting), unwrap(arithmetic)))
+        except Unreadable as error:
+            errors.append(error)
+    if not readings:
+        raise errors[0]
+    return readings
+
+
+def _refuse_restatement(arithmetic: str) -> None:
+    """In `0.154 (15.4%)` the brackets may hold the same value again, or a factor."""
+    match = _RESTATED.fullmatch(arithmetic)
+    if not match or set(match[1]) & set("%/") == set(match[2]) & set("%/"):
+        return
+    restated = False
+    with suppress(Unreadable):
+        restated = _agree(evaluate(match[1]), evaluate(match[2]))
+    if restated:
+        raise Unreadable("Type the value once, or type * before the bracket to multiply.")
+
+
+def _agree(one: Fraction, other: Fraction) -> bool:
+    """Whether two steps could be the same value, rounded or cut short."""
+    if one.denominator == other.denominator == 1:
+        return one == other
+    close = 50 * abs(one - other) <= abs(one)
+    return close or is_rounding(other, one, 1) or is_rounding(one, other, 1)
