@@ -47,7 +47,19 @@ def describe(value: object) -> str:
 def rounded(value: Fraction, significant: int) -> Decimal:
     """The value to some significant digits, a tie going away from zero."""
     context = Context(significant, ROUND_HALF_UP, MIN_EMIN, MAX_EMAX)
-    return context.divide(value.numerator, value.denominator).normalize(context)
+    return to_decimal(value, context).normalize(context)
+
+
+def to_decimal(value: Fraction, context: Context) -> Decimal:
+    """The value, rounded as the context says."""
+    top, bottom = value.as_integer_ratio()
+    if max(abs(top), bottom).bit_length() < 1000:
+        return context.divide(top, bottom)
+    # Converting a long integer takes quadratic time, so divide first. A last digit of 1 stands
+    # for any remainder, which keeps a value that is near a tie from becoming one.
+    shift = context.prec + 1 - magnitude(value)
+    leading, rest = divmod(abs(top) * 10 ** max(shift, 0), bottom * 10 ** max(-shift, 0))
+    return context.create_decimal(f"{'-' * (top < 0)}{leading}{int(rest > 0)}e{-shift - 1}")
 
 
 def digits(value: Fraction, significant: int) -> str:

@@ -74,8 +74,8 @@ class _Work:
         self.questions = questions
         self._printed = printed
         self.true: dict[str, Any] = {}  # each part's key
-        self.accepted: dict[str, list[Any]] = {}  # a right answer, as later parts may use it
-        self.wrong: dict[str, list[Any]] = {}  # a wrong answer, as later parts may use it
+        self.accepted: dict[str, Iterable[Any]] = {}  # a right answer, as later parts may use it
+        self.wrong: dict[str, Iterable[Any]] = {}  # a wrong answer, as later parts may use it
 
     @cached_property
     def printed(self) -> set[Fraction]:
@@ -121,7 +121,7 @@ class _Work:
         rounded = [values for values in self.combine(right) if values != self.true] if right else []
         return rounded, self.combine(right | wrong) if wrong else []
 
-    def combine(self, ways: Mapping[str, list[Any]]) -> list[Values]:
+    def combine(self, ways: Mapping[str, Iterable[Any]]) -> list[Values]:
         chosen = islice(product(*ways.values()), MAX_WORKINGS)
         return [self.true | dict(zip(ways, values, strict=True)) for values in chosen]
 
@@ -138,9 +138,9 @@ class _Work:
         if verdict is Verdict.CORRECT:
             if isinstance(key, AnyOf | Satisfying):  # later parts are about the student's choice
                 self.true[part] = true = ways[-1]
-            self.accepted[part] = _distinct([*ways, true])
+            self.accepted[part] = dict.fromkeys([*ways, true])
         elif kind.carries(value, true, self.printed):
-            self.wrong[part] = _distinct(ways)
+            self.wrong[part] = dict.fromkeys(ways)
 
 
 def _keys(question: Question, workings: Iterable[Values]) -> Iterator[Any]:
@@ -156,7 +156,3 @@ def _mistakes(question: Question, workings: Iterable[Values]) -> Iterator[tuple[
     for values, (name, formula) in product(workings, question.mistakes.items()):
         with suppress(*IMPOSSIBLE):
             yield name, formula(values)
-
-
-def _distinct(values: list[Any]) -> list[Any]:
-    return list(dict.fromkeys(values))

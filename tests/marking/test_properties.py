@@ -1,5 +1,6 @@
 """What holds for any text and any key."""
 
+from decimal import ROUND_HALF_UP, Context
 from fractions import Fraction
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.marking import KINDS, Tolerance, join_answer, split_answer
+from grader.marking.decimals import rounded
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 NAMES = ["A", "B", "AB", "P", "x", "Wet grass", "X-ray", "X_1", "and", "Größe", "雨", "2"]
@@ -91,3 +93,10 @@ def test_arithmetic_has_the_value_that_it_was_built_with(expression, decimal_mar
 @given(st.integers(0, 10**30), st.sampled_from([",", " ", "\u202f", "'"]))
 def test_grouped_counts(count, separator):
     assert build("count").read(f"{count:,}".replace(",", separator)) == count
+
+
+@seeded
+@given(st.integers(-999, 999), st.integers(-1, 1), st.integers(-400, 400))
+def test_long_fractions_round_as_short_ones_do(leading, nudge, power):
+    value = (leading + Fraction(nudge, 7**400)) * Fraction(10) ** power
+    assert rounded(value, 2) == Context(2, ROUND_HALF_UP).divide(*value.as_integer_ratio())

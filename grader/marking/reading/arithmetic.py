@@ -17,16 +17,17 @@ from decimal import (
     Inexact,
     InvalidOperation,
     Overflow,
+    Subnormal,
     Underflow,
 )
 from fractions import Fraction
 
-from grader.marking.decimals import rounded
+from grader.marking.decimals import rounded, to_decimal
 from grader.marking.marks import Unreadable
 from grader.marking.reading.text import BRACKETS, quote
 
 MAX_EXPONENT = 10_000  # of ten
-MAX_BITS = math.ceil(MAX_EXPONENT * math.log2(10))
+MAX_BITS = math.floor(MAX_EXPONENT * math.log2(10))
 MAX_FACTORIAL = 3000
 MAX_DEPTH = 40
 # Roots, logarithms and fractions too long to keep are worked to more digits than are trusted.
@@ -62,11 +63,11 @@ def evaluate(text: str, *, exactly: bool = False) -> Fraction:
     """
     calculation = _Calculation(_TOKEN.findall(text))
     try:
-        value = calculation.sum()
+        value = calculation.bounded(calculation.sum())
     except ZeroDivisionError:
         raise Unreadable("This divides by zero.") from None
     except DecimalException as error:
-        out_of_range = isinstance(error, Overflow | Underflow)
+        out_of_range = isinstance(error, Overflow | Subnormal)
         raise Unreadable(_TOO_LARGE if out_of_range else _UNDEFINED) from None
     if calculation.next:
         raise _unexpected(calculation.next)
@@ -84,7 +85,7 @@ class _Calculation:
         self.tokens = ["", *reversed(tokens)]
         self.last = ""
         self.depth = 0
-        traps = [InvalidOperation, Overflow, Underflow]
+        traps = [InvalidOperation, Overflow, Subnormal, Underflow]
         self.context = Context(
             WORKING_DIGITS, None, -MAX_EXPONENT, MAX_EXPONENT, flags=[], traps=traps
         )
@@ -206,7 +207,7 @@ class _Calculation:
         return Fraction(self.decimal(value)) if _height(value) >> MAX_BITS else value
 
     def decimal(self, value: Fraction) -> Decimal:
-        return self.context.divide(value.numerator, value.denominator)
+        return to_decimal(value, self.context)
 
 
 def _is_numeral(token: str) -> bool:

@@ -15,7 +15,8 @@ _HEDGE = r"(?:about|around|approx(?:imately|\.)?|roughly|exactly|ca\.?|circa)"
 _PRECISION = r"(?:to )?\d+ ?(?:s\.? ?f|d\.? ?p|sig\.? figs?|significant \w+|decimal places?)\.?"
 _NOUN = (
     r"(?:(?:free|independent) )?"
-    r"(?:chance|probability|param(?:eter)?s?|entry|entries|rows?|cells?|arrows?|edges?|paths?)"
+    r"(?:chance|probability|param(?:eter)?s?|entry|entries|rows?|cells?|arrows?|edges?|paths?"
+    r"|people|patients|cases)"
 )
 _COUNT = r"\d(?:[\d.,']| \d{3})*"
 _FREQUENCY = re.compile(
@@ -36,11 +37,8 @@ def _repeating(match: re.Match[str]) -> str:
     return f"({whole or 0}.{fixed or 0}+{int(repeated)}/{nines})"
 
 
-def _compiled(*rules: tuple[str, Rewrite]) -> list[tuple[re.Pattern[str], Rewrite]]:
-    return [(re.compile(pattern), rewrite) for pattern, rewrite in rules]
-
-
-_WORDS = _compiled(
+# These patterns are compiled when first used: most answers need none of them.
+_WORDS: list[tuple[str, Rewrite]] = [
     (rf"^{_HEDGE} ?| \(?(?:{_HEDGE}|{_PRECISION}|rounded|{_NOUN})\)?$", ""),
     (r"(?<=\d) ?\.{2,}(?! ?[\d.])", ""),
     (rf"\b({'|'.join(_SMALL_NUMBERS)})\b", lambda match: str(_SMALL_NUMBERS.index(match[0]))),
@@ -60,28 +58,26 @@ _WORDS = _compiled(
     (r"^(-?0)·(\d+%?)$", r"\1.\2"),
     (r"^(-?0[.,]) (?=\d\d+%?$)", r"\1"),  # a phone adds a space after a full stop
     (r" {2,}", " "),
-)
+]
 
 # A pattern, and its two meanings. Each is written so that it would be read in one way only.
-_AMBIGUOUS: list[tuple[re.Pattern[str], tuple[Rewrite, Rewrite]]] = [
-    (re.compile(pattern), meanings)
-    for pattern, meanings in (
-        (r"^(\d+)/(\d+)%$", (r"(\1/\2)%", r"\1/(\2%)")),
-        (r"^(-?(?:[1-9]\.\d+|1|\d(?=.*-\d\d))) ?e\^\(?(-?\d+)\)?$", (r"\1e\2", r"\1*exp(\2)")),
-        (r"^(-?[1-9]\.\d+) ?\* ?10(-\d+)$", (r"\1e\2", r"(\1*10)\2")),
-        (rf"/ ?({_N}) ?\* ?(10\^(?:-?\d+|\(-?\d+\)))", (r"/(\1*\2)", r"/(\1)*\2")),
-        (r"\^(-?1)/(\d+)(?![\d.!^])", (r"^(\1/\2)", r"^(\1)/\2")),
-        (rf" / ({_N})/({_N})(?![\d.!^e])", (r"/(\1/\2)", r"/(\1)/\2")),
-        (r"(?<![\d.^/])(\d+) \((\d+/\d+)\)", (r"(\1+\2)", r"\1*(\2)")),
-        (r"^(\d+)\.(\d+)\((\d+)\)$", (_repeating, r"\1.\2*\3")),
-        # A raised dot is a decimal point in older British print.
-        (r"^(-?\d+)·(\d+)(?=%?$| ?\*)", (r"\1.\2", r"\1*\2")),
-        (rf"{_START}0·(\d+)(?![\d.])", (r"0.\1", r"0*\1")),
-    )
+_AMBIGUOUS: list[tuple[str, tuple[Rewrite, Rewrite]]] = [
+    (r"^50/50$", ("0.5", "1")),
+    (r"^(\d+)/(\d+)%$", (r"(\1/\2)%", r"\1/(\2%)")),
+    (r"^(-?(?:[1-9]\.\d+|1|\d(?=.*-\d\d))) ?e\^\(?(-?\d+)\)?$", (r"\1e\2", r"\1*exp(\2)")),
+    (r"^(-?[1-9]\.\d+) ?\* ?10(-\d+)$", (r"\1e\2", r"(\1*10)\2")),
+    (rf"/ ?({_N}) ?\* ?(10\^(?:-?\d+|\(-?\d+\)))", (r"/(\1*\2)", r"/(\1)*\2")),
+    (r"\^(-?1)/(\d+)(?![\d.!^])", (r"^(\1/\2)", r"^(\1)/\2")),
+    (rf" / ({_N})/({_N})(?![\d.!^e])", (r"/(\1/\2)", r"/(\1)/\2")),
+    (r"(?<![\d.^/])(\d+) \((\d+/\d+)\)", (r"(\1+\2)", r"\1*(\2)")),
+    (r"^(\d+)\.(\d+)\((\d+)\)$", (_repeating, r"\1.\2*\3")),
+    # A raised dot is a decimal point in older British print.
+    (r"^(-?\d+)·(\d+)(?=%?$| ?\*)", (r"\1.\2", r"\1*\2")),
+    (rf"{_START}0·(\d+)(?![\d.])", (r"0.\1", r"0*\1")),
 ]
 _DIVIDED_BY_FRACTION = re.compile(rf"÷ ?({_N}/{_N})(?![\d.!^e])")
 _DATE = re.compile(r"\d\d?/\d\d?/(?:19|20)\d\d|(?:19|20)\d\d-[01]\d-[0-3]\d(?:[ t][\d:]+)?")
-MAX_MEANINGS = 8
+MAX_MEANINGS = 4
 
 
 def without_words(text: str) -> str:
@@ -92,7 +88,7 @@ def without_words(text: str) -> str:
     """
     text = text.lower()
     for pattern, rewrite in _WORDS:
-        text = pattern.sub(rewrite, text).strip()
+        text = re.sub(pattern, rewrite, text).strip()
     return text
 
 
@@ -114,7 +110,7 @@ def meanings(text: str, marks: set[str], *, counting: bool) -> list[str]:
         text, counting = "/".join(frequency.groups()), True
     found = numerals.spellings(text, marks, counting=counting)
     for pattern, rewrites in _AMBIGUOUS:
-        found = _distinct(pattern.sub(rewrite, one) for one in found for rewrite in rewrites)
+        found = _distinct(re.sub(pattern, rewrite, one) for one in found for rewrite in rewrites)
     if len(found) > MAX_MEANINGS:
         raise Unreadable("This could be read in many ways. Add brackets, and type * for times.")
     found = [_DIVIDED_BY_FRACTION.sub(r"/(\1)", one) for one in found]

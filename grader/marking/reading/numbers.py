@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -14,10 +13,11 @@ from grader.marking.reading.numerals import decimal_marks
 from grader.marking.reading.text import bare, outline, quote, split_outside_brackets, tidy, unwrap
 from grader.marking.tolerance import is_rounding
 
-_PLAIN = re.compile(r"([0-9]*)\.?([0-9]*)")
+# Most answers are one decimal, and can skip everything else. 1,024 is not one of them.
+_DECIMAL = re.compile(r" *(?!-?[1-9]\d{0,2},\d{3}\b)(?=-?[.,]?\d)(-?\d*)(?:[.,](\d+))? *", re.ASCII)
 _EQUALS = r"(?i)(?<![<>!/])[=~→]+|(?<=[^\d\s]) ?:=?|\b(?:is|equals)\b"
 _SECOND_ANSWER = re.compile(r"[\d%)] ?(?:;|,(?!\d)|\b(?:or|and)\b)")
-_RESTATED = re.compile(r"([\d./%]+) ?\(([\d./%]+)\)")
+_BRACKET_BEHIND = re.compile(r"(.*[\d%])( ?)\((#+)\)")
 
 
 class Reading(NamedTuple):
@@ -27,15 +27,14 @@ class Reading(NamedTuple):
     @property
     def shown(self) -> str:
         """How the text was read, for the student to check."""
-        if _PLAIN.fullmatch(self.arithmetic.removeprefix("-")):
+        if _DECIMAL.fullmatch(self.arithmetic):
             return self.arithmetic
-        places = 15 if Fraction(rounded(self.value, 15)) == self.value else 6
-        value = digits(self.value, places)
         if self.value.denominator == 1 and abs(self.value) < 10**60:
-            value, places = str(self.value), 15
-        if value == self.arithmetic:
-            return value
-        return f"{self.arithmetic} {'=' if places == 15 else '≈'} {value}"
+            return f"{self.arithmetic} = {self.value}"
+        if Fraction(rounded(self.value, 15)) != self.value:
+            return f"{self.arithmetic} ≈ {digits(self.value, 6)}"
+        value = digits(self.value, 15)
+        return value if value == self.arithmetic else f"{self.arithmetic} = {value}"
 
 
 def read_number(
@@ -46,9 +45,10 @@ def read_number(
     Where the text has two meanings, those that `admits` refuses are set aside: 15,385% is a
     probability in one way only. If it refuses all, the caller gets one of them to explain.
     """
-    plain = _PLAIN.fullmatch(text)
-    if plain and text.strip(".") and not (counting and plain[2]):
-        return Reading(Fraction(int(plain[1] + plain[2]), 10 ** len(plain[2])), text)
+    if (decimal := _DECIMAL.fullmatch(text)) and not (counting and decimal[2]):
+        whole, places = decimal.groups("")
+        value = Fraction(int(whole + places), 10 ** len(places))
+        return Reading(value, text.strip().replace(",", "."))
     steps = _steps(tidy(text))
     marks = decimal_marks(steps)
     *working, readings = (_readings(step, marks, counting) for step in steps)
@@ -97,13 +97,17 @@ def _readings(step: str, marks: set[str], counting: bool) -> list[Reading]:
 
 
 def _refuse_restatement(arithmetic: str) -> None:
-    """In `0.154 (15.4%)` the brackets may hold the same value again, or a factor."""
-    match = _RESTATED.fullmatch(arithmetic)
-    if not match or set(match[1]) & set("%/") == set(match[2]) & set("%/"):
+    """In `0.154(15.4%)` and `24 (3*8)`, the brackets may hold a factor or the same value again."""
+    if not (match := _BRACKET_BEHIND.fullmatch(outline(arithmetic))):
         return
-    restated = False
-    with suppress(Unreadable):
-        restated = _agree(evaluate(match[1]), evaluate(match[2]))
+    before, inside = (arithmetic[slice(*match.span(group))] for group in (1, 3))
+    in_another_form = any((sign in before) != (sign in inside) for sign in "%/")
+    if before == inside or not (match[2] or in_another_form):
+        return
+    try:
+        restated = _agree(evaluate(before), evaluate(inside))
+    except Unreadable:  # the whole will be too, with a better message
+        return
     if restated:
         raise Unreadable("Type the value once, or type * before the bracket to multiply.")
 

@@ -12,6 +12,9 @@ _LEAD = r"[1-9]\d{0,2}"
 _EITHER = re.compile(rf"{_LEAD}[.,]\d{{3}}")
 _WITH_POINT = re.compile(rf"\d*\.\d+|(?:{_LEAD}(?:,\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})(?:\.\d+)?")
 _WITH_COMMA = re.compile(rf"\d*,\d+|{_LEAD}(?:\.\d{{3}})+(?:,\d+)?")
+# No one divides by 1 to three decimal places, or groups the digits before a power of ten.
+_ROUND_DIVISOR = re.compile(rf"/ ?{_LEAD}[.,]000(?![\d.,])")
+_EXPONENT = re.compile(r"e[-+]?\d| ?[*·] ?10\^")
 _SPACED_WHOLE = re.compile(rf"(?<![\d.,^]){_LEAD}(?:[ '_]\d{{3}})+(?!\d)")
 _SPACED_DECIMALS = re.compile(r"(?<=\d[.,])(?:\d{3} )+\d{1,3}(?![\d.,/])")
 _MIXED = re.compile(r"(?<![\d.,^/e])(\d+) (?:and )?([1-9]\d*)/(\d+)(?![\d.,^!e]| \d)")
@@ -33,6 +36,7 @@ def spellings(text: str, marks: set[str], *, counting: bool) -> list[str]:
     >>> spellings("0,5 * 1,024", {","}, counting=False), spellings("1 1/2", set(), counting=False)
     (['0.5 * 1.024'], ['(1+1/2)'])
     """
+    counting = counting or bool(_ROUND_DIVISOR.search(text))
     spaced = [_MIXED.sub(_mixed, _unspaced(text)), _unspaced(_MIXED.sub(_mixed, text))]
     found = (_respelled(one, marks, counting, pick) for one in spaced for pick in (0, -1))
     return list(dict.fromkeys(found))
@@ -43,9 +47,9 @@ def _respelled(text: str, marks: set[str], counting: bool, pick: int) -> str:
         numeral = match[0]
         if not _EITHER.fullmatch(numeral):
             return _plain(numeral, _decimal_mark(numeral))
-        # No one divides by 1.000 to three places.
-        round_divisor = numeral.endswith("000") and text[: match.start()].rstrip().endswith("/")
-        return _either(numeral, marks, counting or round_divisor)[pick]
+        if not marks and "," in numeral and _EXPONENT.match(text, match.end()):
+            return _plain(numeral, ",")
+        return _either(numeral, marks, counting)[pick]
 
     return _NUMERAL.sub(respell, text)
 
