@@ -1,6 +1,5 @@
 """The library beside pyAgrum, pgmpy and networkx. Each answer is compared before it is timed."""
 
-import math
 import random
 from collections.abc import Callable, Iterator, Mapping
 from importlib.metadata import distribution
@@ -8,6 +7,7 @@ from itertools import product
 from typing import Any
 
 import networkx
+import numpy
 import pyagrum
 from pgmpy.factors.discrete import TabularCPD
 from pgmpy.inference import VariableElimination
@@ -46,7 +46,7 @@ def posterior_rows(name: str, goal: float, rng: random.Random) -> Iterator[Row]:
         return query, {node: world[node] for node in seen}
 
     def ours(asked: Query) -> Any:
-        return list(network.posterior(*asked).values())
+        return network.posterior(*asked)
 
     model = agrum_network(nodes)
     engines = {engine.__name__: agrum_posterior(engine(model)) for engine in ENGINES}
@@ -67,10 +67,15 @@ def build_row(rng: random.Random) -> Row:
         return [Node(node.name, ["yes", "no"], node.parents, tables[node.name]) for node in shape]
 
     def ours(nodes: list[Node]) -> Any:
-        return list(Network(nodes).posterior(*query).values())
+        return Network(nodes).posterior(*query)
 
     def theirs(engine: Any) -> Callable[[list[Node]], Any]:
-        return lambda nodes: agrum_posterior(engine(agrum_network(nodes)))(query)
+        def build_and_ask(nodes: list[Node]) -> Any:
+            model = agrum_network(nodes)
+            posterior = agrum_posterior(engine(model))
+            return posterior(query).tolist()  # the tensor does not outlive its model
+
+        return build_and_ask
 
     engines = {engine.__name__: theirs(engine) for engine in ENGINES}
     times = race({"ours": ours, **engines}, draw, batch=100)
@@ -97,9 +102,9 @@ def separation_rows(size: int, rng: random.Random) -> Iterator[Row]:
         return (x, y, given), (ids[x], ids[y], [ids[z] for z in given])
 
     contenders: dict[str, Callable[[tuple[Question, Any]], Any]] = {
-        "ours": lambda q: [dag.d_separated(*q[0])],
-        "pyAgrum": lambda q: [theirs.dSeparation(*q[1])],
-        "networkx": lambda q: [networkx.is_d_separator(graph, q[0][0], q[0][1], set(q[0][2]))],
+        "ours": lambda q: dag.d_separated(*q[0]),
+        "pyAgrum": lambda q: theirs.dSeparation(*q[1]),
+        "networkx": lambda q: networkx.is_d_separator(graph, q[0][0], q[0][1], set(q[0][2])),
     }
     times = race(contenders, draw, batch=300)
     for peer, goal in (("pyAgrum", 1), ("networkx", 10)):
@@ -110,12 +115,17 @@ def race(
     contenders: Mapping[str, Callable[[Any], Any]], draw: Callable[[], Any], batch: int
 ) -> dict[str, float]:
     for value in [draw() for _ in range(5)]:
-        expected = contenders["ours"](value)
+        expected = as_array(contenders["ours"](value))
         for name, contender in contenders.items():
-            pairs = zip(contender(value), expected, strict=True)
-            if not all(math.isclose(a, b, abs_tol=1e-6) for a, b in pairs):
+            if not numpy.allclose(as_array(contender(value)), expected, atol=1e-6):
                 raise AssertionError(f"{name} disagrees with us on {value}")
     return interleaved(contenders, draw, batch=batch)
+
+
+def as_array(answer: Any) -> Any:
+    if isinstance(answer, dict):
+        return numpy.array(list(answer.values()))
+    return answer.toarray() if isinstance(answer, pyagrum.Tensor) else numpy.array(answer, float)
 
 
 def agrum_network(nodes: list[Node]) -> Any:
@@ -135,7 +145,7 @@ def agrum_posterior(engine: Any) -> Callable[[Query], Any]:
         query, evidence = asked
         engine.setEvidence(evidence)
         engine.setTargets({query})
-        return engine.posterior(query).toarray()
+        return engine.posterior(query)
 
     return posterior
 

@@ -26,21 +26,23 @@ def interleaved(
     draw: Callable[[], T],
     rounds: int = 9,
     batch: int = 100,
+    clock: Callable[[], float] = time.process_time,
 ) -> dict[str, float]:
     """Seconds per call for each contender: the median over rounds of a batch's mean.
 
     Each round draws new inputs and gives them to every contender, starting with a different one,
     so that neither a cache nor a busy moment favours any. An extra first round is not counted.
+    The clock counts this process's CPU time; for work that waits, pass `time.perf_counter`.
     """
     order = list(contenders)
     times: dict[str, list[float]] = {name: [] for name in order}
     for _ in range(rounds + 1):
         inputs = [draw() for _ in range(batch)]
         for name in order:
-            work, start = contenders[name], time.perf_counter()
+            work, start = contenders[name], clock()
             for value in inputs:
                 work(value)
-            times[name].append((time.perf_counter() - start) / batch)
+            times[name].append((clock() - start) / batch)
         order.append(order.pop(0))
     return {name: median(seconds[1:]) for name, seconds in times.items()}
 

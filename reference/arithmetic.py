@@ -18,6 +18,8 @@ Distribution = Sequence[Number] | Mapping[Any, Number]
 LISTS = (list, tuple)
 FLOAT_NOISE = 1e-9
 MAX_DIGITS = 20_000
+# No formula here overflows a float while its arguments stay within this.
+LARGEST = 10**100
 
 
 def show(value: object) -> str:
@@ -28,7 +30,7 @@ def show(value: object) -> str:
     return reprlib.repr(value)
 
 
-def within_limit(amount: float, limit: int, what: str) -> None:
+def within_limit(amount: Number, limit: int, what: str) -> None:
     if amount > limit:
         raise TooLarge(f"too many {what}: the limit is {limit:,}")
 
@@ -36,27 +38,23 @@ def within_limit(amount: float, limit: int, what: str) -> None:
 def number(value: object, name: str = "a value") -> Number:
     """A finite number. An integer becomes a fraction, so that dividing it stays exact."""
     if type(value) is Fraction:
-        return value
-    if type(value) is float and math.isfinite(value):
-        return value
-    if isinstance(value, int | Integral):
-        return Fraction(int(value))
-    if isinstance(value, Real) and math.isfinite(value):
+        if abs(value.numerator) <= LARGEST * value.denominator:
+            return value
+    elif isinstance(value, int) or (type(value) is not float and isinstance(value, Integral)):
+        return number(Fraction(int(value)), name)
+    elif not isinstance(value, float | Real) or not math.isfinite(value):
+        raise InvalidParameter(f"{name} must be a finite number, not {show(value)}")
+    elif abs(float(value)) <= float(LARGEST):
         return float(value)
-    raise InvalidParameter(f"{name} must be a finite number, not {show(value)}")
-
-
-def as_float(value: object, name: str = "a value") -> float:
-    try:
-        return float(number(value, name))
-    except OverflowError:
-        raise TooLarge(f"{name} is too large for floating point") from None
+    raise TooLarge(f"{name} is too far from 0: the limit is 1e100")
 
 
 def positive(value: object, name: str) -> Number:
+    """A number that is safe to divide by."""
     checked = number(value, name)
-    if checked <= 0:
-        raise InvalidParameter(f"{name} must be above 0, not {show(checked)}")
+    if checked * LARGEST < 1:
+        least = "at least 1e-100" if checked > 0 else "above 0"
+        raise InvalidParameter(f"{name} must be {least}, not {show(checked)}")
     return checked
 
 
@@ -146,12 +144,15 @@ def digits(values: Iterable[Number]) -> float:
 
 
 def common_digits(values: Iterable[Number]) -> float:
-    """About how many digits the common denominator of these values has. Floats add none."""
-    common = 1
-    for denominator in {value.denominator for value in values if type(value) is Fraction}:
-        common = math.lcm(common, denominator)
-        within_digits(math.log10(common))
-    return math.log10(common)
+    """About how many digits these values have over a common denominator. Floats have none."""
+    common = largest = 1
+    for value in values:
+        if type(value) is Fraction:
+            largest = max(largest, abs(value.numerator) // value.denominator)
+            if common % value.denominator:
+                common = math.lcm(common, value.denominator)
+                within_digits(math.log10(common))
+    return math.log10(common * largest)
 
 
 def within_digits(amount: float) -> None:

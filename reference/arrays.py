@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain
 from math import floor, inf
 from typing import Any
 
@@ -33,11 +34,11 @@ class FloatInference(Inference):
         super().__init__(dag, nodes)
         self.arrays: list[Table] = []
         for v, (_, states, parents, rows) in enumerate(nodes):
-            axes, shape = [], []
-            for parent in map(dag.index.__getitem__, parents):
-                axes.append(parent)
-                shape.append(len(nodes[parent].states))
-            self.arrays.append((np.array(rows, float).reshape(*shape, len(states)), [*axes, v]))
+            axes = [*map(dag.index.__getitem__, parents), v]
+            array = np.fromiter(chain(*rows), float, len(rows) * len(states))
+            if parents:
+                array = array.reshape([len(nodes[u].states) for u in axes])
+            self.arrays.append((array, axes))
 
     def max_multiplications(self, tables: Sequence[int]) -> int:
         return MAX_MULTIPLICATIONS
@@ -46,11 +47,8 @@ class FloatInference(Inference):
         self, steps: list[Step], tables: Sequence[int], given: int, seen: Seen
     ) -> list[Number]:
         """Weights too small for a float come back as fractions."""
-        arrays, parents = self.arrays, self.dag.parent_sets
-        sliced = [
-            _condition(arrays[v], seen) if v in seen or parents[v] & given else arrays[v]
-            for v in tables
-        ]
+        arrays, families = self.arrays, self.families
+        sliced = [_condition(arrays[v], seen) if families[v] & given else arrays[v] for v in tables]
         weights: list[Number] = eliminate(sliced, steps, _sum_product)[0].ravel().tolist()
         if sum(weights) > SAFE_TOTAL:
             return weights

@@ -1,9 +1,10 @@
 """Kolmogorov's axioms, and the rules for events that follow from them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any
 
-from reference.arithmetic import Distribution, Number, cells, chance, close, number, show
-from reference.errors import InvalidProbability, UnknownName
+from reference.arithmetic import Distribution, Number, cells, chance, close, items, number, show
+from reference.errors import InvalidParameter, InvalidProbability, UnknownName
 
 
 def broken_axioms(
@@ -22,10 +23,7 @@ def broken_axioms(
     masses = [number(p) for p in cells(outcomes, "the outcomes")]
     keys = outcomes if isinstance(outcomes, Mapping) else range(len(masses))
     named: dict[object, Number] = dict(zip(keys, masses, strict=True))
-    try:
-        claims = [(sum(named[o] for o in dict.fromkeys(event)), number(p)) for event, p in events]
-    except KeyError as error:
-        raise UnknownName(f"there is no outcome {show(error.args[0])}") from None
+    claims = [_claim(named, event) for event in items(events, "the events")]
     holds = {
         "non-negativity": all(p >= 0 for p in masses + [p for _, p in claims]),
         "normalization": close(sum(masses), 1),
@@ -84,3 +82,15 @@ def neither(a: Number, b: Number, both: Number) -> Number:
     0.25
     """
     return complement(union(a, b, both))
+
+
+def _claim(masses: Mapping[object, Number], event: Sequence[Any]) -> tuple[Number, Number]:
+    """The total mass of an event's outcomes, and the number given to the event."""
+    match event:
+        case [outcomes, p]:
+            listed = items(outcomes, "an event's outcomes")
+            for outcome in listed:
+                if not isinstance(outcome, Hashable) or outcome not in masses:
+                    raise UnknownName(f"there is no outcome {show(outcome)}")
+            return sum(masses[outcome] for outcome in dict.fromkeys(listed)), number(p)
+    raise InvalidParameter(f"an event is ([outcomes], probability), not {show(event)}")

@@ -14,6 +14,7 @@ from reference.arithmetic import (
     aligned,
     cells,
     chance,
+    common_digits,
     digits,
     distribution,
     items,
@@ -27,8 +28,8 @@ from reference.arithmetic import (
 from reference.axioms import complement
 from reference.errors import ImpossibleEvidence, InvalidParameter
 
-MAX_LIKELIHOODS = 200_000
-MAX_HISTORY_DIGITS = 5_000_000
+MAX_LIKELIHOODS = 100_000
+MAX_BELIEF_DIGITS = 2_000_000
 
 
 def conditional(both: Number, given: Number) -> Number:
@@ -38,7 +39,7 @@ def conditional(both: Number, given: Number) -> Number:
     0.25
     """
     both, given = chance(both, "P(A, B)"), chance(given, "P(B)")
-    if given == 0:
+    if given == 0 or (isinstance(both, float) and float(given) == 0):
         raise ImpossibleEvidence("the evidence has probability 0")
     return chance(both / given, "P(A, B) / P(B)")
 
@@ -181,7 +182,7 @@ def _likelihoods(priors: Distribution, likelihoods: Distribution) -> list[Number
 def _look_up(likelihoods: Mapping[str, Distribution], symbols: Iterable[str]) -> list[Any]:
     seen = list(symbols) if isinstance(symbols, str) else items(symbols, "the observations")
     for symbol in seen:
-        if symbol not in likelihoods:
+        if not isinstance(symbol, str) or symbol not in likelihoods:
             raise InvalidParameter(f"{show(symbol)} is not one of {' '.join(likelihoods)}")
     return [likelihoods[symbol] for symbol in seen]
 
@@ -195,9 +196,10 @@ def _beliefs(
     rows += [_likelihoods(priors, observation) for observation in observations]
     exact = all(isinstance(p, Fraction) for row in rows for p in row)
     if exact:
-        size = sum(digits(row) for row in rows)
+        size = sum(map(common_digits, rows))
         within_digits(size)
-        within_limit(every_step * size * len(rows), MAX_HISTORY_DIGITS, "digits in the history")
+        results = len(priors) * (len(rows) if every_step else 1)
+        within_limit(size * results, MAX_BELIEF_DIGITS, "digits in the exact posteriors")
     beliefs = []
     with without_underflow(exact) as (widen, narrow):
         weights = [widen(1)] * len(priors)

@@ -20,31 +20,31 @@ from reference.node import MAX_ENTRIES, Node, States, labels, row_count
 
 MAX_BYTES = 8_000_000
 
-# Every repeat is possessive, so that no input makes a pattern backtrack.
-_COMMENT = r"//[^\n\r]*+|/\*(?:[^*]|\*(?!/))*+\*/"
-_GAP = re.compile(rf"(?:\s++|{_COMMENT})*+")
-_WORD = r'(?:[^\s{}()\[\],;|"/\x00-\x1f\x7f-\x9f\ufffd]++|/(?![/*]))++'
-_TOKEN = re.compile(rf'"[^"\x00-\x1f\x7f-\x9f\ufffd]++"|{_WORD}|.|', re.DOTALL)
-_PROPERTY = re.compile(r'(?:[^;"]++|"[^"\n\r]*+"|")*+')
-_NUMBERS = re.compile(rf"(?:[-+.,\deE\s]++|{_COMMENT})*+")
-_COMMENTS = re.compile(_COMMENT)
+_COMMENT = re.compile(r"//[^\n\r]*|/\*(?s:.*?)\*/")
+_GAP = re.compile(rf"(?:\s+|{_COMMENT.pattern})*")
+_NOT_TEXT = r"\x00-\x1f\x7f-\x9f\ufffd"
+_NAME = re.compile(rf'"[^"{_NOT_TEXT}]+"|(?:[^\s{{}}()\[\],;|"/{_NOT_TEXT}]+|/(?![/*]))+')
+_PROPERTY = re.compile(r'(?:[^;"]+|"[^"\n\r]*"|")*')
+_NUMBERS = re.compile(rf"(?:[-+.,\deE\s]+|{_COMMENT.pattern})*")
 
 
 def read_text(path: str | PathLike[str]) -> str:
     """The text of a .bif or .bif.gz file. Bytes that are not UTF-8 may stand only in comments."""
     try:
-        with gzip.open(path) if Path(path).suffix == ".gz" else Path(path).open("rb") as file:
+        with (
+            gzip.open(path) if Path(path).suffix.lower() == ".gz" else Path(path).open("rb") as file
+        ):
             data = file.read(MAX_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise InvalidBIF(f"cannot be read: {getattr(error, 'strerror', None) or error}") from error
     within_limit(len(data), MAX_BYTES, "bytes in a BIF file")
-    return data.decode("utf-8-sig", errors="replace")
+    return data.decode("utf-8", errors="replace")
 
 
 def parse(text: str) -> list[Node]:
     """The nodes that BIF text declares. `Network` checks their tables and arrows."""
     within_limit(len(text), MAX_BYTES, "characters in a BIF file")
-    scanner = _Scanner(text)
+    scanner = _Scanner(text.removeprefix("\ufeff"))
     states: dict[str, list[str]] = {}
     blocks: dict[str, _Block] = {}
     while scanner.token:
@@ -70,7 +70,8 @@ class _Scanner:
 
     def move_to(self, place: int) -> None:
         self.start = place + len(self.match(_GAP, place))
-        self.token = self.match(_TOKEN, self.start)
+        self.at_name = bool(name := self.match(_NAME, self.start))
+        self.token = name or self.text[self.start : self.start + 1]
 
     def match(self, pattern: re.Pattern[str], place: int) -> str:
         found = pattern.match(self.text, place)
@@ -88,11 +89,8 @@ class _Scanner:
         if not self.accept(token):
             self.unexpected(wanted or f"'{token}'")
 
-    def at_name(self) -> bool:
-        return len(self.token) > 1 or bool(re.fullmatch(_WORD, self.token))
-
     def name(self) -> str:
-        if not self.at_name():
+        if not self.at_name:
             self.unexpected("a name")
         name = self.token.strip('"')
         self.advance()
@@ -110,7 +108,7 @@ class _Scanner:
         while not self.accept(closing):
             if groups[-1] and self.accept(","):
                 groups.append([])
-            elif self.at_name():
+            elif self.at_name:
                 groups[-1].append(self.name())
             else:
                 self.unexpected(f"a name or '{closing}'")
@@ -121,7 +119,7 @@ class _Scanner:
         self.move_to(start + len(run))
         self.expect(";", "a number or ';'")
         values = []
-        for word in _COMMENTS.sub(" ", run).replace(",", " ").split():
+        for word in _COMMENT.sub(" ", run).replace(",", " ").split():
             try:
                 values.append(float(word))
             except ValueError:

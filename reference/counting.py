@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable, Mapping
 
 from reference.arithmetic import items, show, whole, within_limit
-from reference.dag import Graph, as_dag
+from reference.dag import Graph, as_dag, names
 from reference.errors import UnknownName
 
 MAX_VARIABLES = 10_000
@@ -88,7 +88,7 @@ def network_parameters(
     >>> network_parameters([("B", "E"), ("S", "E"), ("E", "D"), ("E", "C")])
     10
     """
-    dag = as_dag(edges, [*nodes, *states] if isinstance(states, Mapping) else nodes)
+    dag = as_dag(edges, [*names(nodes), *states] if isinstance(states, Mapping) else nodes)
     size = states if isinstance(states, Mapping) else dict.fromkeys(dag.nodes, states)
     if missing := [node for node in dag.nodes if node not in size]:
         raise UnknownName(f"the number of states of {show(missing[0])} is not given")

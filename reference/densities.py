@@ -6,7 +6,7 @@ A curve is a list of pieces `(low, high, coefficients)`, constant first, and is 
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from reference.arithmetic import (
@@ -25,6 +25,7 @@ from reference.polynomials import antiderivative, derivative, evaluate, integral
 
 MAX_PIECES = 50
 MAX_DEGREE = 10
+MAX_REACH = 10**15
 MAX_CURVE_DIGITS = 2_000
 # Rounding a normalizing constant to two digits moves the area by up to this much.
 AREA_SLACK = Fraction(1, 20)
@@ -57,8 +58,8 @@ def triangular_density(low: Number, peak: Number, high: Number) -> list[Piece]:
     in_order(low, peak)
     in_order(peak, high)
     height = 2 / positive(high - low, "the width")
-    slopes = {foot: height / (peak - foot) for foot in (low, high) if foot != peak}
-    return [Piece(min(x, peak), max(x, peak), [-m * x, m]) for x, m in slopes.items()]
+    slopes = {foot: height / (peak - foot) for foot in (low, high) if float(foot - peak)}
+    return _pieces((min(x, peak), max(x, peak), [-m * x, m]) for x, m in slopes.items())
 
 
 def density_at(curve: Curve, x: Number) -> Number:
@@ -74,7 +75,7 @@ def area(curve: Curve) -> Number:
     >>> area([(0, 2, [0, 1])])
     Fraction(2, 1)
     """
-    return number(sum(integral(f, low, high) for low, high, f in _pieces(curve)), "the area")
+    return sum(integral(f, low, high) for low, high, f in _pieces(curve))
 
 
 def is_density(curve: Curve) -> bool:
@@ -169,18 +170,27 @@ def cdf_faults(curve: Curve) -> list[str]:
 
 
 def marginal_density(
-    coefficients: Sequence[Sequence[Number]], x_range: Sequence[Number], y_range: Sequence[Number]
+    coefficients: Sequence[Sequence[Number]],
+    x_range: Sequence[Number],
+    y_range: Sequence[Number],
+    keep: int = 0,
 ) -> list[Piece]:
     """The curve ∫ f(x, y) dy, where f(x, y) = Σ coefficients[i][j] xⁱ yʲ on a rectangle.
+
+    With `keep=1` it is ∫ f(x, y) dx.
 
     >>> x_plus_y = [[0, 1], [1, 0]]
     >>> [str(c) for c in marginal_density(x_plus_y, (0, 1), (0, 1))[0].coefficients]
     ['1/2', '1']
     """
-    rows = items(coefficients, "the coefficients")
-    within_limit(len(rows) - 1, MAX_DEGREE, "powers of x")
-    in_x = [area([(*items(y_range, "the range of y"), row)]) for row in rows]
-    return _heights([(*items(x_range, "the range of x"), in_x)])
+    rows = [items(row, "a row of coefficients") for row in items(coefficients, "the coefficients")]
+    within_limit(max([len(rows), *map(len, rows)]) - 1, MAX_DEGREE, "powers of x or y")
+    kept, other = items(x_range, "the range of x"), items(y_range, "the range of y")
+    if keep == 1:
+        rows, kept, other = list(map(list, zip_longest(*rows, fillvalue=0))), other, kept
+    elif keep != 0:
+        raise InvalidParameter(f"keep is 0 for x or 1 for y, not {show(keep)}")
+    return _heights([(*kept, [area([(*other, row)]) for row in rows])])
 
 
 def _pieces(curve: Curve, degree: int = MAX_DEGREE) -> list[Piece]:
@@ -198,8 +208,10 @@ def _piece(piece: Sequence[Any], degree: int) -> Piece:
     match items(piece, "a piece"):
         case [low, high, [_, *powers] as f]:
             within_limit(len(powers), degree, "powers of x")
-            positive(number(high, "high") - number(low, "low"), "the width of a piece")
-            return Piece(number(low), number(high), [number(c, "a coefficient") for c in f])
+            low, high = number(low, "low"), number(high, "high")
+            positive(high - low, "the width of a piece")
+            within_limit(max(-low, high), MAX_REACH, "units between 0 and the end of a piece")
+            return Piece(low, high, [number(c, "a coefficient") for c in f])
     raise InvalidParameter(f"a piece is (low, high, [coefficients]), not {show(piece)}")
 
 

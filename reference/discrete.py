@@ -14,7 +14,7 @@ from reference.arithmetic import (
     Number,
     cells,
     chance,
-    digits,
+    common_digits,
     distribution,
     non_negative,
     number,
@@ -46,7 +46,7 @@ def normalize(weights: Distribution) -> Any:
     {'red': Fraction(1, 4), 'blue': Fraction(3, 4)}
     """
     checked = [non_negative(w, "a weight") for w in cells(weights, "the weights")]
-    total = number(sum(checked), "the total weight")
+    total = sum(checked)
     if total == 0:
         raise ImpossibleEvidence("every weight is 0, so there is nothing to normalize")
     return shaped_like(weights, (w / total for w in checked))
@@ -100,7 +100,7 @@ def discrete_variance(masses: Distribution) -> Number:
     1.0
     """
     mean = discrete_mean(masses)
-    return sum((x - mean) * (x - mean) * p for x, p in _outcomes(masses))
+    return sum((x - mean) ** 2 * p for x, p in _outcomes(masses))
 
 
 def sum_distribution(masses: Distribution, n: int) -> dict[Number, Number]:
@@ -111,7 +111,7 @@ def sum_distribution(masses: Distribution, n: int) -> dict[Number, Number]:
     """
     one, n = _outcomes(masses), whole(n, "n", 1)
     within_limit(n, MAX_SUM_TERMS, "terms in the sum")
-    within_limit(n * digits(p for _, p in one), MAX_SUM_DIGITS, "digits in the sum's masses")
+    within_limit(n * common_digits(p for _, p in one), MAX_SUM_DIGITS, "digits in the sum's masses")
     total: Mapping[Number, Number] = dict(one)
     terms = 0
     for _ in range(n - 1):
@@ -128,5 +128,6 @@ def sum_distribution(masses: Distribution, n: int) -> dict[Number, Number]:
 def _outcomes(masses: Distribution) -> list[tuple[Number, Number]]:
     checked = distribution(masses)
     outcomes = masses if isinstance(masses, Mapping) else range(1, len(checked) + 1)
-    numeric = (x if type(x) is int else number(x, "an outcome") for x in outcomes)
-    return list(zip(numeric, checked, strict=True))
+    for outcome in outcomes:
+        number(outcome, "an outcome")
+    return list(zip(outcomes, checked, strict=True))

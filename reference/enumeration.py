@@ -8,7 +8,7 @@ from math import prod
 
 from reference.arithmetic import Number, show, within_limit, without_underflow
 from reference.errors import InvalidParameter
-from reference.factors import Assignment, State
+from reference.factors import Assignment, State, as_assignment
 from reference.inference import affordable
 from reference.network import Network, as_network, impossible
 
@@ -23,7 +23,7 @@ def chain_rule_terms(network: Network, assignment: Assignment) -> dict[str, Numb
     >>> {node: float(p) for node, p in terms.items()}
     {'B': 0.01, 'S': 0.98, 'E': 0.95}
     """
-    assigned, _ = as_network(network).observe(assignment)
+    assigned, _ = as_network(network).observe(as_assignment(assignment))
     if missing := network.decode(network.with_ancestors(assigned) ^ assigned):
         raise InvalidParameter(f"the assignment gives no state for {show(missing)}")
     return {name: _term(network, name, assignment) for name in network.decode(assigned)}
@@ -36,7 +36,7 @@ def completions(network: Network, assignment: Assignment) -> list[dict[str, Stat
     >>> completions(satellite(), {"E": True, "S": False})
     [{'B': False, 'S': False, 'E': True}, {'B': True, 'S': False, 'E': True}]
     """
-    as_network(network).observe(assignment)
+    as_network(network).observe(as_assignment(assignment))
     return _worlds(network, assignment)
 
 
@@ -68,4 +68,8 @@ def _worlds(network: Network, assignment: Assignment, *free: str) -> list[dict[s
 
 
 def _term(network: Network, name: str, world: Assignment) -> Number:
-    return network.row(name, world)[network.states[name].index(world[name])]
+    node, row = network.tables[name], 0
+    for parent in node.parents:
+        row = row * len(network.states[parent]) + network.states[parent].index(world[parent])
+    p: Number = node.rows[row][node.states.index(world[name])]
+    return p

@@ -9,13 +9,24 @@ from math import prod
 from operator import mul
 from typing import Any
 
-from reference.arithmetic import LISTS, Number, items, non_negative, show, within_limit
+from reference.arithmetic import (
+    LISTS,
+    Number,
+    common_digits,
+    items,
+    non_negative,
+    number,
+    show,
+    within_digits,
+    within_limit,
+)
 from reference.dag import Names, names
 from reference.discrete import normalize
 from reference.errors import InvalidParameter, UnknownName
 
 MAX_CELLS = 50_000
 MAX_FACTOR_VARIABLES = 30
+MAX_PRODUCT_DIGITS = 2_000_000
 State = Hashable
 Assignment = Mapping[str, State]
 
@@ -39,7 +50,7 @@ class Factor:
     def __init__(self, states: Mapping[str, Iterable[State]], values: Sequence[Any]) -> None:
         if not isinstance(states, Mapping):
             raise InvalidParameter("a factor needs a dict from its variables to their states")
-        checked = {name: distinct_states(name, states[name]) for name in states}
+        checked = {name: distinct_states(name, states[name]) for name in names(states)}
         rows = _rows(checked)
         flat = _flatten(values, [len(own) for own in checked.values()])
         self._fill(checked, zip(rows, (non_negative(v, "a value") for v in flat), strict=True))
@@ -61,7 +72,7 @@ class Factor:
 
     def value(self, assignment: Assignment) -> Number:
         """The number for an assignment of every variable. Other variables are ignored."""
-        if missing := [name for name in self.states if name not in assignment]:
+        if missing := [name for name in self.states if name not in as_assignment(assignment)]:
             raise UnknownName(f"the assignment gives no state for {show(missing[0])}")
         return self.condition(assignment).table[()]
 
@@ -76,7 +87,7 @@ class Factor:
         }
         own, others = len(self.states), _positions(other.states, states)
         cells = (
-            (row, self.table[row[:own]] * other.table[tuple([row[i] for i in others])])
+            (row, number(self.table[row[:own]] * other.table[tuple([row[i] for i in others])]))
             for row in _rows(states)
         )
         return _unchecked(states, cells)
@@ -97,7 +108,7 @@ class Factor:
 
     def condition(self, evidence: Assignment) -> "Factor":
         """Keep the rows that agree with the evidence, and drop its variables. No renormalizing."""
-        seen = [name for name in self.states if name in evidence]
+        seen = [name for name in self.states if name in as_assignment(evidence)]
         for name in seen:
             position(name, self.states[name], evidence[name])
         agreeing = product(*([evidence[v]] if v in seen else own for v, own in self.states.items()))
@@ -128,6 +139,9 @@ def factor_product(factors: Iterable[Factor]) -> Factor:
         raise InvalidParameter("a product needs at least one factor")
     size = prod({name: len(own) for f in checked for name, own in f.states.items()}.values())
     within_limit(size * len(checked), 4 * MAX_CELLS, "multiplications")
+    length = sum(common_digits(factor.values) for factor in checked)
+    within_digits(length)
+    within_limit(size * length, MAX_PRODUCT_DIGITS, "digits in the product")
     return reduce(mul, checked)
 
 
@@ -158,7 +172,11 @@ def factor_values(factor: Factor) -> list[Number]:
 
 def distinct_states(variable: str, states: Iterable[State]) -> tuple[State, ...]:
     own = tuple(items(states, "the states of a variable"))
-    if not own or len(set(own)) < len(own):
+    try:
+        distinct = len(set(own))
+    except TypeError:
+        raise InvalidParameter(f"the states of {show(variable)} must be names or numbers") from None
+    if not own or distinct < len(own):
         raise InvalidParameter(f"{show(variable)} needs at least one state, and none twice")
     return own
 
@@ -169,6 +187,12 @@ def position(variable: str, states: Sequence[State], state: State) -> int:
     except ValueError:
         message = f"{show(variable)} has no state {show(state)}; it has {show(list(states))}"
         raise UnknownName(message) from None
+
+
+def as_assignment(value: object) -> Assignment:
+    if type(value) is not dict and not isinstance(value, Mapping):
+        raise InvalidParameter(f"expected a dict from variables to states, not {show(value)}")
+    return value
 
 
 def _factor(value: object) -> Factor:

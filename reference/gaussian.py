@@ -11,7 +11,6 @@ from typing import NamedTuple
 from reference.arithmetic import (
     Number,
     aligned,
-    as_float,
     distribution,
     in_order,
     items,
@@ -41,7 +40,7 @@ def standard_deviation(variance: Number) -> Number:
         root = Fraction(math.isqrt(variance.numerator), math.isqrt(variance.denominator))
         if root * root == variance:
             return root
-    return math.sqrt(positive(as_float(variance, "the variance"), "the variance"))
+    return math.sqrt(variance)
 
 
 def z_score(x: Number, mean: Number, variance: Number) -> Number:
@@ -59,9 +58,8 @@ def gaussian_pdf(x: Number, mean: Number = 0, variance: Number = 1) -> float:
     >>> round(gaussian_pdf(0, mean=0, variance=0.01), 6)
     3.989423
     """
-    z = as_float(z_score(x, mean, variance), "z")
-    peak = as_float(1 / standard_deviation(variance), "1/σ") / math.sqrt(2 * math.pi)
-    return peak * math.exp(-z * z / 2)
+    z = z_score(x, mean, variance)
+    return math.exp(-z * z / 2) / (standard_deviation(variance) * math.sqrt(2 * math.pi))
 
 
 def gaussian_cdf(x: Number, mean: Number = 0, variance: Number = 1) -> float:
@@ -167,12 +165,11 @@ def mixture_variance(mixture: Mixture) -> Number:
     """
     mixture = items(mixture, "a mixture")
     mean = mixture_mean(mixture)
-    spread = sum(w * (v + (m - mean) * (m - mean)) for w, (m, v) in _components(mixture))
-    return number(spread, "the variance")
+    return sum(w * (v + (m - mean) ** 2) for w, (m, v) in _components(mixture))
 
 
 def _above(z: Number) -> float:
-    return math.erfc(as_float(z, "z") / math.sqrt(2)) / 2
+    return math.erfc(z / math.sqrt(2)) / 2
 
 
 def _gaussian(pair: Sequence[Number]) -> Gaussian:

@@ -25,7 +25,8 @@ class Inference(ABC):
     max_cells: int
 
     def __init__(self, dag: DAG, nodes: Sequence[Node]) -> None:
-        self.dag, self.nodes = dag, nodes
+        self.nodes = nodes
+        self.families = [parents | 1 << v for v, parents in enumerate(dag.parent_sets)]
         self.with_zeros = 0
         self.by_size: dict[int, int] = {}  # the variables that have each number of states above 2
         for v, (_, states, _, rows) in enumerate(nodes):
@@ -34,16 +35,15 @@ class Inference(ABC):
             if len(states) > 2:
                 self.by_size[len(states)] = self.by_size.get(len(states), 0) | 1 << v
 
-    def weights(self, query: int, given: int, seen: Seen) -> list[Number]:
+    def weights(self, dag: DAG, query: int, given: int, seen: Seen) -> list[Number]:
         """P(query, evidence) times a constant above 0, with the highest variable changing fastest.
 
         Evidence that is d-separated from the query only scales the result, so it is left out,
         unless its table has a 0 and it may be impossible. With no query, the constant is 1.
         """
-        dag, parents, hidden = self.dag, self.dag.parent_sets, ~given
         start = query | given & self.with_zeros if query else given
         tables = members(dag.bayes_ball(start, given, dag.with_ancestors(query | given)))
-        scopes = [(parents[v] | 1 << v) & hidden for v in tables]
+        scopes = [self.families[v] & ~given for v in tables]
         steps, work, most = [], 0, self.max_multiplications(tables)
         for step in plan(scopes, query, self.cells, self.small):
             cells = self.cells(step[1])
@@ -82,7 +82,7 @@ class ExactInference(Inference):
 
     def __init__(self, dag: DAG, nodes: Sequence[Node]) -> None:
         super().__init__(dag, nodes)
-        self.states = {node.name: tuple(node.states) for node in nodes}
+        self.states = {node.name: node.states for node in nodes}
 
     def max_multiplications(self, tables: Sequence[int]) -> int:
         return affordable([self.nodes[v] for v in tables])
@@ -95,7 +95,7 @@ class ExactInference(Inference):
         return eliminate(factors, steps, self._sum_product).values
 
     def _sum_product(self, factors: list[Factor], scope: int, keep: int) -> Factor:
-        return reduce(mul, factors).marginal(self.dag.decode(keep))
+        return reduce(mul, factors).marginal([self.nodes[v].name for v in members(keep)])
 
 
 def affordable(nodes: Sequence[Node]) -> int:

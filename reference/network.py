@@ -1,9 +1,10 @@
 """Bayesian networks: a DAG with a conditional probability table at each node."""
 
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache, cached_property
+from itertools import accumulate
 from math import prod
 from os import PathLike
 
@@ -17,9 +18,9 @@ from reference.errors import (
     OverlappingSets,
     TooLarge,
 )
-from reference.factors import MAX_CELLS, Assignment, Factor, State, position
+from reference.factors import MAX_CELLS, Assignment, Factor, State, as_assignment, position
 from reference.inference import ExactInference, Inference
-from reference.node import Node, Row, as_factor, checked_nodes, is_exact, states_of
+from reference.node import Node, as_factor, checked_nodes, is_exact, states_of
 
 MAX_SAMPLED_VALUES = 500_000
 
@@ -75,17 +76,8 @@ class Network(DAG):
 
     def factor(self, name: str) -> Factor:
         """P(name | parents) as a factor over the parents and the node."""
-        self.encode(name)
+        self.encode([name])
         return as_factor(self.tables[name], self.states)
-
-    def row(self, name: str, assignment: Assignment) -> Row:
-        """The distribution of a node for the states that an assignment gives its parents."""
-        node, index = self.tables[name], 0
-        for parent in node.parents:
-            states = self.states[parent]
-            index = index * len(states) + position(parent, states, assignment[parent])
-        row: Row = node.rows[index]
-        return row
 
     def posterior(self, query: str, evidence: Assignment | None = None) -> dict[State, Number]:
         """P(query | evidence) for each state of the query, by variable elimination."""
@@ -107,10 +99,12 @@ class Network(DAG):
     def probability(self, event: Assignment, given: Assignment | None = None) -> Number:
         """P(event | given), where each assigns states to some of the variables."""
         (asked, happens), (known, seen) = self.observe(event), self.observe(given)
-        [evidence] = self._inference.weights(0, known, seen) if known else [1]
+        [evidence] = self._inference.weights(self, 0, known, seen) if known else [1]
         if not evidence:
             raise impossible(given)
-        [both] = self._inference.weights(0, asked | known, seen | happens) if asked else [evidence]
+        [both] = (
+            self._inference.weights(self, 0, asked | known, seen | happens) if asked else [evidence]
+        )
         agrees = all(seen.get(v, state) == state for v, state in happens.items())
         ratio = agrees * Fraction(both) / Fraction(evidence)
         return ratio if self.exact else min(float(ratio), 1.0)
@@ -119,19 +113,21 @@ class Network(DAG):
         """n assignments of every variable, each drawn from the roots down."""
         n, rng = whole(n, "the number of samples"), random.Random(whole(seed, "the seed"))
         within_limit(n * max(len(self.nodes), 1), MAX_SAMPLED_VALUES, "values to sample")
-        samples: list[dict[str, State]] = [{} for _ in range(n)]
-        for name in (self.nodes[v] for v in self.order):
-            for sample in samples:
-                [sample[name]] = rng.choices(self.states[name], self.row(name, sample))
-        return samples
+        drawn: dict[str, list[int]] = {}  # for each node, its state's position in every sample
+        for name, states, parents, rows in (self.tables[self.nodes[v]] for v in self.order):
+            which = [0] * n
+            for parent in parents:
+                size = len(self.states[parent])
+                which = [row * size + k for row, k in zip(which, drawn[parent], strict=True)]
+            totals = {row: list(accumulate(map(float, rows[row]))) for row in set(which)}
+            drawn[name] = [rng.choices(range(len(states)), cum_weights=totals[r])[0] for r in which]
+        return [{v: self.states[v][drawn[v][i]] for v in self.nodes} for i in range(n)]
 
     def observe(self, evidence: Assignment | None, query: int = 0) -> tuple[int, dict[int, int]]:
         """The set of observed nodes, and the position of each one's state."""
         if evidence is None:
             return 0, {}
-        if type(evidence) is not dict and not isinstance(evidence, Mapping):
-            raise InvalidParameter(f"expected a dict from nodes to states, not {show(evidence)}")
-        given = self.encode(evidence)
+        given = self.encode(as_assignment(evidence))
         if query & given:
             shared = ", ".join(self.decode(query & given))
             raise OverlappingSets(f"{shared} is both asked about and given")
@@ -139,7 +135,7 @@ class Network(DAG):
         return given, {index[v]: position(v, states[v], state) for v, state in evidence.items()}
 
     def _shares(self, query: int, evidence: Assignment | None) -> list[Number]:
-        weights = self._inference.weights(query, *self.observe(evidence, query))
+        weights = self._inference.weights(self, query, *self.observe(evidence, query))
         if not (total := sum(weights)):
             raise impossible(evidence)
         return [w / total if self.exact else float(w / total) for w in weights]

@@ -9,7 +9,7 @@ from reference.errors import InvalidNetwork, ModelError, TooLarge
 from reference.factors import Factor, State, distinct_states
 
 MAX_PARENTS = 24
-MAX_ENTRIES = 2_000_000
+MAX_ENTRIES = 1_000_000
 # A row of floats may miss 1 by this much, as three times 0.33333 does. Fractions may not.
 ROW_TOLERANCE = 1e-4
 

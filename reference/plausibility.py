@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations, permutations
 
 from reference.arithmetic import items, show, within_limit
+from reference.dag import names
 from reference.errors import InvalidParameter, NoRanking
 
 MAX_PROPOSITIONS = 50
@@ -66,9 +67,9 @@ def _read(comparisons: Comparisons) -> list[tuple[str, str, bool]]:
     stated = []
     for comparison in items(comparisons, "the comparisons"):
         match items(comparison, "a comparison"):
-            case [a, b]:
+            case [str(a), str(b)]:
                 stated.append((a, b, True))
-            case [a, str(sign), b] if sign in _SIGNS:
+            case [str(a), str(sign), str(b)] if sign in _SIGNS:
                 stated += [(a, b, _SIGNS[sign] > 0)] if _SIGNS[sign] >= 0 else []
                 stated += [(b, a, _SIGNS[sign] < 0)] if _SIGNS[sign] <= 0 else []
             case _:
@@ -80,7 +81,7 @@ def _at_least(
     stated: list[tuple[str, str, bool]], propositions: Iterable[str] = ()
 ) -> dict[str, set[str]]:
     """For each proposition, those that it is at least as plausible as, by transitivity."""
-    at_least = {a: {a} for a in items(propositions, "the propositions")}
+    at_least = {a: {a} for a in names(propositions)}
     for a, b, _ in stated:
         at_least.setdefault(a, {a}).add(b)
         at_least.setdefault(b, {b})

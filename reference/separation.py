@@ -4,8 +4,9 @@ Each function takes a graph as (parent, child) pairs, with `nodes` for those tha
 `x`, `y` and `given` are each one name or several.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import combinations, pairwise
 from typing import Literal
 
@@ -72,7 +73,8 @@ def paths(
         found.append(route)
         within_limit(len(found), MAX_PATHS, "paths")
     within_limit(sum(map(len, found)), MAX_PATH_STEPS, "steps along the paths")
-    return [_explain(dag, route, zs) for route in sorted(found, key=lambda r: (len(r), r))]
+    junction = cache(partial(_junction, dag, zs))
+    return [_explain(dag, route, junction) for route in sorted(found, key=lambda r: (len(r), r))]
 
 
 def active_paths(
@@ -92,8 +94,9 @@ def d_connected_nodes(
     """
     dag = as_dag(edges, nodes)
     within_limit(len(dag.nodes), MAX_COMPARED_NODES, "nodes")
-    asked = dag.decode(dag.encode(x) | dag.encode(given))
-    return [y for y in dag.nodes if y not in asked and not dag.d_separated(x, y, given)]
+    xs, zs = dag.encode(x), dag.encode(given)
+    others = dag.decode(dag.encode(dag.nodes) & ~(xs | zs))
+    return [y for y in others if not dag.d_separated(dag.decode(xs), y, dag.decode(zs))]
 
 
 def is_minimal_separator(
@@ -150,15 +153,15 @@ def _routes(dag: DAG, xs: int, ys: int) -> Iterator[tuple[int, ...]]:
                 unfinished.append(((*route, i), visited | 1 << i))
 
 
-def _explain(dag: DAG, route: tuple[int, ...], given: int) -> Path:
+def _explain(dag: DAG, route: tuple[int, ...], junction: Callable[[int, int], Junction]) -> Path:
     nodes = tuple(dag.nodes[i] for i in route)
     forward = [bool(dag.child_sets[a] >> b & 1) for a, b in pairwise(route)]
     steps = list(zip(pairwise(nodes), forward, strict=True))
     junctions = tuple(
-        _junction(dag, i, arrows_in=arrives + (not leaves), given=given)
+        junction(i, arrives + (not leaves))
         for i, (arrives, leaves) in zip(route[1:-1], pairwise(forward), strict=True)
     )
-    blocks = [junction for junction in junctions if not junction.active]
+    blocks = [j for j in junctions if not j.active]
     return Path(
         nodes=nodes,
         edges=tuple((a, b) if ahead else (b, a) for (a, b), ahead in steps),
@@ -169,7 +172,7 @@ def _explain(dag: DAG, route: tuple[int, ...], given: int) -> Path:
     )
 
 
-def _junction(dag: DAG, i: int, arrows_in: int, given: int) -> Junction:
+def _junction(dag: DAG, given: int, i: int, arrows_in: int) -> Junction:
     node, observed = dag.nodes[i], bool(given >> i & 1)
     if arrows_in < 2:
         kind: Literal["chain", "fork"] = "chain" if arrows_in else "fork"

@@ -63,7 +63,7 @@ def markov_condition(edges: Graph, node: str, nodes: Iterable[str] = ()) -> list
     ['B', 'S', 'C']
     """
     dag = as_dag(edges, nodes)
-    related = {node, *dag.parents(node), *dag.descendants(node)}
+    related = {*dag.parents([node]), *dag.descendants(node), node}
     return [other for other in dag.nodes if other not in related]
 
 

@@ -4,7 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from reference.arithmetic import LISTS, Distribution, close, distribution, items, show, whole
-from reference.errors import ImpossibleEvidence, InvalidParameter, OverlappingSets
+from reference.errors import (
+    ImpossibleEvidence,
+    InvalidParameter,
+    InvalidProbability,
+    OverlappingSets,
+)
 from reference.factors import MAX_FACTOR_VARIABLES, Factor, factor_product
 
 Table = Sequence[Any]
@@ -91,7 +96,8 @@ def _joint(table: Table) -> Factor:
     if not axes:
         raise InvalidParameter(f"a joint table is a list of lists, not {show(table)}")
     factor = Factor(axes, table)
-    distribution(factor.values, "the joint table")
+    if not close(total := sum(factor.values), 1):
+        raise InvalidProbability(f"a joint table must sum to 1, not {show(total)}")
     return factor
 
 
