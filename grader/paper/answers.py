@@ -1,5 +1,6 @@
 """A table of answers, long or wide, sorted into one script per student and problem."""
 
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
@@ -56,7 +57,7 @@ class AnswerTable:
         self.names: dict[str, str] = {}  # each student's name, in the order of the file
         self.unmarked: list[Unmarked] = []
         self.notes: list[str] = []  # what is no fault, but may not be what was meant
-        self._scripts: dict[tuple[str, str, int], Script] = {}
+        self._scripts: dict[tuple[str, Exercise, int], Script] = {}
         self._spellings: dict[str, str] = {}
         self._find, self._found = find, dict[str, Exercise | str]()
         self._order = count()
@@ -91,7 +92,7 @@ class AnswerTable:
 
     def _student(self, row: Row, layout: Layout) -> str:
         """Logins that differ only in letter case are one student, as first spelled."""
-        written = layout.cell(row, "student")
+        written = unicodedata.normalize("NFC", layout.cell(row, "student"))
         student = self._spellings.setdefault(written.casefold(), written)
         if student and not self.names.get(student):
             self.names[student] = layout.cell(row, "name")
@@ -103,8 +104,7 @@ class AnswerTable:
         if not student:
             raise InputError("The student is missing.")
         exercise, seed = self._exercise(layout.cell(row, "exercise")), layout.seed(row)
-        key = (student, exercise.id, seed)
-        return self._scripts.get(key) or Script(student, exercise, seed)
+        return self._scripts.get((student, exercise, seed)) or Script(student, exercise, seed)
 
     def _exercise(self, name: str) -> Exercise:
         if not name:
@@ -121,7 +121,7 @@ class AnswerTable:
         return found
 
     def _add(self, script: Script, place: str, part: str, typed: str, layout: Layout) -> None:
-        self._scripts[script.student, script.exercise.id, script.seed] = script
+        self._scripts[script.student, script.exercise, script.seed] = script
         try:
             text = read_answer(typed, script.exercise.parts[part].kind.name, layout.decimal_commas)
         except InputError as error:

@@ -8,8 +8,9 @@ from grader.problems.errors import shorten
 from grader.spreadsheets.damage import is_date, is_error, is_rounded
 
 RETYPE = "Format the column as text and enter it again."
-_SEED = re.compile(r"'?(\d{1,3}([,.'’\s])\d{3}(?:\2\d{3})+|\d{1,30})(?:[.,]0{1,2})?")
-_SHORT_GROUPED = re.compile(r"\d{1,3}[,'’\s]\d{3}")
+# Digits, perhaps in groups of three or with empty decimals. 7.000 could be either.
+_SEED = re.compile(r"'?(?!\d+\.\d{3}$)(\d{1,30}|\d{1,3}(?:[,.'’\s]\d{3}){1,9})(?:[.,]00?)?")
+_SCIENTIFIC = re.compile(r"(\d)[.,]?(\d{0,30})E\+(\d\d?)", re.IGNORECASE)
 _DECIMAL = re.compile(r"[-−]?(\d*)([.,])(\d+) ?%?")
 
 
@@ -20,13 +21,13 @@ def read_seed(text: str) -> int:
     """
     if found := _SEED.fullmatch(text):
         return int(re.sub(r"\D", "", found[1]))
-    if _SHORT_GROUPED.fullmatch(text):
-        return int(re.sub(r"\D", "", text))
+    if found := _SCIENTIFIC.fullmatch(text):
+        if len(found[2]) == int(found[3]):
+            return int(found[1] + found[2])
+        raise InputError(f"A spreadsheet has rounded the seed to “{text}”. {RETYPE}")
     if not text:
         raise InputError("The seed is missing.")
-    if re.fullmatch(r"\d[.,\d]*E\+\d+", text, re.IGNORECASE):
-        raise InputError(f"A spreadsheet has rounded the seed to “{shorten(text)}”. {RETYPE}")
-    raise InputError(f"The seed “{shorten(text)}” is not a whole number from 0 up.")
+    raise InputError(f"The seed “{shorten(text)}” is not a whole number in plain digits.")
 
 
 def are_cut_short(seeds: Iterable[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -10,6 +11,8 @@ from grader.errors import InputError
 from grader.problems import Exercise, Library, Problem, draw, parse_exercise, restore
 
 FILE_NAME = "problems.json"
+
+_draw = lru_cache(draw)  # a class often shares a few seeds
 
 
 @dataclass
@@ -53,4 +56,4 @@ class Issued:
             return restore(exercise, stored)
         if (own := self.seeds.get(exercise.id, {}).get(student.casefold())) is not None:
             raise InputError(f"No sheet has the seed {seed}. This student's has {own}.")
-        return draw(exercise, seed)
+        return _draw(exercise, seed)

@@ -123,5 +123,7 @@ def _part(exercise: Exercise, written: str) -> str | None:
 def _named_part(exercise: Exercise, written: str) -> str:
     if part := _part(exercise, written):
         return part
+    if not written:
+        raise InputError("The part is missing.")
     advice = did_you_mean(written, exercise.part_ids) or f"; it has {', '.join(exercise.part_ids)}."
     raise InputError(f"The exercise {exercise.id} has no part “{shorten(written)}”{advice}")

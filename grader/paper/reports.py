@@ -45,7 +45,7 @@ class Report:
     def __init__(
         self, table: AnswerTable, results: Iterable[Result], unmarked: Iterable[Unmarked]
     ) -> None:
-        self.exercises = list(dict.fromkeys(script.exercise.id for script in table.scripts))
+        self.exercises = {script.exercise.id: script.exercise.title for script in table.scripts}
         self.standings = {student: Standing(student, name) for student, name in table.names.items()}
         for result in results:
             self.standings[result.script.student].add(result)
@@ -86,9 +86,11 @@ class Report:
             yield f"Total: {_number(standing.total, 2)} out of {len(self.exercises)}"
         if not standing.is_complete:
             yield "Some of your answers could not be read from the table. Ask your instructor."
-        for id in self.exercises:
+        for id, title in self.exercises.items():
             if id in standing.best:
                 yield from _explanation(standing.best[id], issued, solutions)
+            else:
+                yield from ("", f"{title}: no answers")
 
 
 def _explanation(result: Result, issued: Issued, solutions: bool) -> Iterator[str]:

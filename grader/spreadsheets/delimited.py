@@ -7,14 +7,14 @@ from collections.abc import Iterator
 
 from grader.errors import InputError
 from grader.spreadsheets.formulas import unguard
-from grader.spreadsheets.rows import Row
+from grader.spreadsheets.rows import MAX_COLUMNS, Row
 
 SEPARATORS = ",;\t|"
 # Each unclosed quote costs a second reading of what follows it.
 MAX_UNCLOSED_QUOTES = 20
 UNCLOSED_QUOTE = 'a quotation mark (") is opened and never closed'
 
-_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how some systems protect leading zeros from Excel
 
 
@@ -40,6 +40,8 @@ def separators(lines: list[str]) -> str:
 
 def split(lines: list[str], separator: str) -> Iterator[Row]:
     for number, (cells, fault) in enumerate(_records(lines, separator), 1):
+        if len(cells) > MAX_COLUMNS:  # all that matters of the rest is whether it is empty
+            cells = [*cells[:MAX_COLUMNS], "".join(cells[MAX_COLUMNS:])]
         if cells and not (number == 1 and _SEP_LINE.fullmatch(lines[0])):
             yield Row(number, tuple(map(_text, cells)), fault)
 

@@ -16,7 +16,9 @@ from grader.spreadsheets.rows import MEGABYTE, Limits, Row
 NOT_CALCULATED = "#NOT CALCULATED!"
 EXCEL_DIGITS = 15  # a number cell keeps no more
 CELLS_PER_ROW = 100  # on average, empty ones too: a few bytes can stand for thousands of them
+ELEMENTS_PER_MEGABYTE = 40_000  # of the unpacked limit; a cell takes two or three
 
+_TOO_MANY_CELLS = "The workbook has too many cells. Save the table alone as CSV."
 _FORMULA_TAG = re.compile(rb"<(?:\w+:)?f[ >/]")
 _ARITHMETIC = re.compile(r"=[-+*/^%().\d ]+")
 _QUOTED = re.compile(r'"[^"]*"|\\.')
@@ -39,11 +41,7 @@ def read_sheets(data: bytes, limits: Limits) -> dict[str, list[Row]]:
 def _read_sheets(data: bytes, limits: Limits) -> dict[str, list[Row]]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         _check_archive(archive, limits)
-        has_formulas = any(
-            _FORMULA_TAG.search(archive.read(name))
-            for name in archive.namelist()
-            if "worksheets/" in name
-        )
+        has_formulas = _survey(archive, limits)
     # openpyxl gives either the stored results or the formulas, so having both takes two passes.
     results = _open(data, data_only=True)
     formulas = _open(data, data_only=False) if has_formulas else {}
@@ -56,7 +54,7 @@ def _read_sheets(data: bytes, limits: Limits) -> dict[str, list[Row]]:
         for number, (cells, sources) in enumerate(zip(results[name], written, strict=False), 1):
             room -= len(cells) + 1
             if room < 0:
-                raise InputError("The workbook has too many cells. Save the table alone as CSV.")
+                raise InputError(_TOO_MANY_CELLS)
             if cells:
                 yield Row(number, tuple(map(_text, cells, sources or repeat(None))))
 
@@ -77,6 +75,19 @@ def _check_archive(archive: zipfile.ZipFile, limits: Limits) -> None:
             "The file is not an xlsx workbook (it may be ods, Numbers or a zip archive). "
             "Save the table as xlsx or CSV."
         )
+
+
+def _survey(archive: zipfile.ZipFile, limits: Limits) -> bool:
+    """Whether there are formulas. Refuses XML too dense to parse in reasonable memory."""
+    has_formulas, elements = False, 0
+    for entry in archive.infolist():
+        content = archive.read(entry)
+        elements += content.count(b"<") - content.count(b"</")
+        if "worksheets/" in entry.filename and _FORMULA_TAG.search(content):
+            has_formulas = True
+    if elements > limits.unpacked_megabytes * ELEMENTS_PER_MEGABYTE:
+        raise InputError(_TOO_MANY_CELLS)
+    return has_formulas
 
 
 def _open(data: bytes, *, data_only: bool) -> dict[str, Any]:

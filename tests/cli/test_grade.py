@@ -3,8 +3,10 @@ from datetime import date
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from openpyxl import load_workbook
 
+from grader.cli import main
 from tests.paper.specs import grader, write_specs
 from tests.spreadsheets.files import as_csv, as_xlsx, from_csv
 
@@ -60,7 +62,7 @@ def test_errors_carry_within_a_problem_whatever_the_order_of_rows():
 s2,screening,1,posterior,0.36
 s1,measure,1,even,no
 s1,screening,2,posterior,0.36
-S1,screening,1,Positive,0.025
+S1,Screening,1,Positive,0.025
 """
     assert verdicts(LONG + rows) == ["carried", "incorrect", "correct", "incorrect", "incorrect"]
 
@@ -113,6 +115,7 @@ def test_apostrophes_that_guard_a_cell_are_not_part_of_the_answer():
     [
         (",screening,1,posterior,0.1", "student is missing"),
         ("s2,,1,posterior,0.1", "exercise is missing"),
+        ("s2,screening,1,,0.1", "part is missing"),
         ("s2,screning,1,posterior,0.1", "screening"),
         ("s2,screening,1.23457E+11,posterior,0.1", "rounded the seed"),
         ("s2,screening,9223372036854770000,posterior,0.1", "only 15 digits"),
@@ -218,6 +221,12 @@ def test_readable_output_cannot_drive_the_terminal():
     assert r"s\x1b[2J" in result.stdout
     assert "Marked 1: 1 unreadable." in result.stdout
     assert all(line.isprintable() for line in result.output.split("\n"))
+
+
+def test_a_name_that_the_output_cannot_encode():
+    table = LONG + "样本,specs/sixths.yaml,1,n1,1\n"
+    result = CliRunner(charset="cp1252").invoke(main, ["grade", "-"], table.encode())
+    assert (result.exit_code, r"\u6837" in result.stdout) == (0, True)
 
 
 def test_standard_input_and_the_path_of_a_spec():

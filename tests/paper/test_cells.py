@@ -6,7 +6,16 @@ from grader.paper.cells import are_cut_short, read_answer, read_seed, uses_decim
 
 @pytest.mark.parametrize(
     "text",
-    ["1234567", "1234567.0", "1234567,00", "1,234,567", "1.234.567", "1 234 567", "'1234567"],
+    [
+        "1234567",
+        "1234567.0",
+        "1.234567E+06",
+        "1234567,00",
+        "1,234,567",
+        "1.234.567",
+        "1 234 567",
+        "'1234567",
+    ],
 )
 def test_seeds_as_spreadsheets_format_them(text):
     assert read_seed(text) == 1234567

@@ -146,6 +146,7 @@ REFUSED = {
     "more than 100 rows": b"who,what\n" + b"a,1\n" * 100,
     "more than 2,000 columns": b"who,what\n" + b"a," * 2001,
     "too many cells": edited(as_xlsx([HEADER, BODY[0]]), b'<row r="2"', b'<row r="999999999"'),
+    "has too many cells": edited(as_xlsx([HEADER]), b"</row>", b"<c/>" * 50_000 + b"</row>"),
     "many others": b"who,what\n" + b'a","b\n' * 50,
 }
 
