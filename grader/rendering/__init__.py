@@ -7,16 +7,25 @@ grader/web/static/figures.css.
 from grader.rendering.bars import bar_chart, histogram, horizontal_bars
 from grader.rendering.graphs import dag
 from grader.rendering.numbers import equals, exact, fraction, percent, rounded, working
-from grader.rendering.output import Figure, RenderError, Text
+from grader.rendering.output import Figure, Output, RenderError, Text
 from grader.rendering.plots import cdf_plot, density_plot, plot, prior_posterior_plot
 from grader.rendering.sets import venn
-from grader.rendering.tables import cpt_table, factor_table, joint_table, table, three_way_table
+from grader.rendering.tables import (
+    Cell,
+    cpt_table,
+    factor_table,
+    joint_table,
+    table,
+    three_way_table,
+)
 from grader.rendering.template import Template, Value, markdown
 from grader.rendering.tex import as_tex
 from grader.rendering.trees import frequency_tree, tree
 
 __all__ = [
+    "Cell",
     "Figure",
+    "Output",
     "RenderError",
     "Template",
     "Text",

@@ -52,6 +52,11 @@ class Text(Output):
 
     __slots__ = ()
 
+    @classmethod
+    def literal(cls, text: str) -> "Text":
+        """Text in which nothing has a special meaning, such as what a user typed."""
+        return cls(lambda: Markup("<p>{}</p>").format(text), lambda: text)
+
     @property
     def inline(self) -> Markup:
         """The HTML without its `<p>` if it is one paragraph, for a label or a legend."""

@@ -32,12 +32,15 @@ def plot(
     x_label: str = "x",
     y_label: str = "density",
     y_ticks: bool = True,
+    top: Number = 0,
+    peaks: Sequence[Number] = (),
 ) -> Figure:
     """Up to four named curves from `low` to `high`, which corners imply if they are left out.
 
     The first curve is the main one. The area under it is shaded over the interval `shade`, of
     which an end may be None, and `at` marks its value at one x. Without `y_ticks` no height is
-    given away, for when the height is what is asked.
+    given away, for when the height is what is asked. The vertical axis reaches at least `top`.
+    `peaks` are x's at which functions are sure to be sampled, so that no spike is missed.
     """
     if not 0 < len(curves) <= MAX_CURVES:
         raise RenderError(f"A plot can have 1 to {MAX_CURVES} curves.")
@@ -49,8 +52,11 @@ def plot(
     right = max(xs) if high is None else finite(high)
     if not right - left > 1e-9 * max(abs(left), abs(right), 1e-30):
         raise RenderError("The range of a plot must run from a lower number to a higher one.")
+    spikes = [finite(x) for x in peaks[:SAMPLES]]
     marked = None if at is None else finite(at)
-    chart = _Plot(lines, left, right, _ends(shade), marked, x_label, y_label, y_ticks)
+    chart = _Plot(
+        lines, left, right, _ends(shade), marked, x_label, y_label, y_ticks, finite(top), spikes
+    )
     return Figure(chart.html, chart.plain)
 
 
@@ -104,7 +110,7 @@ def _ends(shade: Interval | None) -> Point | None:
     raise RenderError("The interval to shade is a pair: its lower end, then its upper end.")
 
 
-def _sampled(function: Callable[[float], Number], low: float, high: float) -> list[Point]:
+def _sampled(function: Callable[[float], Number], xs: Sequence[float]) -> list[Point]:
     """Evenly at first, then closer where the curve bends, so that jumps and peaks are sharp."""
 
     def point(x: float) -> Point:
@@ -117,7 +123,7 @@ def _sampled(function: Callable[[float], Number], low: float, high: float) -> li
             return [b]
         return between(a, middle, depth - 1) + between(middle, b, depth - 1)
 
-    even = [point(low + (high - low) * step / SAMPLES) for step in range(SAMPLES)] + [point(high)]
+    even = list(map(point, xs))
     tolerance = _peak(even) / 500
     return [even[0], *(each for a, b in pairwise(even) for each in between(a, b, 5))]
 
@@ -155,10 +161,15 @@ class _Plot:
     x_label: str
     y_label: str
     y_ticks: bool
+    top: float
+    peaks: list[float]
 
     def lines(self) -> list[list[Point]]:
+        low, high = self.low, self.high
+        even = (low + (high - low) * step / SAMPLES for step in range(SAMPLES))
+        xs = sorted({*even, high, *(x for x in self.peaks if low < x < high)})
         return [
-            (_sampled if callable(curve) else _within)(curve, self.low, self.high)  # type: ignore[arg-type]
+            _sampled(curve, xs) if callable(curve) else _within(curve, low, high)
             for curve in self.curves.values()
         ]
 
@@ -166,12 +177,15 @@ class _Plot:
         """The x's worth naming, the most important first."""
         main = next(iter(self.curves.values()))
         corners = [x for x, _ in main] if not callable(main) and len(main) <= 16 else []
-        wanted = [*(self.shade or ()), self.at, *corners, *ticks(self.low, self.high, steps)]
+        grid = ticks(self.low, self.high, steps)
+        if len(corners) > 3 and all(x.is_integer() for x in corners):  # faces, or flips
+            grid = [x for x in grid if x.is_integer()]
+        wanted = [*(self.shade or ()), self.at, *corners, *grid]
         return [x for x in wanted if x is not None and self.low <= x <= self.high]
 
     def html(self) -> str:
         lines = self.lines()
-        peak = max(map(_peak, lines))
+        peak = max(self.top, *map(_peak, lines))
         heights = ZERO_TO_ONE if 0.8 < peak <= 1 else levels(peak)
         axes = Axes(self.low, self.high, heights if self.y_ticks else [0, peak or 1], self.y_ticks)
         parts = self.area(axes, lines[0]) + axes.frame(self.x_label, self.y_label)

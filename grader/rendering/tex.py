@@ -41,7 +41,8 @@ _CLASS_FOR_STYLE = {
     "margin-left:-": "tex-back",
     "color:": "tex-accent",
 }
-_BREAK_BEFORE = frozenset(["=", "≈", "≠", "≤", "≥", "&lt;", "&gt;", "∝", "⇒", "+", "−", "×", "⋅"])
+_RELATIONS = frozenset(["=", "≈", "≠", "≤", "≥", "&lt;", "&gt;", "∝", "⇒"])
+_OPERATORS = frozenset("+−×⋅")
 _FITS_A_PHONE = 22  # characters
 
 
@@ -118,24 +119,38 @@ def _with_breaks(html: str) -> tuple[str, int]:
     Also gives the number of characters in the longest run.
     """
     start, end = html.index(">") + 1, len(html) - len("</math>")
-    cuts, widths = [start], [0]
+    sides = _sides(html, start, end)
+    if sum(width for side in sides for _, width in side) <= _FITS_A_PHONE:
+        return html, 0
+    runs: list[tuple[int, int]] = []
+    for side in sides:  # a side of an equation stays whole if it fits a line
+        whole = sum(width for _, width in side)
+        runs += [(side[0][0], whole)] if whole <= _FITS_A_PHONE else side
+    opening = html[:start]
+    if len(runs) > 1:
+        opening = opening.replace('display="block"', 'displaystyle="true"')
+    pieces = (html[left:right] for left, right in pairwise([*(cut for cut, _ in runs), end]))
+    # An empty first operand keeps the space around an operator that begins a run.
+    joined = f"</math><wbr>{opening}<mi></mi>".join(pieces)
+    return f"{opening}{joined}</math>", max(width for _, width in runs)
+
+
+def _sides(html: str, start: int, end: int) -> list[list[tuple[int, int]]]:
+    """For each side of a relation, where its terms and factors start and how wide they are."""
+    sides = [[(start, 0)]]
     depth = brackets = 0
     previous = ""
     for tag in _TAG.finditer(html, start, end):
         closing, name, empty, text = tag.groups()
         if depth == 0:
-            operator = name == "mo" and text in _BREAK_BEFORE and previous not in _BREAK_BEFORE
-            next_factor = previous == ")" and name == "mi" and text == "P"
-            if widths[-1] and not brackets and (operator or next_factor):
-                cuts.append(tag.start())
-                widths.append(0)
+            if not brackets and tag.start() > start and previous not in _RELATIONS | _OPERATORS:
+                if name == "mo" and text in _RELATIONS:
+                    sides.append([(tag.start(), 0)])
+                elif (name == "mo" and text in _OPERATORS) or (previous, text) == (")", "P"):
+                    sides[-1].append((tag.start(), 0))
             brackets += (text in ("(", "[", "{")) - (text in (")", "]", "}"))
             previous = previous if name == "mspace" else text
         depth += -1 if closing else 0 if empty else 1
-        widths[-1] += len(text)
-    if len(cuts) == 1 or sum(widths) <= _FITS_A_PHONE:
-        return html, max(widths)
-    opening = html[:start].replace('display="block"', 'displaystyle="true"')
-    runs = (html[left:right] for left, right in pairwise([*cuts, end]))
-    # An empty first operand keeps the space around an operator that begins a run.
-    return opening + f"</math><wbr>{opening}<mi></mi>".join(runs) + "</math>", max(widths)
+        cut, width = sides[-1][-1]
+        sides[-1][-1] = cut, width + len(text)
+    return sides

@@ -63,6 +63,11 @@ def test_the_shaded_area_is_the_probability(curve, shade, share):
     assert part / whole == pytest.approx(share, abs=0.02)
 
 
+def test_a_spike_between_samples_is_drawn_if_it_is_named():
+    figure = r.plot({"": NormalDist(0.31, 0.001).pdf}, -8, 8, peaks=[0.31])
+    assert "peaks near 0.31" in figure.html
+
+
 def test_a_plot_without_y_ticks_gives_no_height_away():
     figure = r.density_plot([(0, 0), (2, 0.37), (5, 0)], y_ticks=False)
     page = inert(figure)

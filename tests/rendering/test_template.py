@@ -129,9 +129,9 @@ def test_control_characters_never_reach_a_terminal():
 
 
 def test_a_long_formula_can_break_at_its_operators_only():
-    page = inert(markdown(r"$$P(a + b) = 0.9 \times 0.01 + 0.05 = 0.059$$"))
+    page = inert(markdown(r"$$P(a + b) = 1 + 2 = P(A, B + C) P(D) \times 0.0001 + 0.05$$"))
     runs = [run.text() for run in page.css("math")]
-    assert runs == ["P(a+b)", "=0.9", "×0.01", "+0.05", "=0.059"]
+    assert runs == ["P(a+b)", "=1+2", "=P(A,B+C)", "P(D)", "×0.0001", "+0.05"]
 
 
 def test_what_cannot_break_can_be_scrolled_by_keyboard():
