@@ -1,0 +1,139 @@
+"""Coin flips: a fair coin against a biased one, and the Beta posterior over every bias."""
+
+import math
+import random
+import re
+from fractions import Fraction
+from functools import partial
+from itertools import groupby
+
+import reference
+from grader.errors import InputError
+from grader.rendering import Output, plot, prior_posterior_plot, table, working
+from grader.web.explore.explorer import Explorer, Result, State, approximately, say
+from grader.web.explore.fields import Line, Slider
+
+MAX_FLIPS = 1_000
+EXACT_FLIPS = 12  # after more, the fractions are too long to show
+SHAPES = (0.01, 1_000), (0.5, 20, 0.5)
+
+
+def read_flips(text: str) -> str:
+    """
+    >>> read_flips("h, t 3H"), read_flips("2 heads, 1 tail")
+    ('HTHHH', 'HHT')
+    """
+    tight = re.sub(r"[\s,;]|(?<=H)EADS?|(?<=T)AILS?", "", text.upper())
+    if not re.fullmatch(r"([0-9]*[HT])*", tight):
+        raise InputError("Type H or T for each flip, or counts such as 70H 30T.")
+    runs = [(int(times or 1), side) for times, side in re.findall(r"([0-9]*)([HT])", tight)]
+    if sum(times for times, _ in runs) > MAX_FLIPS:
+        raise InputError(f"Use at most {MAX_FLIPS:,} flips.")
+    return "".join(side * times for times, side in runs)
+
+
+def write_flips(flips: str) -> str:
+    runs = ("".join(run) for _, run in groupby(flips))
+    return "".join(f"{len(run)}{run[0]}" if len(run) > 9 else run for run in runs)
+
+
+def show(state: State) -> Result:
+    flips: str = state["flips"]
+    heads, tails = flips.count("H"), flips.count("T")
+    kind = Fraction if len(flips) <= EXACT_FLIPS else float
+    priors = [kind(state["prior"]), kind(reference.complement(state["prior"]))]
+    observations = reference.coin_likelihoods([kind(0.5), kind(state["bias"])], flips)
+    fair = [belief[0] for belief in reference.update_history(priors, observations)]
+    answer = working(fair[-1]) if len(flips) <= EXACT_FLIPS else approximately(fair[-1])
+    return Result(
+        say(r"After @ H and @ T, $P(\text{fair}) @$", heads, tails, answer),
+        {
+            "Fair or biased?": two_coins(flips, fair),
+            "Any bias: the Beta posterior": beta(state, heads, tails),
+        },
+        actions(state, flips),
+    )
+
+
+def two_coins(flips: str, fair: list[float]) -> list[Output]:
+    blocks: list[Output] = [
+        say("Each posterior is the next prior. Reorder the flips, and the last one stays the same.")
+    ]
+    if flips:
+        history = list(enumerate(fair))
+        blocks.insert(0, plot({"": history}, x_label="flips", y_label="P(fair)", top=1))
+    if 0 < len(flips) <= EXACT_FLIPS:
+        rows = [[flips[:n] or "none", working(p).removeprefix("= ")] for n, p in enumerate(fair)]
+        blocks.append(table(["Flips", "P(fair)"], rows))
+    return blocks
+
+
+def beta(state: State, heads: int, tails: int) -> list[Output]:
+    prior = reference.Beta(state["alpha"], state["beta"])
+    posterior = reference.beta_update(*prior, heads, tails)
+    try:
+        mode = working(reference.beta_mode(*posterior))
+    except reference.InvalidParameter:
+        mode = "no single one"
+    rows = [
+        ["Mean", working(reference.beta_mean(*posterior))],
+        ["Mode", mode],
+        ["Variance", working(reference.beta_variance(*posterior))],
+    ]
+    return [
+        prior_posterior_plot(partial(density, prior), partial(density, posterior), "bias θ"),
+        say(
+            r"Heads add to α and tails to β: $\text{Beta}(@, @)$ becomes $\text{Beta}(@, @)$.",
+            *prior,
+            *posterior,
+        ),
+        table(["Posterior", "Value"], [[name, value.removeprefix("= ")] for name, value in rows]),
+        say("The mean is also the probability that the next flip is heads."),
+    ]
+
+
+def density(shape: reference.Beta, x: float) -> float:
+    try:
+        return float(reference.beta_pdf(x, *shape))
+    except reference.InvalidParameter:  # at an end, where it has no bound
+        return math.inf
+
+
+def actions(state: State, flips: str) -> dict[str, str]:
+    def tosses(bias: float) -> str:
+        return "".join(random.choices("HT", [bias, 1 - bias], k=10))
+
+    sequences = {
+        "Add heads": flips + "H",
+        "Add tails": flips + "T",
+        "Flip the fair coin 10 times": flips + tosses(0.5),
+        "Flip the biased coin 10 times": flips + tosses(float(state["bias"])),
+        "Shuffle": "".join(random.sample(flips, len(flips))),
+        "Clear": "",
+    }
+    return {
+        label: state.link(flips=write_flips(each))
+        for label, each in sequences.items()
+        if len(each) <= MAX_FLIPS
+    }
+
+
+EXPLORER = Explorer(
+    title="Coin flips",
+    summary="Update your belief flip by flip: first between two coins, then over every bias.",
+    topics=["updating"],
+    fields=[
+        Line("flips", "Flips", "HHT", read_flips, hint="As in HHT, or 70H 30T."),
+        Slider("bias", "P(heads) of the biased coin", "0.8"),
+        Slider("prior", "Prior P(fair)", "0.5"),
+        Slider("alpha", "Beta prior: α", "1", *SHAPES),
+        Slider("beta", "Beta prior: β", "1", *SHAPES),
+    ],
+    show=show,
+    examples={
+        "Ten flips": {"flips": "7H 3T"},
+        "Ten times the data": {"flips": "70H 30T"},
+        "A stubborn prior": {"flips": "7H 3T", "alpha": "20", "beta": "20"},
+        "One tail unmasks a two-headed coin": {"flips": "HHHHHT", "bias": "1"},
+    },
+)
