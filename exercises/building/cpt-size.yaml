@@ -115,3 +115,5 @@ solution: |
 
 explore:
   page: cpt-size
+  states: states
+  parent_states: parent_states

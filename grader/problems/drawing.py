@@ -8,7 +8,7 @@ from grader.errors import InputError
 from grader.problems.errors import Place, SpecError
 from grader.problems.exercise import Exercise
 from grader.problems.helpers.chance import drawing_with
-from grader.problems.language.budget import Budget, Exhausted
+from grader.problems.language.budget import Exhausted, Job
 from grader.problems.part import holds
 from grader.problems.printed import value_of
 from grader.problems.problem import Problem
@@ -28,7 +28,7 @@ def draw(exercise: Exercise, seed: int, rejections: Counter[Place] | None = None
     random = Random(str(seed))  # text is hashed, so neighbouring seeds are unrelated
     ruled_out: Counter[Place] = Counter()
     try:
-        with Budget(), drawing_with(random), exercise.place.blamed(seed):
+        with Job(exercise.place, seed), drawing_with(random):
             for _ in range(MAX_ATTEMPTS):
                 problem = _candidate(exercise, seed, random)
                 if (objection := _objection(problem)) is None:

@@ -1,7 +1,6 @@
 """What can be wrong with a spec, and where."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
@@ -27,7 +26,7 @@ class SpecError(InputError):
         return cause.is_caused_by(kind) if isinstance(cause, SpecError) else isinstance(cause, kind)
 
     def __str__(self) -> str:
-        place = [self.file, self.line and f"line {self.line}", shorten(self.field, 120)]
+        place = [self.file, f"line {self.line}" if self.line else "", shorten(self.field, 120)]
         seed = "" if self.seed is None else f" (seed {self.seed})"
         return f"{', '.join(filter(None, place))}: {self.message}{seed}"
 
@@ -45,13 +44,25 @@ class Place:
         """Whatever goes wrong while a spec's own values are worked on is a fault of the spec."""
         return error if isinstance(error, SpecError) else self.error(_explain(error))
 
-    @contextmanager
-    def blamed(self, seed: int | None = None) -> Iterator[None]:
-        try:
-            yield
-        except Exception as cause:
-            error = self.blame(cause)
-            seed = error.seed if seed is None else seed
+    def blamed(self, seed: int | None = None) -> "Blamed":
+        return Blamed(self, seed)
+
+
+class Blamed:
+    """A context that turns any error into a `SpecError` with this seed."""
+
+    __slots__ = ("place", "seed")
+
+    def __init__(self, place: Place, seed: int | None) -> None:
+        self.place, self.seed = place, seed
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, cause: BaseException | None, traceback: object) -> None:
+        if isinstance(cause, Exception):
+            error = self.place.blame(cause)
+            seed = error.seed if self.seed is None else self.seed
             raise SpecError(error.file, error.line, error.field, error.message, seed) from cause
 
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from grader.problems.errors import Fault, Place, SpecError
-from grader.problems.language.budget import Budget, allow_text, spend
-from grader.problems.language.compiler import Code, Names
+from grader.problems.language.budget import Job, allow_text, spend
+from grader.problems.language.scopes import Code, Names
 from grader.problems.language.writing import write
 from grader.rendering import Figure, Template, Text
 
 MAX_HOLES = 300
+MAX_CELLS = 10_000
 
 _HOLE = re.compile(r"\{\{(?!\{)")
 # Within a hole: a string, which may hold any brace, or a brace.
@@ -63,12 +64,21 @@ def _end_of_hole(text: str, start: int) -> int:
     raise Fault(f"{opening!r} has no closing }}}}; for two braces of TeX, write {{ {{")
 
 
+def _allow_tables(markdown: str) -> None:
+    """Markdown pads every row of a table to its header, so a short text can hold a vast one."""
+    if "|" in markdown:
+        lines = markdown.splitlines()
+        if len(lines) * max(line.count("|") for line in lines) > MAX_CELLS:
+            raise Fault(f"a table may have {MAX_CELLS:,} cells")
+
+
 class Prose:
     """Markdown with holes."""
 
     def __init__(self, place: Place, pieces: list[str], holes: list[Expression]) -> None:
         if len(holes) > MAX_HOLES:
             raise Fault(f"a text may have {MAX_HOLES} holes")
+        _allow_tables("".join(pieces))
         self.place, self.pieces, self.holes = place, pieces, holes
         self._template: Template | None = None
 
@@ -81,6 +91,7 @@ class Prose:
                 if not isinstance(value, Figure):
                     value = write(value)
                     allow_text(length := length + len(value))
+                    _allow_tables(value)
             except Exception as error:
                 raise hole.place.blame(error) from error
             values.append(value)
@@ -97,10 +108,12 @@ class Prose:
 
     def text(self, values: list[str | Figure], seed: int | None) -> Text:
         def render(form: str) -> str:
-            with Budget(), self.place.blamed(seed):
+            with Job(self.place, seed):
                 self._template = self._template or Template(self.pieces)
                 for value in values:
                     spend(len(getattr(value, form, "")) // 8)  # draws a figure, and pays for it
-                return str(getattr(self._template.fill(values), form))
+                rendered = str(getattr(self._template.fill(values), form))
+                spend()
+                return rendered
 
         return Text(lambda: render("html"), lambda: render("plain"))

@@ -14,7 +14,7 @@ from grader.problems.errors import Fault, did_you_mean
 from grader.problems.exercise import Exercise, Mistake, PartSpec
 from grader.problems.expressions import Expression, Prose, split_holes
 from grader.problems.helpers import HELPERS, RANDOM
-from grader.problems.language.budget import Budget
+from grader.problems.language.budget import Job
 from grader.problems.language.compiler import CONSTANTS, Unknown, compile_expression
 from grader.problems.language.values import admit
 from grader.problems.schema import MistakeFields, PartFields, read_fields
@@ -29,7 +29,7 @@ _OPTION_FIELDS = ("options", "outcomes", "names")
 def parse_exercise(source: str, id: str, file: str | None = None) -> Exercise:
     """`file` is what errors call the spec. Raises `SpecError`."""
     document = Document(source, file or f"{id}.yaml")
-    with Budget(), document.place(()).blamed():
+    with Job(document.place(()), None):
         return _Loader(document).exercise(source, id)
 
 
@@ -140,7 +140,8 @@ class _Loader:
             tolerance=tolerance,
             weight=fields.weight,
             hints=tuple(
-                self.prose((*path, "hints", n), hint, known) for n, hint in enumerate(fields.hints)
+                self.prose((*path, "hints", n), hint, self.params)
+                for n, hint in enumerate(fields.hints)
             ),
             mistakes=mistakes,
             uses=frozenset(name for f in formulas if f for name in f.names if name in earlier),

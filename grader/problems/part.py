@@ -8,7 +8,7 @@ from grader.marking import AnyOf, BadPart, Kind, Question, Satisfying, example
 from grader.problems.errors import Fault, SpecError, did_you_mean, shorten
 from grader.problems.exercise import Mistake, PartSpec
 from grader.problems.expressions import Expression, Prose
-from grader.problems.language.compiler import Names, Overlay
+from grader.problems.language.scopes import Names, Overlay
 from grader.problems.language.values import Set, admit, describe
 from grader.problems.language.writing import write
 from grader.problems.lazy import lazy
@@ -96,7 +96,8 @@ class Part:
     def value(self) -> Any:
         """What this part's id stands for in expressions."""
         key, computed = example(self.key), example(self._computed)
-        return computed if isinstance(computed, float) else self.in_expressions(key)
+        as_computed = isinstance(computed, float) or self.kind.name == "factorization"
+        return computed if as_computed else self.in_expressions(key)
 
     def in_expressions(self, value: Any) -> Any:
         """A key or a student's answer, in the shape in which the spec gave the key."""
@@ -118,7 +119,7 @@ class Part:
         if self.kind.name == "choice":
             return self._label(value)
         if self.kind.name != "distribution":
-            return _renamed(value, self._label)
+            return _renamed(value, lambda id: self._labels.get(id, id))
         return {self._label(id): p for id, p in value.items()} if isinstance(value, dict) else value
 
     def _label(self, id: Any) -> str:

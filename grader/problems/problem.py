@@ -1,7 +1,7 @@
 """A problem: an exercise with its numbers. Nothing is worked out until it is asked for."""
 
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from random import Random
 from typing import Any
 from urllib.parse import urlencode
@@ -12,7 +12,7 @@ from grader.marking import Mark, mark_parts
 from grader.problems.errors import Fault, Place
 from grader.problems.exercise import Exercise
 from grader.problems.expressions import Prose
-from grader.problems.language.budget import Budget
+from grader.problems.language.budget import Job
 from grader.problems.language.writing import write
 from grader.problems.lazy import lazy
 from grader.problems.part import Part
@@ -43,11 +43,9 @@ class Problem:
         self.orders: dict[str, list[Any]] = {}  # each part's options, as the student saw them
         self._holes: dict[Prose, list[str | Figure]] = {}
 
-    @contextmanager
-    def working(self, place: Place | None = None) -> Iterator[None]:
+    def working(self, place: Place | None = None) -> Job:
         """Work within a budget, and report any fault with this problem's seed."""
-        with Budget(), (place or self.exercise.place).blamed(self.seed):
-            yield
+        return Job(place or self.exercise.place, self.seed)
 
     def _values(self, prose: Prose) -> list[str | Figure]:
         if prose not in self._holes:
@@ -114,9 +112,11 @@ class Problem:
             if exercise.stories:
                 params["story"] = encode(self.names["story"])
             for name, param in exercise.params.items():
-                if param.is_random or name in seen:
-                    # A figure is not stored, but the params that it is drawn from are.
-                    with self.working(param.place), suppress(*[Unstorable] * (not param.is_random)):
+                if param.is_random:
+                    with self.working(param.place):
+                        params[name] = encode(self.names[name])
+                elif name in seen:
+                    with suppress(Unstorable):  # a figure, whose own params are stored
                         params[name] = encode(self.names[name])
             parts = {id: [encode(one) for one in part.options] for id, part in self.parts.items()}
         return {"spec": exercise.version, "params": params, "parts": parts, "saw": self.numerals}
@@ -150,7 +150,7 @@ def _sheet_part(part: Part) -> dict[str, Any]:
         "rule": kind.rule,
         "guessable": kind.guessable,
         "weight": part.weight,
-        "hints": len(part.spec.hints),
+        "hints": [str(hint.html) for hint in part.hints],
     }
     if kind.name == "set":
         sheet |= {"options": [str(escape(name)) for name in kind.options], "values": kind.options}

@@ -11,7 +11,7 @@ from grader.problems.language.budget import MAX_TEXT
 
 MAX_PARAMS = 60
 MAX_PARTS = 20
-MAX_LISTED = 30  # requirements, and the hints, mistakes or options of one part
+MAX_LISTED = 26  # requirements, and the hints, mistakes or options of one part
 MAX_STORIES = 100
 
 Prose = Annotated[str, StringConstraints(pattern=r"\S", max_length=MAX_TEXT)]

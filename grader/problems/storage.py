@@ -1,10 +1,10 @@
 """Values as JSON: exactly, to be stored, or plainly, to be shown."""
 
-import math
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+from grader.marking import AnyOf
 from grader.problems.errors import Fault
 from grader.problems.language.budget import spend
 from grader.problems.language.members import FIELDS
@@ -30,6 +30,7 @@ _SHAPES: dict[type, tuple[Callable[[Any], Any], Callable[..., Any]]] = {
     **{record: (list, record) for record in (Beta, Gaussian, Piece, Node)},
 }
 _BUILDERS = {kind.__name__: build for kind, (_, build) in _SHAPES.items()}
+_LARGEST = 2**1023  # past this a float is infinite, which JSON cannot say
 
 
 def encode(value: Any) -> Any:
@@ -62,7 +63,7 @@ def as_json(value: Any) -> Any:
     """
     spend()
     if isinstance(value, Fraction | float):
-        return float(value) if abs(value) < math.ldexp(1, 1023) else str(value)
+        return float(value) if -_LARGEST < value < _LARGEST else str(value)
     if value is None or isinstance(value, int | str):
         return value
     if type(value) in FIELDS:
@@ -71,7 +72,7 @@ def as_json(value: Any) -> Any:
         return {_json_key(key): as_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple | Set):
         return [as_json(item) for item in value]
-    return as_json(value.answers) if hasattr(value, "answers") else str(value)
+    return as_json(value.answers) if isinstance(value, AnyOf) else str(value)
 
 
 def _json_key(key: Any) -> str:

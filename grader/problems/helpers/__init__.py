@@ -34,4 +34,4 @@ GROUPS: dict[str, Helpers] = {
     "Probability": _REFERENCE,
 }
 HELPERS: Helpers = {name: helper for group in GROUPS.values() for name, helper in group.items()}
-RANDOM = frozenset(GROUPS["Random"])
+RANDOM = frozenset([*GROUPS["Random"], "network_sample"])

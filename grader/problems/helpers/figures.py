@@ -1,5 +1,6 @@
 """Tables and figures: those of `rendering`, and the same for the records of `reference`."""
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial, wraps
@@ -83,7 +84,9 @@ def mixture_plot(mixture: Any, *, shade: Any = None, x_label: str = "x") -> Figu
     reference.mixture_pdf(0, components)  # refuses a bad mixture now, at its place in the spec
     ends = [mean + z * variance**0.5 for _, mean, variance in components for z in (-4, 4)]
     density = _paid(lambda x: reference.mixture_pdf(x, components))
-    return rendering.density_plot(density, min(ends), max(ends), shade=shade, x_label=x_label)
+    means = [mean for _, mean, _ in components]
+    low, high = min(ends), max(ends)
+    return rendering.plot({"": density}, low, high, shade=shade, x_label=x_label, peaks=means)
 
 
 def gaussian_plot(
@@ -96,11 +99,15 @@ def gaussian_plot(
 def beta_plot(curves: dict[str, Any], *, x_label: str = "θ") -> Figure:
     """Beta densities from a dict such as {"posterior": (8, 4), "prior": (1, 1)}."""
     _expect(curves, dict)
-    densities = {
-        name: _paid(partial(reference.beta_pdf, alpha=float(alpha), beta=float(beta)))
-        for name, (alpha, beta) in curves.items()
-    }
-    return rendering.plot(densities, 0, 1, x_label=x_label)
+    betas = {name: (float(alpha), float(beta)) for name, (alpha, beta) in curves.items()}
+    densities = {name: _paid(partial(_beta_height, *beta)) for name, beta in betas.items()}
+    means = [reference.beta_mean(*beta) for beta in betas.values()]
+    return rendering.plot(densities, 0, 1, x_label=x_label, peaks=means)
+
+
+def _beta_height(alpha: float, beta: float, x: float) -> Number:
+    is_pole = (x == 0 and alpha < 1) or (x == 1 and beta < 1)
+    return math.inf if is_pole else reference.beta_pdf(x, alpha, beta)
 
 
 def corners(curve: Any) -> list[tuple[Number, Number]]:
@@ -114,7 +121,7 @@ def corners(curve: Any) -> list[tuple[Number, Number]]:
     return points
 
 
-_TABLES = (
+_TABLES: tuple[Callable[..., Figure], ...] = (
     *(rendering.table, rendering.joint_table, rendering.three_way_table),
     *(rendering.cpt_table, rendering.factor_table, show_factor),
 )

@@ -3,7 +3,7 @@
 from contextvars import ContextVar
 from time import monotonic, thread_time
 
-from grader.problems.errors import Fault
+from grader.problems.errors import Blamed, Fault
 
 MAX_STEPS = 1_000_000
 MAX_SECONDS = 1.0
@@ -21,18 +21,14 @@ class Exhausted(Fault):
 
 
 class Budget:
-    """The allowance for one job, such as drawing or marking: `with Budget(): ...`."""
+    """The allowance for one job, such as drawing or marking."""
 
-    __slots__ = ("_look_at", "_started", "_token", "steps")
+    __slots__ = ("_look_at", "_started", "steps")
 
-    def __enter__(self) -> None:
+    def __init__(self) -> None:
         self.steps = MAX_STEPS
         self._started = thread_time()
         self._look_at = monotonic() + MAX_SECONDS
-        self._token = _current.set(_current.get(self))  # a job within a job shares its budget
-
-    def __exit__(self, *_: object) -> None:
-        _current.reset(self._token)
 
     def read_clock(self) -> None:
         # Processor time, so that a busy server does not make a sound spec fail.
@@ -40,6 +36,21 @@ class Budget:
         if left <= 0:
             raise Exhausted(f"this is too slow: a problem may take {MAX_SECONDS:g} second of work")
         self._look_at = monotonic() + left
+
+
+class Job(Blamed):
+    """Work on a spec, within a budget and with its faults placed. Inner jobs share the budget."""
+
+    __slots__ = ("_token",)
+
+    def __enter__(self) -> None:
+        self._token = None if _current.get(None) else _current.set(Budget())
+
+    def __exit__(self, kind: object, cause: BaseException | None, traceback: object) -> None:
+        if self._token:
+            _current.reset(self._token)
+        if cause:
+            super().__exit__(kind, cause, traceback)
 
 
 def spend(steps: int = 1) -> None:

@@ -1,39 +1,26 @@
 """Turn an expression into a tree of closures. Only the syntax handled here exists in specs."""
 
 import ast
-import inspect
 import math
-import warnings
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
-from decimal import Decimal
-from fractions import Fraction
-from functools import cache
 from typing import Any
 
-from grader.problems.errors import Fault, did_you_mean, shorten
+from grader.problems.errors import Fault, did_you_mean
 from grader.problems.language import members
-from grader.problems.language.budget import allow_bits, spend
+from grader.problems.language.budget import spend
 from grader.problems.language.operators import ARITHMETIC, COMPARISONS, UNARY, index
-from grader.problems.language.values import Number, Set, admit, admit_number, describe, items_of
+from grader.problems.language.scopes import Code, Loop, Names, Overlay, comprehend
+from grader.problems.language.syntax import check_arguments, exact_decimal, parse, refuse
+from grader.problems.language.values import Set, admit, items_of
 from grader.problems.language.writing import formatted, join
 
-MAX_LENGTH = 4_000
 MAX_NESTING = 60
 
-Names = Mapping[str, Any]
-Code = Callable[[Names], Any]
 Functions = Mapping[str, Callable[..., Any]]
 
 # A param or a part may take any of these names for itself.
 CONSTANTS = {"yes": True, "no": False, "true": True, "false": False, "pi": math.pi, "inf": math.inf}
-
-REFUSALS: dict[type[ast.AST], str] = {
-    ast.BitXor: "write ** for a power, not ^",
-    ast.Lambda: "lambda is not allowed; use a comprehension",
-    ast.NamedExpr: ":= is not allowed; add a param",
-    ast.Starred: "* before a value is allowed only within a list or a call",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,34 +35,10 @@ def compile_expression(
     source: str, known: Collection[str], functions: Functions, constants: Names = CONSTANTS
 ) -> Compiled:
     """Values and functions are named apart, so a part called `posterior` can call `posterior`."""
-    if len(source) > MAX_LENGTH:
-        raise Fault(f"an expression may have {MAX_LENGTH:,} characters")
-    if not source.strip():
-        raise Fault("an expression is needed here")
-    # A backslash stands for itself, or "\times" and "\neg" would begin with a tab and a newline.
-    text = "(" + source.replace("\\", "\\\\") + "\n)"
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text, mode="eval").body
-    except SyntaxError as error:
-        raise Fault(f"cannot read {shorten(source)!r}: {_syntax_advice(source, error)}") from error
-    compiler = _Compiler(text, known, functions, constants)
+    tree, lines = parse(source)
+    compiler = _Compiler(lines, known, functions, constants)
     run = compiler.code(tree)
     return Compiled(run, frozenset(compiler.names), frozenset(compiler.calls), compiler.size)
-
-
-def _syntax_advice(source: str, error: SyntaxError) -> str:
-    if "{{" in source:
-        return "this field is an expression, so it needs no {{ }}"
-    if source.rstrip().endswith("%"):
-        return "write a percentage as a decimal, such as 0.05"
-    return error.msg
-
-
-def exact_decimal(spelling: str) -> Number:
-    number = Decimal(spelling)
-    allow_bits(3 * (abs(number.adjusted()) + len(spelling)))
-    return admit_number(Fraction(number))
 
 
 class Unknown(Fault):
@@ -84,22 +47,11 @@ class Unknown(Fault):
         self.name = name
 
 
-class Overlay(dict[str, Any]):
-    """Some names, such as the variables of a comprehension, in front of the rest."""
-
-    def __init__(self, outer: Names, /, **inner: Any) -> None:
-        super().__init__(inner)
-        self.outer = outer
-
-    def __missing__(self, name: str) -> Any:
-        return self.outer[name]
-
-
 class _Compiler:
     def __init__(
-        self, text: str, known: Collection[str], functions: Functions, constants: Names
+        self, lines: list[bytes], known: Collection[str], functions: Functions, constants: Names
     ) -> None:
-        self.lines, self.known, self.functions = text.encode().splitlines(), known, functions
+        self.lines, self.known, self.functions = lines, known, functions
         self.constants = constants
         self.names: set[str] = set()
         self.calls: set[str] = set()
@@ -111,7 +63,7 @@ class _Compiler:
         self.depth += 1
         if self.depth > MAX_NESTING:
             raise Fault(f"an expression may be nested {MAX_NESTING} levels deep")
-        build = getattr(self, "on_" + type(node).__name__, None) or _refuse(node)
+        build = getattr(self, "on_" + type(node).__name__, None) or refuse(node)
         code: Code = build(node)
         self.depth -= 1
         return code
@@ -119,19 +71,11 @@ class _Compiler:
     def on_Constant(self, node: ast.Constant) -> Code:
         value: object = node.value
         if isinstance(value, float):
-            value = exact_decimal(self._spelling(node))
+            value = exact_decimal(node, self.lines)
         elif value is not None and not isinstance(value, int | str):
-            _refuse(node)
+            refuse(node)
         value = admit(value)
         return lambda names: value
-
-    def _spelling(self, node: ast.Constant) -> str:
-        # Python 3.11 may misplace what is inside an f-string; the shortest spelling serves there.
-        try:
-            spelling = self.lines[node.lineno - 1][node.col_offset : node.end_col_offset].decode()
-            return spelling if float(spelling) == node.value else repr(node.value)
-        except (ValueError, IndexError):
-            return repr(node.value)
 
     def on_Name(self, node: ast.Name) -> Code:
         name = node.id
@@ -148,12 +92,12 @@ class _Compiler:
         return lambda names: value
 
     def on_BinOp(self, node: ast.BinOp) -> Code:
-        apply = ARITHMETIC.get(type(node.op)) or _refuse(node.op)
+        apply = ARITHMETIC.get(type(node.op)) or refuse(node.op)
         left, right = self.code(node.left), self.code(node.right)
         return lambda names: apply(left(names), right(names))
 
     def on_UnaryOp(self, node: ast.UnaryOp) -> Code:
-        apply, operand = UNARY.get(type(node.op)) or _refuse(node.op), self.code(node.operand)
+        apply, operand = UNARY.get(type(node.op)) or refuse(node.op), self.code(node.operand)
         return lambda names: apply(operand(names))
 
     def on_BoolOp(self, node: ast.BoolOp) -> Code:
@@ -236,7 +180,7 @@ class _Compiler:
         function, arguments = self._callee(node), self._items(node.args)
         if any(keyword.arg is None for keyword in node.keywords):
             raise Fault("** is not allowed in a call")
-        keywords = [(keyword.arg, self.code(keyword.value)) for keyword in node.keywords]
+        keywords = [(str(keyword.arg), self.code(keyword.value)) for keyword in node.keywords]
         return lambda names: admit(
             function(names)(*arguments(names), **{word: code(names) for word, code in keywords})
         )
@@ -251,7 +195,7 @@ class _Compiler:
         if name not in self.functions:
             raise Fault(f"unknown function {name!r}{did_you_mean(name, self.functions)}")
         function = self.functions[name]
-        _check_arguments(name, function, node)
+        check_arguments(name, function, node)
         self.calls.add(name)
         return lambda names: function
 
@@ -286,54 +230,13 @@ class _Compiler:
         loops = [self._loop(clause) for clause in clauses]
         element = self.code(item)
         self.variables, cost = outer, self.size - size
+        return lambda names: comprehend(element, loops, Overlay(names), cost)
 
-        def run(turn: Overlay, level: int) -> Iterator[Any]:
-            source, target, tests = loops[level]
-            for value in items_of(source(turn)):
-                spend(cost)
-                _bind(target, value, turn)
-                if not all(test(turn) for test in tests):
-                    continue
-                if level + 1 < len(loops):
-                    yield from run(turn, level + 1)
-                else:
-                    yield element(turn)
-
-        return lambda names: run(Overlay(names), 0)
-
-    def _loop(self, clause: ast.comprehension) -> tuple[Code, ast.expr, list[Code]]:
+    def _loop(self, clause: ast.comprehension) -> Loop:
         source = self.code(clause.iter)
         for node in ast.walk(clause.target):
             if isinstance(node, ast.Name):
                 self.variables.append(node.id)
             elif clause.is_async or not isinstance(node, ast.Tuple | ast.List | ast.Store):
                 raise Fault("only names may follow `for`")
-        return source, clause.target, [self.code(test) for test in clause.ifs]
-
-
-def _bind(target: ast.expr, value: Any, turn: Overlay) -> None:
-    if isinstance(target, ast.Name):
-        turn[target.id] = value
-    elif isinstance(target, ast.Tuple | ast.List):
-        if not isinstance(value, list | tuple | str | Set) or len(value) != len(target.elts):
-            raise Fault(f"`for {ast.unparse(target)}` cannot unpack {describe(value)}")
-        for inner, item in zip(target.elts, value, strict=True):
-            _bind(inner, item, turn)
-
-
-_signature = cache(inspect.signature)
-
-
-def _check_arguments(name: str, function: Callable[..., Any], call: ast.Call) -> None:
-    if any(isinstance(argument, ast.Starred) for argument in call.args):
-        return
-    signature = _signature(function)
-    try:
-        signature.bind(*call.args, **{str(keyword.arg): None for keyword in call.keywords})
-    except TypeError as error:
-        raise Fault(f"{name}({', '.join(signature.parameters)}): {error}") from error
-
-
-def _refuse(node: ast.AST) -> Any:
-    spelling = ast.unparse(node) or type(node).__name__
-    raise Fault(REFUSALS.get(type(node), f"{shorten(spelling)!r} is not allowed in a spec"))
+        return Loop(source, clause.target, [self.code(test) for test in clause.ifs])

@@ -47,8 +47,9 @@ def _rank(value: object) -> tuple[int, Any]:
 
 def describe(value: object) -> str:
     """The type of a value, in an author's words."""
-    words = {bool: "yes or no", str: "text", list: "a list", tuple: "a tuple", dict: "a dict"}
-    words |= {Set: "a set", type(None): "None"} | dict.fromkeys(NUMBERS, "a number")
+    if type(value) in NUMBERS:
+        return "a number"
+    words = {bool: "yes or no", str: "text", Set: "a set", type(None): "None"}
     return words.get(type(value), f"a {type(value).__name__}")
 
 
@@ -95,7 +96,7 @@ def admit(value: Any) -> Any:
 
     What appears twice in a value counts twice, so nothing grows by sharing its parts.
     """
-    if type(value) in NUMBERS:
+    if type(value) in NUMBERS or type(value) is bool:
         spend()
         return admit_number(value)
     gate = _Gate()
@@ -107,6 +108,7 @@ def admit(value: Any) -> Any:
 class _Gate:
     def __init__(self) -> None:
         self.items = 0
+        self.denominators: set[int] = set()
 
     def admit(self, value: Any, depth: int) -> Any:
         self.items += 1
@@ -115,9 +117,7 @@ class _Gate:
             self.items += len(value) // 32
             return value
         if isinstance(value, NUMBERS):
-            value = admit_number(value)
-            self.items += 0 if isinstance(value, float) else _bits(value) // 32
-            return value
+            return self._number(admit_number(value))
         if type(value) in (list, tuple):
             return type(value)(self._each(value, depth))
         if isinstance(value, tuple):  # a record such as Beta(alpha, beta)
@@ -133,6 +133,15 @@ class _Gate:
             return AnyOf(tuple(self._each(value.answers, depth)))
         allow_items(size := _size_of_record(value))
         self.items += size
+        return value
+
+    def _number(self, value: Number) -> Number:
+        if not isinstance(value, float):
+            self.items += _bits(value) // 32
+            # Exact sums grow with every new denominator, and a helper cannot be stopped midway.
+            if value.denominator not in self.denominators:
+                self.denominators.add(value.denominator)
+                self.items += value.denominator.bit_length() // 2
         return value
 
     def _each(self, values: Iterable[Any], depth: int) -> list[Any]:

@@ -1,0 +1,75 @@
+"""Read an expression with Python's parser, and say what is wrong with it in an author's terms."""
+
+import ast
+import inspect
+from collections.abc import Callable
+from contextlib import suppress
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from grader.problems.errors import Fault, shorten
+from grader.problems.language.budget import allow_bits
+
+MAX_LENGTH = 4_000
+
+REFUSALS: dict[type[ast.AST], str] = {
+    ast.BitXor: "write ** for a power, not ^",
+    ast.Lambda: "lambda is not allowed; use a comprehension",
+    ast.NamedExpr: ":= is not allowed; add a param",
+    ast.Starred: "* before a value is allowed only within a list or a call",
+}
+
+
+def parse(source: str) -> tuple[ast.expr, list[bytes]]:
+    """The tree, and the lines that its positions refer to."""
+    if len(source) > MAX_LENGTH:
+        raise Fault(f"an expression may have {MAX_LENGTH:,} characters")
+    if not source.strip():
+        raise Fault("an expression is needed here")
+    # A backslash stands for itself, or "\times" and "\neg" would begin with a tab and a newline.
+    text = "(" + source.replace("\\", "\\\\") + "\n)"
+    try:
+        tree = ast.parse(text, mode="eval").body
+    except SyntaxError as error:
+        raise Fault(f"cannot read {shorten(source)!r}: {_syntax_advice(source, error)}") from error
+    return tree, text.encode().splitlines()
+
+
+def _syntax_advice(source: str, error: SyntaxError) -> str:
+    if "{{" in source:
+        return "this field is an expression, so it needs no {{ }}"
+    if source.rstrip().endswith("%"):
+        return "write a percentage as a decimal, such as 0.05"
+    return error.msg
+
+
+def exact_decimal(node: ast.Constant, lines: list[bytes]) -> Fraction:
+    """A decimal literal as it is spelt, which a float cannot hold."""
+    spelling = repr(node.value)
+    # Python 3.11 may misplace what is inside an f-string; the shortest spelling serves there.
+    with suppress(ValueError, IndexError):
+        written = lines[node.lineno - 1][node.col_offset : node.end_col_offset].decode()
+        spelling = written if float(written) == node.value else spelling
+    mantissa, _, exponent = spelling.lower().partition("e")
+    allow_bits(3 * (len(mantissa) + abs(float(exponent or 0))))
+    return Fraction(Decimal(spelling))
+
+
+_signature = cache(inspect.signature)
+
+
+def check_arguments(name: str, function: Callable[..., Any], call: ast.Call) -> None:
+    if any(isinstance(argument, ast.Starred) for argument in call.args):
+        return
+    signature = _signature(function)
+    try:
+        signature.bind(*call.args, **{str(keyword.arg): None for keyword in call.keywords})
+    except TypeError as error:
+        raise Fault(f"{name}({', '.join(signature.parameters)}): {error}") from error
+
+
+def refuse(node: ast.AST) -> Any:
+    spelling = ast.unparse(node) or type(node).__name__
+    raise Fault(REFUSALS.get(type(node), f"{shorten(spelling)!r} is not allowed in a spec"))

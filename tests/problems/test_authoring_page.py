@@ -1,0 +1,40 @@
+"""docs/authoring.md is enough to write a spec from, and its examples work."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from grader.marking import KINDS
+from grader.problems import TOPICS, check, parse_exercise
+from grader.problems.helpers import HELPERS
+from grader.problems.language.members import FIELDS, METHODS
+from grader.problems.language.writing import write
+from grader.problems.schema import MistakeFields, PartFields, SpecFields
+from tests.problems.specs import evaluate
+
+PAGE = (Path(__file__).parents[2] / "docs" / "authoring.md").read_text(encoding="utf-8")
+SPECS = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)
+EXAMPLES = re.findall(
+    r"^\| `(.*)` \| `(.*)` \|$", PAGE.partition("## Expressions")[2], re.MULTILINE
+)
+
+
+def test_the_helper_reference_is_complete():
+    assert set(re.findall(r"^\| `(\w+)\(", PAGE.partition("## Helpers")[2], re.M)) == set(HELPERS)
+
+
+def test_every_field_kind_topic_and_member_is_named():
+    groups = [SpecFields.model_fields, PartFields.model_fields, MistakeFields.model_fields]
+    groups += [KINDS, TOPICS, *FIELDS.values(), *METHODS.values()]
+    assert [name for group in groups for name in group if f"`{name}`" not in PAGE] == []
+
+
+@pytest.mark.parametrize("source", SPECS, ids=lambda source: source.splitlines()[0])
+def test_the_example_specs_pass(source):
+    assert check(parse_exercise(source, "example"), seeds=100).findings == []
+
+
+@pytest.mark.parametrize(("source", "shown"), EXAMPLES)
+def test_the_example_expressions(source, shown):
+    assert write(evaluate(source)) == shown

@@ -1,0 +1,87 @@
+"""Each check can fail, and says where and on which seed."""
+
+import json
+from dataclasses import asdict
+
+import pytest
+
+from grader.problems import SpecError, check, checking, draw, parse_exercise, starter_spec
+from tests.problems.specs import PARAMS, PART, exercise
+
+ANSWER, MISTAKE = "parts.a.answer", "parts.a.mistakes.m.answer"
+THIRDS = "p: between(1, 299) / 300"
+LONG_NAMES = PARAMS + "\nq: [letter * 99 for letter in 'abcdef']"
+
+BROKEN = [
+    ({"params": PARAMS + "\nq: 1 / between(0, 30)"}, "params.q", "division by zero"),
+    ({"part": "kind: probability\nanswer: p * 1.1"}, ANSWER, "from 0 to 1"),
+    ({"more": "solution: '{{ 1 / int(p * 10) }}'"}, "solution", "division by zero"),
+    ({"part": PART + "\nhints: ['$\\oops$']"}, "parts.a.hints.1", "formula"),
+    ({"params": LONG_NAMES, "part": "kind: set\nnames: q\nanswer: q"}, ANSWER, "model answer"),
+    ({"part": PART + "\nmistakes:\n  m: {answer: p * 1.00001}"}, MISTAKE, "cannot be told"),
+    ({"part": PART + "\nmistakes:\n  m: {answer: p + 1}"}, MISTAKE, "never recognised"),
+    ({"more": "require: [p > 1]"}, "require.1", "rarely holds"),
+    ({"more": "require: [p > 0, p > 0.96]"}, "require.2", "rarely holds"),
+    ({"params": "p: between(0.1, 0.9, 0.1)"}, "params", "too few distinct"),
+    ({"part": "kind: probability\nanswer: min(p, 0.7)"}, ANSWER, "guess 0.7 passes"),
+    ({"part": "kind: number\nanswer: 100 + 4 * p"}, ANSWER, "constant guess"),
+    ({"part": "kind: count\nanswer: floor(p * 3)"}, ANSWER, "constant guess"),
+    *(
+        ({"params": THIRDS, "statement": f"{{{{ {hole} }}}}"}, "statement", "fewer digits")
+        for hole in (
+            "percent(p, 1)",
+            "round(p, 2)",
+            "rounded(1 - p, 3)",
+            "f'{p:.3f}'",
+            "int(p * 100)",
+            "table(['p'], [[p]], digits=2)",
+        )
+    ),
+    ({"params": "p: sqrt(between(0.1, 0.9, 0.001))"}, "statement", "fewer digits"),
+    ({"params": THIRDS + "\nq: round(p, 2)", "statement": "{{ q }}"}, "params.q", "fewer digits"),
+    ({"params": THIRDS + "\nq: percent(p, 0)", "statement": "{{ q }}"}, "params.q", "fewer digits"),
+]
+
+
+@pytest.mark.parametrize(("fields", "field", "message"), BROKEN)
+def test_a_broken_spec_fails(fields, field, message):
+    report = check(exercise(**fields), seeds=120)
+    assert not report.passed
+    [finding] = [found for found in report.findings if found.field == field]
+    assert message in finding.message
+    assert finding.line and finding.seed is not None
+
+
+def test_the_seed_reproduces_the_fault():
+    broken = exercise(params=PARAMS + "\nq: 1 / between(0, 30)")
+    [finding] = check(broken, seeds=120).findings
+    with pytest.raises(SpecError, match="division by zero"):
+        draw(broken, finding.seed)
+
+
+def test_a_slow_spec_is_reported_without_trying_every_seed(monkeypatch):
+    monkeypatch.setattr(checking, "SLOWEST", 0.0001)
+    monkeypatch.setattr(checking, "PATIENCE", 0.01)
+    report = check(exercise(params=PARAMS + "\nq: sum(range(9999))"))
+    assert report.seeds < 100
+    assert "too slow to serve" in report.findings[0].message
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"params": THIRDS, "statement": "{{ p }}, which is about {{ percent(p, 0) }}"},
+        {"params": "q: between(1, 299) / 300\np: round(q, 3)"},
+        {"params": PARAMS + "\nq: 1 / 3", "statement": "{{ p }} {{ rounded(q) }}"},
+        {"params": THIRDS, "more": "solution: '{{ rounded(p) }}'"},
+    ],
+)
+def test_rounding_that_no_key_depends_on_is_sound(fields):
+    assert check(exercise(**fields), seeds=100).findings == []
+
+
+def test_the_starter_passes_with_progress_and_a_report_in_json():
+    ticks = []
+    report = check(parse_exercise(starter_spec("no"), "no"), 200, lambda: ticks.append(1))
+    assert len(ticks) == 200
+    assert json.loads(json.dumps(asdict(report))).items() >= {"passed": True, "seeds": 200}.items()
