@@ -1,0 +1,1 @@
+"""The tables and rules of a course. Services take a connection and raise `InputError`s."""

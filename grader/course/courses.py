@@ -1,0 +1,149 @@
+"""Courses, and the seats that people hold in them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from sqlalchemy import Connection, insert, select, update
+
+from grader.course import audit
+from grader.course.accounts import Account
+from grader.course.database import upsert, writing
+from grader.course.errors import NotFoundError, RefusedError
+from grader.course.schema import Record, courses, members
+from grader.course.tokens import new_token
+from grader.errors import InputError
+
+
+class Role(StrEnum):
+    STUDENT = "student"
+    ASSISTANT = "assistant"
+    INSTRUCTOR = "instructor"
+
+
+@dataclass(frozen=True, slots=True)
+class Course:
+    id: int
+    short_name: str
+    title: str
+    time_zone: str
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    """Someone acting in a course. The command line acts as an instructor with no account."""
+
+    course: Course
+    account_id: int | None = None
+    member_id: int = 0
+    role: str = Role.INSTRUCTOR
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role != Role.STUDENT
+
+    @property
+    def is_instructor(self) -> bool:
+        return self.role == Role.INSTRUCTOR
+
+    def record(
+        self, db: Connection, action: str, detail: str = "", member_id: int | None = None
+    ) -> None:
+        """Add what this person did to the course's audit trail."""
+        audit.record(db, self.course.id, self.account_id, action, detail, member_id)
+
+
+COURSE = (courses.c.id, courses.c.short_name, courses.c.title, courses.c.time_zone)
+
+
+@cache
+def time_zones() -> list[str]:
+    places = (zone for zone in available_timezones() if "/" in zone and zone[:4] != "Etc/")
+    return ["UTC", *sorted(places)]
+
+
+def create(db: Connection, account: Account, short_name: str, title: str, time_zone: str) -> Seat:
+    """Start a course with `account` as its instructor."""
+    short_name = short_name.strip().lower()
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", short_name):
+        raise InputError("A short name is up to 40 letters, digits and hyphens, like stats-101.")
+    new = upsert(db, courses).values(
+        short_name=short_name, title=title, time_zone=_zone(time_zone), join_code=new_token()
+    )
+    with writing(db):
+        row = db.execute(new.on_conflict_do_nothing().returning(*COURSE)).first()
+        if row is None:
+            raise RefusedError(f"Another course has the short name {short_name}.")
+        seat = seat_account(db, Course(*row), account, Role.INSTRUCTOR)
+        seat.record(db, "created the course")
+    return seat
+
+
+def _zone(time_zone: str) -> str:
+    if time_zone not in time_zones():
+        raise InputError(f"{time_zone} is not a time zone. One looks like America/New_York.")
+    return time_zone
+
+
+def seat_account(db: Connection, course: Course, account: Account, role: Role) -> Seat:
+    new = insert(members).values(
+        course_id=course.id,
+        account_id=account.id,
+        role=role,
+        login=account.login,
+        name=account.name,
+        email=account.login if "@" in account.login else "",
+    )
+    with writing(db):
+        return Seat(course, account.id, db.execute(new.returning(members.c.id)).scalar_one(), role)
+
+
+def edit(db: Connection, seat: Seat, title: str, time_zone: str) -> None:
+    this = update(courses).where(courses.c.id == seat.course.id)
+    with writing(db):
+        db.execute(this.values(title=title, time_zone=_zone(time_zone)))
+        seat.record(db, "edited the course", f"{title}, {time_zone}")
+
+
+def get(db: Connection, course_id: int) -> Course:
+    return Course(*db.execute(select(*COURSE).where(courses.c.id == course_id)).one())
+
+
+def find(db: Connection, short_name: str) -> Course:
+    row = db.execute(select(*COURSE).where(courses.c.short_name == short_name.lower())).first()
+    if row is None:
+        names = ", ".join(db.scalars(select(courses.c.short_name).limit(20))) or "none yet"
+        raise NotFoundError(f"There is no course {short_name}. The courses are: {names}.")
+    return Course(*row)
+
+
+def of_account(db: Connection, account: Account) -> Sequence[Record]:
+    mine = select(*COURSE, members.c.role).join(members).order_by(courses.c.id.desc())
+    return db.execute(mine.where(members.c.account_id == account.id, ~members.c.dropped)).all()
+
+
+def join_code(db: Connection, course: Course) -> str | None:
+    code: str | None = db.scalar(select(courses.c.join_code).where(courses.c.id == course.id))
+    return code
+
+
+def set_joining(db: Connection, seat: Seat, *, allowed: bool) -> None:
+    """Switch the join link off, or replace it with a new one."""
+    this = update(courses).where(courses.c.id == seat.course.id)
+    with writing(db):
+        db.execute(this.values(join_code=new_token() if allowed else None))
+        seat.record(db, "made a new join link" if allowed else "switched the join link off")
+
+
+def by_join_code(db: Connection, code: str) -> Course:
+    row = db.execute(select(*COURSE).where(courses.c.join_code == code)).first()
+    if row is None:
+        raise NotFoundError("This join link is not in use. Ask your instructor for the new one.")
+    return Course(*row)

@@ -1,0 +1,86 @@
+"""Grades and submissions as files. Both are read in batches, so size costs no memory."""
+
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy import ColumnElement, Connection, func, select, true
+
+from grader.course import gradebook
+from grader.course.assignments import Assignment
+from grader.course.courses import Course
+from grader.course.credit import LATEST_REMARK
+from grader.course.rosters import DETAILS
+from grader.course.schema import (
+    Record,
+    assignments,
+    courses,
+    items,
+    members,
+    problems,
+    remarks,
+    standings,
+    submissions,
+    versions,
+)
+from grader.spreadsheets import Cell, Column, GradeFile, Person, grade_file
+
+BATCH = 2000
+ABOUT = {
+    "course": courses.c.short_name,
+    "assignment": assignments.c.title,
+    "student": members.c.login,
+    "name": members.c.name,
+    "role": members.c.role,
+    "exercise": versions.c.name,
+    "version": versions.c.number,
+    "seed": problems.c.seed,
+    "submission": submissions.c.id,
+}
+HEADER = [*ABOUT, "received_at", "part", "answer", "verdict", "score", "mistake"]
+
+_SUBMISSIONS = (
+    select(*ABOUT.values(), *submissions.c["received_at", "answers", "refused"])
+    .add_columns(func.coalesce(remarks.c.marks, submissions.c.marks).label("marks"))
+    .select_from(submissions.join(problems).join(standings).outerjoin(remarks, LATEST_REMARK))
+    .join(members, members.c.id == problems.c.member_id)
+    .join(versions, versions.c.id == problems.c.version_id)
+    .join(items, items.c.id == problems.c.item_id)
+    .join(assignments, assignments.c.id == items.c.assignment_id)
+    .join(courses, courses.c.id == assignments.c.course_id)
+    .order_by(submissions.c.id)
+)
+
+
+def grades(db: Connection, course: Course, chosen: Sequence[Assignment], format: str) -> GradeFile:
+    """A column per assignment, a row per student."""
+    columns = [Column(assignment.title, assignment.points) for assignment in chosen]
+    rows = (
+        (_person(student), [grades.of(assignment) for assignment in chosen])
+        for student, grades in gradebook.of_course(db, course)
+    )
+    return grade_file(format, columns, rows)
+
+
+def _person(member: Record) -> Person:
+    details = {detail: getattr(member, detail) for detail in DETAILS}
+    return Person(**details, login_is_guess=member.login == member.email.lower())
+
+
+def answers(db: Connection, course: Course | None = None) -> Iterator[Sequence[Cell]]:
+    """The header, then a row per answer, oldest first, as it is marked today."""
+    yield HEADER
+    for row in _submissions(db, members.c.course_id == course.id if course else true()):
+        about = [*row[: len(ABOUT)], row.received_at.isoformat()]
+        for part, text in row.answers.items():
+            if mark := row.marks.get(part):
+                yield [*about, part, text, mark["verdict"], mark["score"], mark["mistake"]]
+            else:
+                verdict = "not counted" if part in row.refused else "not marked"
+                yield [*about, part, text, verdict, None, None]
+
+
+def _submissions(db: Connection, whose: ColumnElement[bool]) -> Iterator[Record]:
+    """By ranges of ids, so that each query costs the same and none holds a lock for long."""
+    last = db.scalar(select(func.max(submissions.c.id))) or 0
+    for start in range(0, last + 1, BATCH):
+        in_range = submissions.c.id.between(start, start + BATCH - 1)
+        yield from db.execute(_SUBMISSIONS.where(in_range, whose)).all()

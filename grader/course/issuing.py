@@ -1,0 +1,92 @@
+"""Giving a student a problem, and later its solution."""
+
+from contextlib import suppress
+from datetime import datetime
+from secrets import randbits
+
+from sqlalchemy import Connection, insert, select, update
+from sqlalchemy.exc import IntegrityError
+
+from grader.course import audit, clock, throttle
+from grader.course.courses import Seat
+from grader.course.database import writing
+from grader.course.errors import RefusedError
+from grader.course.schema import Record, items, problems, standings, versions
+from grader.course.throttle import Rate
+from grader.course.versions import exercise_of
+from grader.course.work import Work, load
+from grader.problems import SpecError, draw
+
+SEED_BITS = 63
+SEEDS_TO_TRY = 5
+REDRAWING = Rate("requests for new numbers", burst=60, seconds=10)
+
+_NEW_PROBLEM = insert(problems).returning(problems.c.id)
+_NEW_STANDING = insert(standings)
+
+
+def visible(db: Connection, seat: Seat, item_id: int, at: datetime, number: int | None) -> Work:
+    """Like `load`, but for the student, who sees nothing before the assignment opens."""
+    work = load(db, seat, item_id, at, number)
+    opens_at = work.terms.rules.opens_at
+    if opens_at and not work.terms.has_opened(at) and not seat.is_staff:
+        raise RefusedError(f"This assignment opens {clock.show(opens_at, seat.course.zone)}.")
+    return work
+
+
+def open_problem(
+    db: Connection, seat: Seat, item_id: int, at: datetime, number: int | None = None
+) -> Work:
+    """The student's problem, issued on their first visit."""
+    work = visible(db, seat, item_id, at, number)
+    if work.is_issued:
+        return work
+    _issue(db, work, work.row, number=1)
+    return load(db, seat, item_id, at)
+
+
+def redraw(db: Connection, work: Work) -> None:
+    """Issue new numbers. Asked twice from the same problem, it issues them once."""
+    if work.row.number != work.row.drawn:
+        return
+    if work.draws_left() == 0:
+        raise RefusedError("There are no new numbers left for this exercise.")
+    throttle.charge(db, {f"redraw {work.seat.member_id}": REDRAWING})
+    latest = select(items.c.version_id, *versions.c["name", "source"]).join(versions)
+    version = db.execute(latest.where(items.c.id == work.row.item_id)).one()
+    _issue(db, work, version, work.row.drawn + 1)
+
+
+def _issue(db: Connection, work: Work, version: Record, number: int) -> None:
+    row = {
+        **_draw(db, work.seat, version),
+        "member_id": work.seat.member_id,
+        "item_id": work.row.item_id,
+        "version_id": version.version_id,
+        "number": number,
+    }
+    # If another tab was first, its problem is the one.
+    with suppress(IntegrityError), writing(db):
+        id = db.execute(_NEW_PROBLEM, row).scalar_one()
+        db.execute(_NEW_STANDING, {"problem_id": id, "key_version_id": version.version_id})
+
+
+def _draw(db: Connection, seat: Seat, version: Record) -> dict[str, object]:
+    """A seed on which the spec fails is the instructor's to see; the student gets another."""
+    for _ in range(SEEDS_TO_TRY):
+        seed = randbits(SEED_BITS)
+        try:
+            problem = draw(exercise_of(version), seed)
+            return {"seed": seed, "sheet": problem.sheet(), "stored": problem.stored}
+        except SpecError as fault:
+            audit.record_fault(db, seat.course.id, fault)
+    raise RefusedError("This exercise has a fault. Your instructor has been told.")
+
+
+def open_solution(db: Connection, work: Work) -> None:
+    """From here on the problem earns nothing more."""
+    if not work.solution_is_open():
+        raise RefusedError("The solution is not open.")
+    unseen = update(standings).filter_by(problem_id=work.row.problem_id, solution_shown_at=None)
+    with writing(db):
+        db.execute(unseen.values(revision=standings.c.revision + 1, solution_shown_at=work.at))

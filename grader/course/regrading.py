@@ -1,0 +1,165 @@
+"""Marking an exercise's submissions again, from the stored numbers and the raw text."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from sqlalchemy import Connection, insert, select, update
+
+from grader.course import credit, gradebook, members, versions
+from grader.course.courses import Seat
+from grader.course.database import writing
+from grader.course.schema import Record, items, problems, regrades, remarks, standings, submissions
+from grader.course.standing import Standing, Step, advance
+from grader.course.terms import TERMS, Terms
+from grader.problems import Exercise, SpecError, restore
+
+BATCH = 500
+
+
+@dataclass
+class Replay:
+    """One problem, marked again. With a `fault`, the spec does not fit it and it stays as it is."""
+
+    member_id: int
+    stamp: tuple[object, ...]
+    before: float
+    after: float = 0.0
+    on_time: float = 0.0
+    score: float = 0.0
+    standing: Standing = field(default_factory=dict)
+    remarks: list[dict[str, object]] = field(default_factory=list)
+    fault: str = ""
+
+
+@dataclass(frozen=True)
+class Change:
+    """A student's points before and after. An override hides the change and stays in force."""
+
+    student: Record
+    before: float
+    after: float
+    overridden: bool
+
+    @property
+    def falls(self) -> bool:
+        return self.after < self.before
+
+
+@dataclass(frozen=True)
+class Plan:
+    item: Record
+    exercise: Exercise
+    replays: dict[int, Replay]
+
+    @property
+    def faults(self) -> list[str]:
+        return [replay.fault for replay in self.replays.values() if replay.fault]
+
+
+def plan(db: Connection, seat: Seat, item: Record) -> Plan:
+    """What the exercise's current version makes of every submission. Changes nothing."""
+    exercise = versions.current(db, seat.course, item.name)
+    return Plan(item, exercise, dict(_replays(db, exercise, list(_stamps(db, item)))))
+
+
+def changes(db: Connection, seat: Seat, plan: Plan) -> list[Change]:
+    before: dict[int, float] = defaultdict(float)
+    after: dict[int, float] = defaultdict(float)
+    for replay in plan.replays.values():
+        before[replay.member_id] = max(before[replay.member_id], replay.before * plan.item.points)
+        after[replay.member_id] = max(after[replay.member_id], replay.after * plan.item.points)
+    moved = [s for s in db.execute(members.students(seat.course)) if before[s.id] != after[s.id]]
+    return [
+        Change(student, before[student.id], after[student.id], grades.is_overridden(plan.item))
+        for student, grades in gradebook.with_grades(db, moved)
+    ]
+
+
+def apply(db: Connection, seat: Seat, plan: Plan, *, may_fall: bool) -> None:
+    """All or nothing. The lock is held only to catch up with what arrived since the plan."""
+    item, replays = plan.item, plan.replays
+    with writing(db):
+        version = versions.store(db, seat.course, plan.exercise)
+        db.execute(update(items).filter_by(id=item.id).values(version_id=version.id))
+        credit.hold(db, problems.c.item_id == item.id)
+        stamps = _stamps(db, item)
+        stale = [id for id in stamps if id not in replays or replays[id].stamp != stamps[id]]
+        replays.update(_replays(db, plan.exercise, stale))
+        new = insert(regrades).values(
+            item_id=item.id, version_id=version.id, may_fall=may_fall, actor_id=seat.account_id
+        )
+        regrade_id = db.execute(new.returning(regrades.c.id)).scalar_one()
+        fitting = {id: replays[id] for id in stamps if not replays[id].fault}
+        _write(db, fitting, regrade_id, version.id, may_fall)
+        credit.changed(db, item.assignment_id)
+        falling = "scores may fall" if may_fall else "no score falls"
+        seat.record(db, "regraded", f"{item.title} by version {version.number}; {falling}")
+
+
+def _write(
+    db: Connection, replays: dict[int, Replay], regrade_id: int, version_id: int, may_fall: bool
+) -> None:
+    if not replays:
+        return
+    rows = [
+        {
+            "problem": id,
+            "parts": replay.standing,
+            "score": replay.score,
+            "on_time": replay.on_time,
+            "kept": 0.0 if may_fall else replay.before,
+            "credit": replay.after if may_fall else max(replay.before, replay.after),
+        }
+        for id, replay in replays.items()
+    ]
+    db.execute(
+        credit.UPDATE_STANDING.values(regrade_id=regrade_id, key_version_id=version_id), rows
+    )
+    if changed := [remark for replay in replays.values() for remark in replay.remarks]:
+        db.execute(insert(remarks).values(regrade_id=regrade_id), changed)
+
+
+# Whatever a replay depends on and could change between the plan and its application.
+_STAMP = (*TERMS, standings.c.submitted, standings.c.credit)
+_STAMPED = select(*_STAMP, problems.c.id).select_from(credit.PROBLEMS_WITH_TERMS)
+
+
+def _stamps(db: Connection, item: Record) -> dict[int, tuple[object, ...]]:
+    rows = db.execute(_STAMPED.where(problems.c.item_id == item.id))
+    return {row.id: row[: len(_STAMP)] for row in rows}
+
+
+def _replays(db: Connection, exercise: Exercise, ids: list[int]) -> Iterator[tuple[int, Replay]]:
+    query = _STAMPED.add_columns(problems.c.member_id, problems.c.stored)
+    for start in range(0, len(ids), BATCH):
+        batch = ids[start : start + BATCH]
+        rows = db.execute(query.where(problems.c.id.in_(batch))).all()
+        sent = defaultdict(list)
+        in_batch = select(submissions).where(submissions.c.problem_id.in_(batch))
+        for submission in db.execute(in_batch.order_by(submissions.c.id)):
+            sent[submission.problem_id].append(submission)
+        for row in rows:
+            blank = Replay(row.member_id, row[: len(_STAMP)], before=row.credit)
+            try:
+                yield row.id, _replay(blank, exercise, row, sent[row.id])
+            except SpecError as fault:
+                yield (
+                    row.id,
+                    Replay(row.member_id, blank.stamp, row.credit, row.credit, fault=str(fault)),
+                )
+
+
+def _replay(replay: Replay, exercise: Exercise, row: Record, sent: Sequence[Record]) -> Replay:
+    problem, terms, step = restore(exercise, row.stored), Terms.of(row), Step({}, {}, 0.0)
+    for submission in sent:
+        answers = {id: a for id, a in submission.answers.items() if id not in submission.refused}
+        step = advance(problem, step.standing, answers, blind=submission.blind)
+        if not terms.is_late(submission.received_at):
+            replay.on_time = step.score
+        if (step.marks, step.score) != (submission.marks, submission.score):
+            remark = {"submission_id": submission.id, "marks": step.marks, "score": step.score}
+            replay.remarks.append(remark)
+    replay.standing, replay.score = step.standing, step.score
+    replay.after = terms.credit(step.score, replay.on_time, kept=0.0)
+    return replay

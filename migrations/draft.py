@@ -1,0 +1,14 @@
+"""Draft the migration for a change to the tables: python migrations/draft.py "Add a column"."""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from alembic import command
+
+from grader.course.storage import MIGRATIONS, alembic_config, connect
+
+if __name__ == "__main__":
+    number = len(list(MIGRATIONS.glob("versions/*.py"))) + 1
+    with TemporaryDirectory() as folder, connect(Path(folder), create=True) as db:
+        command.revision(alembic_config(db), sys.argv[1], autogenerate=True, rev_id=f"{number:04}")

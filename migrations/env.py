@@ -1,0 +1,12 @@
+"""Alembic's entry point. `grader.course.storage.migrate` supplies the connection."""
+
+from alembic import context
+
+from grader.course.schema import metadata
+
+context.configure(
+    connection=context.config.attributes["connection"],
+    target_metadata=metadata,
+    render_as_batch=True,  # SQLite alters a table by copying it
+)
+context.run_migrations()

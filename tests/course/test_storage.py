@@ -1,0 +1,90 @@
+import sqlite3
+from contextlib import closing
+from shutil import copytree
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy import insert, select
+
+from grader.course import keys, schema, storage
+from grader.course.database import database_url, writing
+from grader.errors import InputError
+
+
+def test_the_tables_and_the_migrations_agree(db):
+    assert compare_metadata(MigrationContext.configure(db), schema.metadata) == []
+
+
+def test_a_database_from_a_newer_release_is_refused(db, data):
+    db.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(InputError, match="newer release"), storage.connect(data):
+        pass
+
+
+def test_an_error_undoes_the_whole_transaction(db):
+    with pytest.raises(KeyError), writing(db):
+        with writing(db):
+            db.execute(insert(schema.secrets).values(name="a", value="b"))
+        raise KeyError
+    assert db.execute(select(schema.secrets)).all() == []
+
+
+def test_the_secret_key_is_made_once(db):
+    assert len(keys.secret_key(db)) > 40
+    assert keys.secret_key(db) == keys.secret_key(db)
+
+
+def test_sqlite_is_durable_and_private(tmp_path):
+    with storage.connect(tmp_path / "data", create=True) as db:
+        keys.secret_key(db)
+        settings = ("journal_mode", "synchronous", "foreign_keys")
+        assert [db.exec_driver_sql(f"PRAGMA {name}").scalar() for name in settings] == ["wal", 2, 1]
+        assert {path.stat().st_mode & 0o777 for path in (tmp_path / "data").iterdir()} == {0o600}
+
+
+@pytest.fixture
+def next_release(tmp_path, monkeypatch):
+    """An installation with data, and a release that has one more migration."""
+    with storage.connect(tmp_path / "data", create=True) as db:
+        db.execute(insert(schema.secrets).values(name="a", value="b"))
+        head = MigrationContext.configure(db).get_current_revision()
+    monkeypatch.setattr(storage, "MIGRATIONS", copytree(storage.MIGRATIONS, tmp_path / "next"))
+    script = tmp_path / "next/versions/next.py"
+    start = f"from alembic import op\nrevision, down_revision = 'next', '{head}'\ndef upgrade():\n"
+    return lambda body: script.write_text(f"{start}    {body}\n")
+
+
+def test_sqlite_is_copied_before_a_migration(tmp_path, next_release):
+    next_release("op.drop_table('secrets')")
+    with storage.connect(tmp_path / "data"):
+        (copy,) = (tmp_path / "data").glob("before-upgrade-*.sqlite3")
+    with closing(sqlite3.connect(copy)) as old:
+        assert old.execute("SELECT * FROM secrets").fetchall() == [("a", "b")]
+
+
+def test_a_failed_migration_leaves_the_database_as_it_was(tmp_path, next_release):
+    next_release("op.drop_table('secrets'); op.drop_table('missing')")
+    with pytest.raises(InputError, match="missing"), storage.connect(tmp_path / "data"):
+        pass
+    with closing(sqlite3.connect(tmp_path / "data/grader.sqlite3")) as old:
+        assert old.execute("SELECT * FROM secrets").fetchall() == [("a", "b")]
+
+
+def test_a_command_does_not_create_a_database_by_mistake(tmp_path):
+    with pytest.raises(InputError, match="no database in"), storage.connect(tmp_path / "typo"):
+        pass
+
+
+def test_a_file_that_is_not_a_database_is_named(tmp_path):
+    (tmp_path / "grader.sqlite3").write_text("not a database" * 100)
+    with pytest.raises(InputError, match="cannot be used"), storage.connect(tmp_path):
+        pass
+
+
+@pytest.mark.parametrize("url", ["mysql://u:secret@host/db", "secret"])
+def test_an_unusable_database_address_is_refused_without_repeating_it(url, tmp_path, monkeypatch):
+    monkeypatch.setenv("GRADER_DATABASE_URL", url)
+    with pytest.raises(InputError, match="postgresql://") as error:
+        database_url(tmp_path)
+    assert "secret" not in str(error.value)

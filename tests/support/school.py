@@ -1,0 +1,104 @@
+"""A sample course to test with, and an exercise whose answers are easy to see."""
+
+from functools import cache
+from secrets import token_hex
+
+from sqlalchemy import select, update
+
+from grader.course import (
+    accounts,
+    assignments,
+    clock,
+    courses,
+    gradebook,
+    issuing,
+    schema,
+    submissions,
+    versions,
+)
+from grader.course.accounts import Rank
+from grader.course.courses import Role
+from grader.course.terms import Rules
+from grader.problems import parse_exercise
+
+PASSWORD = "a sample password"
+
+# The keys are 0.37 and 0.1369, whatever the box.
+TWO_DRAWS = """\
+title: Two draws
+topic: axioms
+params:
+  box: between(1000, 9999, 1)
+  blue: pick([0.63])
+statement: In box {{ box }}, {{ percent(blue) }} of the balls are blue and the rest are red.
+parts:
+  red:
+    ask: What is the probability of drawing a red ball?
+    kind: probability
+    answer: 1 - blue
+    hints: [Red is the complement of blue.]
+    mistakes:
+      complement:
+        answer: blue
+        say: This looks like the probability of **blue**.
+  twice:
+    ask: And of drawing red twice, with replacement?
+    kind: probability
+    answer: red * red
+solution: Square the chance of red to get {{ twice }}.
+"""
+WRONG_KEY = TWO_DRAWS.replace("answer: red * red", "answer: red * blue")
+RIGHT = {"red": "0.37", "twice": "0.1369"}
+
+
+@cache
+def password_hash():
+    return accounts.hash_password(PASSWORD)
+
+
+class School:
+    """One course with its instructor, driven through the course layer."""
+
+    def __init__(self, db, name="sample", zone="America/New_York", rank=Rank.INSTRUCTOR):
+        self.db = db
+        self.teacher = self.account(f"{name}-instructor", rank)
+        self.instructor = courses.create(db, self.teacher, name, f"Course {name}", zone)
+        self.course = self.instructor.course
+
+    def account(self, login, rank=Rank.USER):
+        return accounts.create(self.db, login, f"Sample {login}", password_hash(), rank)
+
+    def enrol(self, login="student1", role=Role.STUDENT):
+        return courses.seat_account(self.db, self.course, self.account(login), role)
+
+    def publish(self, source=TWO_DRAWS, name="two-draws"):
+        """Without the check, which these small specs would not pass."""
+        version = versions.store(self.db, self.course, parse_exercise(source, name), built_in=False)
+        same = select(schema.versions.c.id).filter_by(course_id=self.course.id, name=name)
+        items = schema.items
+        self.db.execute(
+            update(items).where(items.c.version_id.in_(same)).values(version_id=version.id)
+        )
+
+    def assign(self, exercise=TWO_DRAWS, **rules):
+        """Set one exercise for 10 points, by its text or a built-in's id, and return its item."""
+        if "\n" in exercise:
+            self.publish(exercise)
+        name = "two-draws" if "\n" in exercise else exercise
+        id = assignments.create(self.db, self.instructor, "Homework", Rules(**rules), {name: 10})
+        return assignments.get(self.db, self.course, id).items[0]
+
+    def open(self, seat, item, at=None):
+        return issuing.open_problem(self.db, seat, item.id, at or clock.now())
+
+    def submit(self, seat, item, at=None, form_id=None, **answers):
+        work = self.open(seat, item, at)
+        answers = {part["id"]: answers.get(part["id"], "") for part in work.parts}
+        submissions.submit(self.db, work, submissions.Form(form_id or token_hex(), answers))
+        return self.open(seat, item, at)
+
+    def points(self, seat, item):
+        return gradebook.grades(self.db, [seat.member_id])[seat.member_id].of_item(item)
+
+    def path(self, item):
+        return f"/c/{self.course.short_name}/problems/{item.id}"

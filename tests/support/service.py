@@ -1,0 +1,70 @@
+"""`grader` as real processes."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+from tests.support.postgres import free_port
+
+GRADER = [sys.executable, "-m", "grader"]
+
+
+def run_grader(*arguments, **options):
+    command = [*GRADER, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
+
+
+class Service:
+    """`grader serve` on a port of its own. It can be stopped, killed and started again."""
+
+    def __init__(self, data, *arguments, env=None):
+        self.data, self.arguments, self.env, self.port = data, arguments, env or {}, free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = data.with_name(f"{data.name}-{self.port}.log")
+
+    def launch(self, **options):
+        command = [*GRADER, "serve", "--data", self.data, "--port", str(self.port), *self.arguments]
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                command,
+                stdout=log,
+                stderr=log,
+                env=os.environ | self.env,
+                start_new_session=True,
+                **options,
+            )
+
+    def wait_until_up(self):
+        deadline = time.monotonic() + 90
+        while "Serving on" not in self.log.read_text():
+            assert self.process.poll() is None, self.log.read_text()
+            assert time.monotonic() < deadline, "the service did not start"
+            time.sleep(0.05)
+
+    def start(self, **options):
+        self.launch(**options)
+        self.wait_until_up()
+        return self
+
+    @property
+    def set_up_link(self):
+        return re.search(r"\S+/link/\S+", self.log.read_text())[0]
+
+    def stop(self):
+        self.process.terminate()
+        return self.process.wait(60)
+
+    def kill(self):
+        """The master and its workers, without warning."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    __enter__ = start
+
+    def __exit__(self, *_):
+        self.kill()
