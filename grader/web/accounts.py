@@ -1,0 +1,156 @@
+"""Signing in and out, one-time links, joining a course, changing a password."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+from secrets import token_hex
+
+from flask import Blueprint, Response, after_this_request, redirect, request, session
+from flask.typing import ResponseReturnValue
+from itsdangerous import BadData, URLSafeSerializer
+from pydantic import TypeAdapter, ValidationError
+
+from grader.course import accounts, courses, links, members
+from grader.course.accounts import Account, Caller
+from grader.course.database import writing
+from grader.course.errors import RefusedError, TooFastError
+from grader.course.links import Link, Purpose
+from grader.web.access import MIB, Rule, allow
+from grader.web.forms import ChangePasswordForm, Form, LoginForm, NewAccountForm, ResetForm
+from grader.web.pages import go, local_path, page
+from grader.web.visit import Visit
+
+blueprint = Blueprint("accounts", __name__)
+FIELDS = TypeAdapter(list[tuple[str, str]])
+
+
+@blueprint.route("/login", methods=["GET", "POST"])
+@allow(Rule.ANYONE, max_bytes=2 * MIB)  # it may carry an unsent spec
+def login(visit: Visit) -> ResponseReturnValue:
+    form = LoginForm(next=request.args.get("next"))
+    if not form.is_valid_post():
+        return login_page(form)
+    login, password = form.login.data, form.password.data
+    try:
+        enter(visit, accounts.authenticate(visit.db, login, password, _caller(visit, login)))
+    except RefusedError as error:
+        form.form_errors.append(str(error))
+        return login_page(form, 429 if isinstance(error, TooFastError) else 401)
+    target = local_path(form.next.data or request.args.get("next"))
+    if fields := _unsent(form):
+        message = "You are signed in again."
+        return page("unsent.html", message=message, action=target, fields=fields)
+    return redirect(target)
+
+
+def login_page(form: LoginForm, status: int = 200) -> Response:
+    return page("login.html", status, form=form, fields=_unsent(form))
+
+
+def _unsent(form: LoginForm) -> list[tuple[str, str]]:
+    with suppress(ValidationError):
+        return FIELDS.validate_json(form.unsent.data or "[]")
+    return []
+
+
+def enter(visit: Visit, account: Account) -> None:
+    """Sign in, and mark the browser as known, so that others' guesses cannot lock it out."""
+    visit.sign_in(account)
+    proof = _proofs(visit).dumps([account.login, token_hex(8)])
+
+    @after_this_request
+    def mark_browser(response: Response) -> Response:
+        name, secure = visit.settings.cookie_name("browser"), visit.settings.is_behind_tls
+        response.set_cookie(
+            name, proof, timedelta(365), secure=secure, httponly=True, samesite="Lax"
+        )
+        return response
+
+
+def _proofs(visit: Visit) -> URLSafeSerializer:
+    return URLSafeSerializer(visit.settings.secret_key, salt="known browser")
+
+
+def _caller(visit: Visit, login: str) -> Caller:
+    address = request.remote_addr or ""
+    with suppress(BadData):
+        cookie = request.cookies.get(visit.settings.cookie_name("browser"), "")
+        owner, browser = _proofs(visit).loads(cookie)
+        if owner == accounts.normal_login(login):
+            return Caller(address, browser, known=True)
+    return Caller(address, session["csrf_token"])
+
+
+@blueprint.post("/logout")
+@allow(Rule.ANYONE)
+def logout(visit: Visit) -> ResponseReturnValue:
+    visit.sign_out()
+    return go("accounts.login", "You have signed out.")
+
+
+@blueprint.route("/account", methods=["GET", "POST"])
+@allow(Rule.SIGNED_IN)
+def account(visit: Visit) -> ResponseReturnValue:
+    form, me = ChangePasswordForm(), visit.account
+    if form.is_valid_post():
+        with form.reporting():
+            accounts.authenticate(visit.db, me.login, form.current.data, _caller(visit, me.login))
+            accounts.set_password(visit.db, me.id, accounts.hash_password(form.password.data))
+            enter(visit, me)
+            return go("home.index", "Your password is changed, and other browsers are signed out.")
+    return page("account.html", form=form, has_password=accounts.has_password(visit.db, me))
+
+
+@blueprint.route("/join/<code>", methods=["GET", "POST"])
+@allow(Rule.ANYONE)
+def join(visit: Visit, code: str) -> ResponseReturnValue:
+    course = courses.by_join_code(visit.db, code)
+    form = Form() if visit.signed_in else NewAccountForm()
+    if _take_up(visit, form, lambda account: members.join(visit.db, course, account)):
+        return go("student.overview", f"You have joined {course.title}.", course=course.short_name)
+    return page(
+        "welcome.html", form=form, title=f"Join {course.title}", place=None, here=request.path
+    )
+
+
+@blueprint.route("/link/<token>", methods=["GET", "POST"])
+@allow(Rule.ANYONE)
+def link(visit: Visit, token: str) -> ResponseReturnValue:
+    """Opening a link spends nothing, since mail scanners open them too."""
+    link = links.read(visit.db, token)
+    if link.account:
+        return _reset(visit, link, link.account)
+    known = {"name": link.member.name, "login": link.member.login} if link.member else {}
+    form = Form() if visit.signed_in else NewAccountForm(**known)
+    if _take_up(visit, form, lambda account: links.accept(visit.db, link, account)):
+        return go("home.index", "You are all set.")
+    first = link.purpose == Purpose.SET_UP
+    title = "Create the first instructor" if first else "Become an instructor"
+    title = f"Join {link.course.title}" if link.course else title
+    return page("welcome.html", form=form, title=title, place=link.member, here=request.path)
+
+
+def _take_up(visit: Visit, form: Form, grant: Callable[[Account], None]) -> bool:
+    """Grant something to whoever is signed in, or else to the account that the form creates."""
+    if not form.is_valid_post():
+        return False
+    with form.reporting():
+        if not isinstance(form, NewAccountForm):
+            grant(visit.account)
+            return True
+        password_hash = accounts.hash_password(form.password.data)
+        with writing(visit.db):
+            account = accounts.create(visit.db, form.login.data, form.name.data, password_hash)
+            grant(account)
+        enter(visit, account)
+        return True
+    return False
+
+
+def _reset(visit: Visit, link: Link, account: Account) -> ResponseReturnValue:
+    form = ResetForm()
+    if form.is_valid_post():
+        links.set_password(visit.db, link, account, accounts.hash_password(form.password.data))
+        enter(visit, account)
+        return go("home.index", "Your password is set.")
+    return page("reset.html", form=form, account=account)

@@ -1,0 +1,50 @@
+"""The front page, new courses, and the server's own pages."""
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+from sqlalchemy import select
+from sqlalchemy.exc import SQLAlchemyError
+
+from grader.course import courses, links, schema
+from grader.web.access import Rule, allow
+from grader.web.pages import go, page, site
+from grader.web.staff.forms import NewCourseForm
+from grader.web.visit import Visit
+
+blueprint = Blueprint("home", __name__)
+
+
+@blueprint.get("/")
+@allow(Rule.ANYONE)
+def index(visit: Visit) -> ResponseReturnValue:
+    if not visit.signed_in:
+        return page("front.html")
+    return page("courses.html", courses=courses.of_account(visit.db, visit.account))
+
+
+@blueprint.route("/courses/new", methods=["GET", "POST"])
+@allow(Rule.TEACHER)
+def new_course(visit: Visit) -> ResponseReturnValue:
+    form = NewCourseForm()
+    if form.is_valid_post():
+        with form.reporting():
+            seat = courses.create(visit.db, visit.account, **form.data)
+            return go("staff.course.index", course=seat.course.short_name)
+    return page("new_course.html", form=form)
+
+
+@blueprint.route("/admin", methods=["GET", "POST"])
+@allow(Rule.ADMIN)
+def admin(visit: Visit) -> ResponseReturnValue:
+    token = links.invite(visit.db, visit.account) if request.method == "POST" else None
+    return page("admin.html", link=token and links.address(site(), token))
+
+
+@blueprint.get("/healthz")
+@allow(Rule.ANYONE)
+def health(visit: Visit) -> ResponseReturnValue:
+    try:
+        visit.db.execute(select(schema.courses.c.id).limit(1)).all()
+    except SQLAlchemyError:
+        return {"database": "down"}, 503
+    return {"database": "ok"}

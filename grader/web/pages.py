@@ -1,0 +1,110 @@
+"""What all pages share: rendering, addresses, downloads, and the templates' filters."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+from urllib.parse import urlencode
+
+from flask import Flask, Response, current_app, flash, redirect, request, session, url_for
+from flask import get_flashed_messages as flashed
+from flask_wtf.csrf import generate_csrf
+from werkzeug.routing import IntegerConverter
+from werkzeug.wrappers import Response as Redirect
+
+from grader.course import clock
+from grader.problems import TOPICS
+from grader.web.visit import current
+
+
+class IdConverter(IntegerConverter):
+    regex = r"[0-9]{1,9}"  # what both databases hold in an integer
+
+
+def install(app: Flask) -> None:
+    app.url_map.converters["id"] = IdConverter
+    app.url_defaults(_stay_in_course)
+    app.jinja_env.filters.update(
+        when=when, points=points, share=share, words=words, topic=topic_title
+    )
+    app.jinja_env.globals.update(csrf_token=generate_csrf, flashed=flashed, page_url=page_url)
+
+
+def _stay_in_course(endpoint: str, values: dict[str, Any]) -> None:
+    if "course" not in values and current_app.url_map.is_endpoint_expecting(endpoint, "course"):
+        values["course"] = current().course_name
+
+
+def page(template: str, status: int = 200, **context: Any) -> Response:
+    """Render a template. A page whose `form` has errors answers 400."""
+    if status == 200 and "form" in context and context["form"].errors:
+        status = 400
+    html = current_app.jinja_env.get_template(template).render(
+        context, visit=current(), has_sign_in="token" in session
+    )
+    return Response(html, status)
+
+
+def go(endpoint: str, message: str = "", **values: Any) -> Redirect:
+    """Redirect, with a message for the next page."""
+    if message:
+        flash(message)
+    return redirect(url_for(endpoint, **values))
+
+
+def local_path(path: str | None) -> str:
+    """`path` if it stays on this site, otherwise the home page."""
+    return path if path and re.fullmatch(r"/(?!/)[!-\[\]-~]*", path) else "/"
+
+
+def site() -> str:
+    """The service's address, for links that are handed to someone."""
+    return current().settings.url or request.host_url.rstrip("/")
+
+
+def whole_number(name: str) -> int | None:
+    """A positive number from the query or the form, if one is there."""
+    text = request.values.get(name, "")
+    return int(text) or None if re.fullmatch(r"[0-9]{1,7}", text) else None
+
+
+def page_url(number: int) -> str:
+    return "?" + urlencode(request.args.to_dict() | {"page": number})
+
+
+def download(filename: str, media_type: str, chunks: Iterable[bytes]) -> Response:
+    """Stream a file, which may go on reading from the visit's connection."""
+    response = Response(chunks, content_type=media_type)
+    response.headers.set("Content-Disposition", "attachment", filename=filename)
+    if db := current().detach():
+        response.call_on_close(db.close)
+    return response
+
+
+def when(moment: datetime) -> str:
+    return clock.show(moment, current().seat.course.zone)
+
+
+def points(value: float | None) -> str:
+    """
+    >>> points(7.5), points(2 / 3), points(None)
+    ('7.5', '0.67', '–')
+    """
+    return "–" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def share(value: float) -> str:
+    """A whole percentage, which is 100% only for all of it.
+
+    >>> share(2 / 3), share(0.999), share(1)
+    ('67%', '99%', '100%')
+    """
+    return f"{value if value >= 1 else min(value, 0.99):.0%}"
+
+
+def words(identifier: str) -> str:
+    return identifier.replace("_", " ").replace("-", " ")
+
+
+def topic_title(topic: str) -> str:
+    return TOPICS.get(topic) or words(topic).capitalize() or "Other"

@@ -1,0 +1,57 @@
+"""Practice on the built-in exercises. It needs no account and stores nothing."""
+
+from collections.abc import Iterable
+from secrets import randbelow
+
+from flask import Blueprint, abort, request
+from flask.typing import ResponseReturnValue
+
+from grader.course.versions import BUILT_INS
+from grader.problems import TOPICS, Exercise, draw
+from grader.web import sheets
+from grader.web.access import Rule, allow
+from grader.web.pages import page, whole_number
+from grader.web.visit import Visit
+
+blueprint = Blueprint("practice", __name__, url_prefix="/practice")
+
+SEEDS = 9_999_999  # far fewer than graded problems have, so none of those can be asked for here
+AIMING_DRAWS = 20
+
+
+@blueprint.get("")
+@allow(Rule.PUBLIC)
+def index(visit: Visit) -> ResponseReturnValue:
+    topics, wanted = by_topic(BUILT_INS), request.args.get("topic", "")
+    return page("practice.html", topics={wanted: topics[wanted]} if wanted in topics else topics)
+
+
+def by_topic(exercises: Iterable[Exercise]) -> dict[str, list[Exercise]]:
+    """In the order of the course, followed by instructors' own topics."""
+    topics: dict[str, list[Exercise]] = {topic: [] for topic in TOPICS}
+    for exercise in exercises:
+        topics.setdefault(exercise.topic, []).append(exercise)
+    return {topic: listed for topic, listed in topics.items() if listed}
+
+
+@blueprint.route("/<name>", methods=["GET", "POST"])
+@allow(Rule.PUBLIC, csrf=False)
+def exercise(visit: Visit, name: str) -> ResponseReturnValue:
+    if name not in BUILT_INS:
+        abort(404)
+    exercise, aim = BUILT_INS[name], request.args.get("aim")
+    seed = whole_number("seed") or _fresh_seed(exercise, aim)
+    problem = draw(exercise, seed)
+    solved = sheets.solution(problem) if "show-solution" in request.values else None
+    context = sheets.trial(problem)
+    return page("practise.html", exercise=exercise, seed=seed, aim=aim, solved=solved, **context)
+
+
+def _fresh_seed(exercise: Exercise, mistake: str | None) -> int:
+    """If a mistake is named, that of a problem which tempts one to make it."""
+    for _ in range(AIMING_DRAWS):
+        seed = 1 + randbelow(SEEDS)
+        parts = draw(exercise, seed).parts.values() if mistake else ()
+        if not mistake or any(mistake in part.mistaken_answers() for part in parts):
+            break
+    return seed

@@ -1,0 +1,128 @@
+"""Every route, tried by everyone. A new route fails here until it is listed in `ROUTES`."""
+
+import re
+
+import pytest
+from flask_wtf.csrf import generate_csrf
+
+from grader.course import courses, links
+from grader.course.courses import Role
+from grader.web.access import require_rules
+from tests.support.school import School
+
+INSTRUCTORS = {"instructor"}
+STAFF = INSTRUCTORS | {"assistant"}
+MEMBERS = STAFF | {"student", "classmate"}
+SIGNED_IN = MEMBERS | {"rival", "admin"}
+EVERYONE = SIGNED_IN | {"stranger"}
+
+# Who may reach each endpoint, by a pattern for its name. The first match counts.
+ROUTES = {
+    r"static|home\.(index|health)|practice\.(index|exercise)|explore\..*": EVERYONE,
+    r"accounts\.(login|logout|join|link)": EVERYONE,
+    r"accounts\.account": SIGNED_IN,
+    r"home\.new_course": {"instructor", "rival", "admin"},
+    r"home\.admin": {"admin"},
+    r"student\.(overview|assignment|problem|submit|new_numbers|solution|history)": MEMBERS,
+    r"staff\.course\.index": STAFF,
+    r"staff\.course\.(settings|joining|trail)": INSTRUCTORS,
+    r"staff\.assignments\.(new|edit|delete|regrade)": INSTRUCTORS,
+    r"staff\.people\.(index|person|extend)": STAFF,
+    r"staff\.people\.(new|edit|enrolment|import_roster|\w+_links?)": INSTRUCTORS,
+    r"staff\.grades\.(index|assignment|problem)": STAFF,
+    r"staff\.grades\.(override|export_grades|export_submissions)": INSTRUCTORS,
+}
+
+
+@pytest.fixture
+def campus(school):
+    """Everyone's login, and a value for each part of an address, all in the course `sample`."""
+    item, student = school.assign("positive-test"), school.enrol("student")
+    seats = [student, school.enrol("classmate"), school.enrol("assistant", Role.ASSISTANT)]
+    for seat in [*seats, school.instructor]:
+        school.submit(seat, item, positive="0.987654")
+    School(school.db, "rival"), school.account("admin", "admin")
+    logins = {who: who for who in SIGNED_IN}
+    logins |= {"instructor": "sample-instructor", "rival": "rival-instructor", "stranger": None}
+    return logins, {
+        "course": "sample",
+        "assignment_id": item.assignment_id,
+        "item_id": item.id,
+        "member_id": student.member_id,
+        "filename": "site.css",
+        "code": courses.join_code(school.db, school.course),
+        "token": links.invite(school.db, school.teacher),
+    }
+
+
+def requests_to(app, values):
+    """Each rule's endpoint, method and address, with what ends a sign-in or a link last."""
+    last = ("accounts.link", "accounts.join", "accounts.logout")
+    rules = sorted(
+        app.url_map.iter_rules(), key=lambda r: r.endpoint in last and last.index(r.endpoint) + 1
+    )
+    for rule in rules:
+        values["name"] = "satellite" if rule.endpoint.startswith("explore") else "positive-test"
+        path = rule.build({name: values[name] for name in rule.arguments})[1]
+        for method in sorted(rule.methods - {"HEAD", "OPTIONS"}):
+            yield rule.endpoint, method, path
+
+
+def send(app, browser, method, path):
+    """With a good CSRF token, so that only the access rule can refuse."""
+    with browser.client.session_transaction() as session:
+        secret = session.setdefault("csrf_token", "a secret")
+    with app.test_request_context() as context:
+        context.session["csrf_token"] = secret
+        token = generate_csrf()
+    return browser.request(
+        method, path, {"csrf_token": token} if method == "POST" else None, follow=False
+    )
+
+
+def was_refused(page):
+    return page.status in (401, 403, 404) or page.headers.get("Location", "").startswith("/login")
+
+
+@pytest.mark.parametrize("who", sorted(EVERYONE))
+def test_every_route_admits_exactly_whom_it_should(app, browse, campus, school, who):
+    logins, values = campus
+    browser, code = browse(logins[who]), values["code"]
+    for endpoint, method, path in requests_to(app, values):
+        allowed = next((v for name, v in ROUTES.items() if re.fullmatch(name, endpoint)), None)
+        assert allowed is not None, f"{endpoint} has no rule in this test"
+        path = path.replace(code, courses.join_code(school.db, school.course) or "off")
+        page = send(app, browser, method, path)
+        assert page.status < 500, (method, path)
+        if endpoint != "accounts.logout" and "/join/off" not in path:
+            assert was_refused(page) == (who not in allowed), (method, path, page.status)
+
+
+def test_an_instructor_cannot_reach_another_courses_rows_through_their_own(app, browse, campus):
+    rival = browse("rival-instructor")
+    ids = {"assignment_id", "item_id", "member_id"}
+    with_ids = {rule.endpoint for rule in app.url_map.iter_rules() if rule.arguments & ids}
+    for endpoint, method, path in requests_to(app, campus[1] | {"course": "rival"}):
+        if endpoint in with_ids:
+            assert send(app, rival, method, path).status == 404, (method, path)
+
+
+def test_no_post_goes_through_without_its_token(app, browse, campus):
+    exempt = ("practice.exercise",)  # changes nothing
+    for login in ("sample-instructor", "admin"):
+        browser = browse(login)
+        for endpoint, method, path in requests_to(app, campus[1]):
+            if method == "POST" and endpoint not in exempt:
+                assert browser.request("POST", path, follow=False).status in (400, 403, 404), path
+
+
+def test_the_app_does_not_start_with_a_route_that_has_no_rule(app):
+    app.add_url_rule("/forgotten", "forgotten", lambda: "")
+    with pytest.raises(RuntimeError, match="forgotten"):
+        require_rules(app)
+
+
+def test_a_dropped_student_is_shut_out_at_once(school, browse):
+    student, browser = school.enrol(), browse("student1")
+    browse("sample-instructor").press(f"/c/sample/staff/people/{student.member_id}", "Drop")
+    assert browser.get("/c/sample/").status == 404
