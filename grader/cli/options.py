@@ -22,6 +22,13 @@ data_option = click.option(
     help="The folder that holds the SQLite file and the secret key.",
 )
 course_option = click.option("--course", required=True, help="The course's short name.")
+url_option = click.option(
+    "--url",
+    default="http://127.0.0.1:8000",
+    envvar="GRADER_URL",
+    show_default=True,
+    help="The service's address, for the links.",
+)
 
 
 def print_json(value: object) -> None:

@@ -1,0 +1,24 @@
+"""`grader reset-password`."""
+
+from pathlib import Path
+
+import click
+
+from grader.cli.options import data_option, json_option, print_json, url_option
+from grader.course import accounts, links, storage
+
+
+@click.command()
+@click.argument("login")
+@data_option
+@url_option
+@json_option
+def reset_password(login: str, data: Path, url: str, as_json: bool) -> None:
+    """Print a one-time link that sets an account's password."""
+    with storage.connect(data) as db:
+        account = accounts.find(db, login)
+        link = links.address(url, links.reset(db, account))
+    if as_json:
+        print_json({"login": account.login, "link": link})
+    else:
+        click.echo(link)

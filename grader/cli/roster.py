@@ -1,0 +1,61 @@
+"""`grader roster`."""
+
+import sys
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from grader.cli.options import course_option, data_option, json_option, print_json, url_option
+from grader.course import courses, links, rosters, storage
+from grader.course.courses import Seat
+from grader.spreadsheets import ROSTER_LIMITS, csv_lines, read_roster
+
+SHOWN = ("login", "name", "email", "student_id", "section")
+
+
+@click.group()
+def roster() -> None:
+    """Enrol students, and make their activation links."""
+
+
+@roster.command("import")
+@click.argument("file", type=click.File("rb"))
+@course_option
+@data_option
+@click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+@click.option("--drop-missing", is_flag=True, help="Drop students who are not in the file.")
+@json_option
+def import_roster(
+    file: BinaryIO, course: str, data: Path, dry_run: bool, drop_missing: bool, as_json: bool
+) -> None:
+    """Enrol the students of FILE, a CSV or xlsx roster. Importing again only updates."""
+    people = read_roster(ROSTER_LIMITS.read(file))
+    with storage.connect(data) as db:
+        seat = Seat(courses.find(db, course))
+        if dry_run:
+            plan = rosters.plan(db, seat, people)
+        else:
+            plan = rosters.enrol(db, seat, people, drop_missing=drop_missing)
+    for note in plan.notes:
+        click.echo(note, err=True)
+    if as_json:
+        print_json([{detail: entry[detail] for detail in SHOWN} for entry in plan.entries])
+        return
+    for entry in plan.added + plan.updated:
+        click.echo(f"{'update' if entry.member else 'add':7}{entry['login']}  {entry['name']}")
+    for member in plan.missing if drop_missing else []:
+        click.echo(f"drop   {member.login}  {member.name}")
+    summary = f"{len(plan.entries)} students: {len(plan.added)} new, {len(plan.updated)} changed."
+    click.echo(f"{summary} Nothing was saved." if dry_run else summary)
+
+
+@roster.command("links")
+@course_option
+@data_option
+@url_option
+def activation_links(course: str, data: Path, url: str) -> None:
+    """Print, as CSV, a personal link for each student who is not active yet."""
+    with storage.connect(data) as db:
+        rows = links.activations(db, Seat(courses.find(db, course)), url)
+    sys.stdout.buffer.writelines(csv_lines(rows, bom=False))
