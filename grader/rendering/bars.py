@@ -1,6 +1,7 @@
 """Bar charts: upright for mass functions and histograms, lying down for long labels."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 from grader.rendering import svg, terminal
@@ -29,23 +30,14 @@ def bar_chart(
     tails  ████████                  0.25  marked
     """
     names, values, notes = _read(bars)
-    chosen = {_name(each) for each in marked}
-    if stray := chosen.difference(names):
+    chart = _Chart(_title(y_label, x_label), names, values, notes, {_name(n) for n in marked})
+    if stray := set(chart.marked).difference(names):
         raise RenderError(f"The chart has no bar {min(stray)} to mark.")
-    flags = ["marked" if name in chosen else "" for name in names]
-    title = _title(y_label, x_label)
     room = (svg.WIDTH - 60) / len(names)
     if len(names) <= 12 and any(svg.text_width(name, svg.SMALL_FONT) > room for name in names):
-        return _lying(title, names, values, notes, flags, max(values))
-
-    def html() -> str:
-        axes = Axes(0, len(names), levels(max(values)))
-        parts = axes.frame(x_label, y_label) + _upright(axes, values, notes, flags, fill=0.7)
-        parts += axes.scale([(index + 0.5, name) for index, name in enumerate(names)])
-        height = BOTTOM + (46 if x_label else 26)
-        return svg.picture(svg.WIDTH, height, parts, _alt(title, names, notes, flags), "fig-chart")
-
-    return Figure(html, lambda: _plain(title, names, values, notes, flags, max(values)))
+        return Figure(chart.lying, chart.plain)
+    scale = [(index + 0.5, name) for index, name in enumerate(names)]
+    return Figure(lambda: chart.upright(x_label, y_label, scale), chart.plain)
 
 
 def horizontal_bars(
@@ -58,8 +50,8 @@ def horizontal_bars(
     names, values, numbers = _read(bars)
     if notes is not None and len(notes) != len(names):
         raise RenderError(f"The chart has {len(names)} bars, but {len(notes)} notes.")
-    longest = max(*values, finite(top or 0))
-    return _lying(title, names, values, notes or numbers, [""] * len(names), longest)
+    chart = _Chart(title, names, values, notes or numbers, top=finite(top or 0))
+    return Figure(chart.lying, chart.plain)
 
 
 def histogram(
@@ -81,16 +73,9 @@ def histogram(
         counts[min(max(int((finite(value) - start) / span * bins + 1e-9), 0), bins - 1)] += 1
     edges = [label(start + span * index / bins, 4) for index in range(bins + 1)]
     names = [f"{left} to {right}" for left, right in pairwise(edges)]
-    title, notes, flags = _title(y_label, x_label), list(map(exact, counts)), [""] * bins
-
-    def html() -> str:
-        axes = Axes(0, bins, levels(max(counts), whole=True))
-        parts = axes.frame(x_label, y_label) + _upright(axes, counts, notes, flags, fill=0.94)
-        parts += axes.scale(list(enumerate(edges))[:: 1 + bins // 8])
-        alt = _alt(title, names, notes, flags)
-        return svg.picture(svg.WIDTH, BOTTOM + 46, parts, alt, "fig-chart")
-
-    return Figure(html, lambda: _plain(title, names, counts, notes, flags, max(counts)))
+    chart = _Chart(_title(y_label, x_label), names, counts, list(map(exact, counts)))
+    scale = list(enumerate(edges))[:: 1 + bins // 8]
+    return Figure(lambda: chart.upright(x_label, y_label, scale, binned=True), chart.plain)
 
 
 def _read(bars: Bars) -> tuple[list[str], list[float], list[str]]:
@@ -116,68 +101,64 @@ def _title(y_label: str, x_label: str) -> str:
     return y_label[:1].upper() + y_label[1:] + (f" by {x_label}" if x_label else "")
 
 
-def _kind(flag: str, flags: Sequence[str]) -> str:
-    return "fig-bar" if flag or not any(flags) else "fig-bar-hollow"
+@dataclass(frozen=True)
+class _Chart:
+    title: str
+    names: Sequence[str]
+    values: Sequence[float]
+    notes: Sequence[str]
+    marked: Collection[str] = ()
+    top: float = 0
 
+    def bars(self) -> Iterable[tuple[str, float, str]]:
+        """Each bar's name, its share of the greatest length, and its note."""
+        longest = max(self.top, *self.values) or 1
+        return zip(self.names, [value / longest for value in self.values], self.notes, strict=True)
 
-def _upright(
-    axes: Axes, values: Sequence[float], notes: Sequence[str], flags: Sequence[str], fill: float
-) -> list[str]:
-    room = (RIGHT - axes.left) / len(values)
-    width = min(room * fill, 56)
-    noted = all(svg.text_width(note, svg.SMALL_FONT) <= room for note in notes)
-    tops = axes.points([(index + 0.5, value) for index, value in enumerate(values)])
-    parts = []
-    for (x, y), note, flag in zip(tops, notes, flags, strict=True):
-        parts.append(svg.rect(x - width / 2, y, width, BOTTOM - y, _kind(flag, flags)))
-        if noted:
-            parts.append(svg.text(x, y - 9, note, "fig-small"))
-    return parts
+    def kind(self, name: str) -> str:
+        return "fig-bar" if name in self.marked or not self.marked else "fig-bar-hollow"
 
+    def upright(
+        self, x_label: str, y_label: str, scale: Sequence[tuple[float, str]], binned: bool = False
+    ) -> str:
+        axes = Axes(0, len(self.names), levels(max(self.values), whole=binned))
+        room = (RIGHT - axes.left) / len(self.names)
+        width = room * 0.94 if binned else min(room * 0.7, 56)
+        noted = all(svg.text_width(note, svg.SMALL_FONT) <= room for note in self.notes)
+        tops = axes.points([(index + 0.5, value) for index, value in enumerate(self.values)])
+        parts = axes.frame(x_label, y_label) + axes.scale(scale)
+        for (x, y), name, note in zip(tops, self.names, self.notes, strict=True):
+            parts.append(svg.rect(x - width / 2, y, width, BOTTOM - y, self.kind(name)))
+            if noted:
+                parts.append(svg.text(x, y - 9, note, "fig-small"))
+        return self.picture(parts, BOTTOM + (46 if x_label else 26))
 
-def _lying(
-    title: str,
-    names: Sequence[str],
-    values: Sequence[float],
-    notes: Sequence[str],
-    flags: Sequence[str],
-    top: float,
-) -> Figure:
-    def html() -> str:
-        track = svg.WIDTH - 8 - max(svg.text_width(note, svg.SMALL_FONT) for note in notes)
+    def lying(self) -> str:
+        track = svg.WIDTH - 8 - max(svg.text_width(note, svg.SMALL_FONT) for note in self.notes)
         parts, y = [], 0
-        for line in svg.wrap(title, svg.WIDTH) if title else ():
+        for line in svg.wrap(self.title, svg.WIDTH) if self.title else ():
             parts.append(svg.text(0, y + 9, line, "fig-name", "start"))
             y += svg.LINE + 5
-        for name, value, note, flag in zip(names, values, notes, flags, strict=True):
+        for name, share, note in self.bars():
             for line in svg.wrap(name, svg.WIDTH, svg.SMALL_FONT):
                 parts.append(svg.text(0, y + 8, line, "fig-small", "start"))
                 y += svg.LINE
             parts.append(svg.rect(0, y + 2, track, 12, "fig-track", 2))
-            parts.append(svg.rect(0, y + 2, track * value / (top or 1), 12, _kind(flag, flags), 2))
+            parts.append(svg.rect(0, y + 2, track * share, 12, self.kind(name), 2))
             parts.append(svg.text(svg.WIDTH, y + 8, note, "fig-small", "end"))
             y += 22
-        return svg.picture(svg.WIDTH, y, parts, _alt(title, names, notes, flags), "fig-chart")
+        return self.picture(parts, y)
 
-    return Figure(html, lambda: _plain(title, names, values, notes, flags, top))
+    def picture(self, parts: list[str], height: float) -> str:
+        bars = (
+            f"{name}: {note}" + " (marked)" * (name in self.marked) for name, _, note in self.bars()
+        )
+        alt = ". ".join(filter(None, ["Bar chart", self.title, "; ".join(bars)])) + "."
+        return svg.picture(svg.WIDTH, height, parts, alt, "fig-chart")
 
-
-def _alt(title: str, names: Sequence[str], notes: Sequence[str], flags: Sequence[str]) -> str:
-    bars = (
-        f"{name}: {note}{f' ({flag})' if flag else ''}"
-        for name, note, flag in zip(names, notes, flags, strict=True)
-    )
-    return f"Bar chart. {f'{title}. ' if title else ''}{'; '.join(bars)}."
-
-
-def _plain(
-    title: str,
-    names: Sequence[str],
-    values: Sequence[float],
-    notes: Sequence[str],
-    flags: Sequence[str],
-    top: float,
-) -> str:
-    bars = [terminal.bar(value / (top or 1)) for value in values]
-    lines = terminal.columns(list(zip(names, bars, notes, flags, strict=True)))
-    return "\n".join([title, *lines] if title else lines)
+    def plain(self) -> str:
+        rows = [
+            [name, terminal.bar(share), note, "marked" * (name in self.marked)]
+            for name, share, note in self.bars()
+        ]
+        return "\n".join(filter(None, [self.title, *terminal.columns(rows)]))

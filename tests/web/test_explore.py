@@ -1,6 +1,6 @@
 import random
 import re
-from urllib.parse import urlencode
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 import networkx as nx
 import pytest
@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 from sqlalchemy import URL
 
-from grader.problems import TOPICS
+from grader.problems import TOPICS, Library, draw
 from grader.web import create_app
 from grader.web.explore import EXPLORERS
 from grader.web.settings import Settings
@@ -131,6 +131,17 @@ def test_every_link_and_form_works_without_a_script(visit, name):
 )
 def test_known_values(visit, name, query, expected):
     assert expected in headline(visit(name, query))
+
+
+def test_every_built_in_solution_links_to_a_page_that_takes_its_fields(visit):
+    addresses = [draw(exercise, seed).explore for exercise in Library() for seed in range(3)]
+    assert any(addresses)
+    for address in map(urlsplit, filter(None, addresses)):
+        name = address.path.removeprefix("/explore/")
+        in_use = {
+            control.attributes["name"] for control in visit(name, address.query).css("[name]")
+        }
+        assert set(parse_qs(address.query)) <= in_use, address
 
 
 def test_the_beta_posterior(visit):

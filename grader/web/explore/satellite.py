@@ -102,7 +102,7 @@ def chain_rule(net: reference.Network, evidence: Assignment, hidden: list[str]) 
         say("Of the @ full assignments that fit the evidence, the most probable is:", len(terms)),
         formula,
         say("A node's posterior is the share of the sum that comes from rows in which it is true."),
-        table(["Assignment", "Product"], rows, digits=4),
+        table(["Assignment", "Product"], rows, labels=0, digits=4),
     ]
 
 
