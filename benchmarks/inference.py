@@ -1,6 +1,7 @@
 """The library beside pyAgrum, pgmpy and networkx. Each answer is compared before it is timed."""
 
 import random
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from importlib.metadata import distribution
 from itertools import product
@@ -10,11 +11,13 @@ import networkx
 import numpy
 import pyagrum
 from pgmpy.factors.discrete import TabularCPD
-from pgmpy.inference import VariableElimination
 from pgmpy.models import DiscreteBayesianNetwork
 
 from benchmarks.measure import Row, faster, interleaved
 from reference import DAG, Network, Node, satellite
+
+with warnings.catch_warnings(action="ignore"):  # pgmpy warns about its own imports
+    from pgmpy.inference import VariableElimination
 
 POSTERIOR_GOALS = {"asia": 4, "survey": 2, "sachs": 2, "alarm": 2, "hepar2": 2, "win95pts": 2}
 ENGINES = (pyagrum.LazyPropagation, pyagrum.VariableElimination, pyagrum.ShaferShenoyInference)

@@ -6,6 +6,7 @@ probability ( lung | smoke ) { (yes) 0.1, 0.9; (no) 0.01, 0.99; }
 
 import gzip
 import re
+import unicodedata
 import zlib
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -20,12 +21,14 @@ from reference.node import MAX_ENTRIES, Node, States, labels, row_count
 
 MAX_BYTES = 8_000_000
 
+# No pattern repeats a group, for which `re` would keep memory at every turn.
 _COMMENT = re.compile(r"//[^\n\r]*|/\*(?s:.*?)\*/")
-_GAP = re.compile(rf"(?:\s+|{_COMMENT.pattern})*")
+_GAP = re.compile(rf"\s+|{_COMMENT.pattern}")
+_NUMBERS = re.compile(rf"[-+.,\deE\s]+|{_COMMENT.pattern}")
+_PROPERTY = re.compile(r'[^;"]+|"[^"\n\r]*"|"')
 _NOT_TEXT = r"\x00-\x1f\x7f-\x9f\ufffd"
-_NAME = re.compile(rf'"[^"{_NOT_TEXT}]+"|(?:[^\s{{}}()\[\],;|"/{_NOT_TEXT}]+|/(?![/*]))+')
-_PROPERTY = re.compile(r'(?:[^;"]+|"[^"\n\r]*"|")*')
-_NUMBERS = re.compile(rf"(?:[-+.,\deE\s]+|{_COMMENT.pattern})*")
+_NAME_END = rf'(?:[\s{{}}()\[\],;|"{_NOT_TEXT}]|/[/*]|\Z)'
+_NAME = re.compile(rf'"[^"{_NOT_TEXT}]+"|(?!{_NAME_END}).+?(?={_NAME_END})')
 
 
 def read_text(path: str | PathLike[str]) -> str:
@@ -44,7 +47,7 @@ def read_text(path: str | PathLike[str]) -> str:
 def parse(text: str) -> list[Node]:
     """The nodes that BIF text declares. `Network` checks their tables and arrows."""
     within_limit(len(text), MAX_BYTES, "characters in a BIF file")
-    scanner = _Scanner(text.removeprefix("\ufeff"))
+    scanner = _Scanner(unicodedata.normalize("NFC", text.removeprefix("\ufeff")))
     states: dict[str, list[str]] = {}
     blocks: dict[str, _Block] = {}
     while scanner.token:
@@ -69,13 +72,15 @@ class _Scanner:
         self.move_to(0)
 
     def move_to(self, place: int) -> None:
-        self.start = place + len(self.match(_GAP, place))
-        self.at_name = bool(name := self.match(_NAME, self.start))
-        self.token = name or self.text[self.start : self.start + 1]
+        self.start = self.past(_GAP, place)
+        name = _NAME.match(self.text, self.start)
+        self.at_name = bool(name)
+        self.token = name[0] if name else self.text[self.start : self.start + 1]
 
-    def match(self, pattern: re.Pattern[str], place: int) -> str:
-        found = pattern.match(self.text, place)
-        return found[0] if found else ""
+    def past(self, pattern: re.Pattern[str], place: int) -> int:
+        while found := pattern.match(self.text, place):
+            place = found.end()
+        return place
 
     def advance(self) -> None:
         self.move_to(self.start + len(self.token))
@@ -115,8 +120,9 @@ class _Scanner:
         return groups[0] if len(groups) == 1 else [" ".join(words) for words in groups if words]
 
     def numbers(self) -> list[float]:
-        run, start = self.match(_NUMBERS, self.start), self.start
-        self.move_to(start + len(run))
+        start, end = self.start, self.past(_NUMBERS, self.start)
+        run = self.text[start:end]
+        self.move_to(end)
         self.expect(";", "a number or ';'")
         values = []
         for word in _COMMENT.sub(" ", run).replace(",", " ").split():
@@ -129,7 +135,7 @@ class _Scanner:
     def statements(self) -> bool:
         """Move past properties to the next statement of a block; False at its closing brace."""
         while self.token.lower() in ("property", ";"):
-            self.move_to(self.start + len(self.match(_PROPERTY, self.start)))
+            self.move_to(self.past(_PROPERTY, self.start))
             self.expect(";")
         return not self.accept("}")
 

@@ -4,7 +4,7 @@ The whole plan is made from the tables' scopes before any table is built, so tha
 would be too large is refused first. Variables are numbers, and a scope is a set of bits.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import reduce
 from heapq import heapify, heappop, heappush
 from operator import or_
@@ -16,24 +16,26 @@ T = TypeVar("T")
 # Which tables to multiply, the scope of their product, and the scope to sum it down to.
 # Each step's result is numbered after all the tables before it.
 Step = tuple[Sequence[int], int, int]
+# How soon to sum out a variable, lowest first, given the scope of the product around each one.
+Rank = Callable[[int, Mapping[int, int]], int]
 
 
 def plan(
-    scopes: Sequence[int], keep: int, cells: Callable[[int], int], small: int
+    scopes: Sequence[int], keep: int, cells: Callable[[int], int], small: int, rank: Rank
 ) -> Iterator[Step]:
-    """Steps that sum out everything but `keep`, taking the smallest product first.
+    """Steps that sum out everything but `keep`, in order of rank.
 
     A step has a fixed cost, so variables share one while their product has at most `small` cells.
 
     >>> a, b, c = 0b001, 0b010, 0b100
-    >>> list(plan([a, a | b, b | c], keep=c, cells=lambda s: 2 ** s.bit_count(), small=0))
+    >>> list(plan([a, a | b, b | c], c, lambda s: 2 ** s.bit_count(), small=0, rank=new_links))
     [((0, 1), 3, 2), ((2, 3), 6, 4)]
     """
     left = reduce(or_, scopes)
     unused, result = (1 << len(scopes)) - 1, 1 << len(scopes)
     if cells(left) > small:
         mentions, around = _index(scopes, keep)
-        for scope, gone, staying in _groups(around, left, keep, cells, small):
+        for scope, gone, staying in _groups(around, left, keep, cells, small, rank):
             used = gather(mentions, gone) & unused
             yield members(used), scope, scope ^ gone
             for v in staying:
@@ -42,6 +44,14 @@ def plan(
             left ^= gone
             result <<= 1
     yield members(unused), left, keep
+
+
+def new_links(v: int, around: Mapping[int, int]) -> int:
+    """The min-fill rank: how many pairs would share a table for the first time if v went next."""
+    scope = around[v]
+    if scope.bit_count() > 64:  # no such product is ever built, so spare the count
+        return scope.bit_count() ** 2
+    return sum((scope & ~around.get(u, scope)).bit_count() for u in members(scope))
 
 
 def eliminate(
@@ -66,16 +76,21 @@ def _index(scopes: Sequence[int], keep: int) -> tuple[dict[int, int], dict[int, 
 
 
 def _groups(
-    around: dict[int, int], left: int, keep: int, cells: Callable[[int], int], small: int
+    around: dict[int, int],
+    left: int,
+    keep: int,
+    cells: Callable[[int], int],
+    small: int,
+    rank: Rank,
 ) -> Iterator[tuple[int, int, list[int]]]:
     """The scope of each product, what is summed out of it, and what stays to be summed later.
 
     It ends when all that is left can be done in one step.
     """
-    queue = [(cells(scope), v, scope) for v, scope in around.items()]
+    queue = [(rank(v, around), v, scope) for v, scope in around.items()]
     heapify(queue)
     while queue:
-        most, first, scope = heappop(queue)
+        _, first, scope = heappop(queue)
         if around.get(first) != scope:
             continue  # an entry from before this variable's neighbours changed
         if scope == left:
@@ -83,7 +98,7 @@ def _groups(
         gone, staying, waiting = 0, [], list(members(scope & ~keep))
         for v in waiting:
             if wider := around[v] & ~scope:
-                if most > small or cells(scope | wider) > small:
+                if cells(scope | wider) > small:
                     staying.append(v)
                     continue
                 scope |= wider
@@ -96,4 +111,5 @@ def _groups(
             return
         for v in staying:
             around[v] = (around[v] | scope) ^ gone
-            heappush(queue, (cells(around[v]), v, around[v]))
+        for v in staying:
+            heappush(queue, (rank(v, around), v, around[v]))

@@ -5,12 +5,14 @@ Variables are positions in the network, and `seen` maps each observed one to its
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import reduce
 from operator import mul
 
 from reference.arithmetic import Number, common_digits, within_digits, within_limit
 from reference.dag import DAG, members
-from reference.elimination import Step, eliminate, plan
+from reference.elimination import Rank, Step, eliminate, new_links, plan
+from reference.errors import TooLarge
 from reference.factors import MAX_CELLS, Factor
 from reference.node import Node, as_factor
 
@@ -44,14 +46,11 @@ class Inference(ABC):
         start = query | given & self.with_zeros if query else given
         tables = members(dag.bayes_ball(start, given, dag.with_ancestors(query | given)))
         scopes = [self.families[v] & ~given for v in tables]
-        steps, work, most = [], 0, self.max_multiplications(tables)
-        for step in plan(scopes, query, self.cells, self.small):
-            cells = self.cells(step[1])
-            work += cells * len(step[0])
-            if cells > self.max_cells or work > most:
-                within_limit(cells, self.max_cells, "cells in a table that this query needs")
-                within_limit(work, most, "multiplications for this query")
-            steps.append(step)
+        most = self.max_multiplications(tables)
+        try:
+            steps = self._plan(scopes, query, most, self._smallest_product)
+        except TooLarge:
+            steps = self._plan_harder(dag, scopes, query, most)
         return self.carry_out(steps, tables, given, seen)
 
     def cells(self, scope: int) -> int:
@@ -72,6 +71,26 @@ class Inference(ABC):
         self, steps: list[Step], tables: Sequence[int], given: int, seen: Seen
     ) -> list[Number]:
         """Condition the tables of these variables on the evidence, and follow the plan."""
+
+    def _plan(self, scopes: list[int], query: int, most: int, rank: Rank) -> list[Step]:
+        steps, work = [], 0
+        for step in plan(scopes, query, self.cells, self.small, rank):
+            cells = self.cells(step[1])
+            work += cells * len(step[0])
+            within_limit(cells, self.max_cells, "cells in a table that this query needs")
+            within_limit(work, most, "multiplications for this query")
+            steps.append(step)
+        return steps
+
+    def _smallest_product(self, v: int, around: Mapping[int, int]) -> int:
+        return self.cells(around[v])
+
+    def _plan_harder(self, dag: DAG, scopes: list[int], query: int, most: int) -> list[Step]:
+        """No order is best everywhere: min-fill suits pedigrees, and roots first suits grids."""
+        with suppress(TooLarge):
+            return self._plan(scopes, query, most, new_links)
+        place = {v: k for k, v in enumerate(dag.order)}
+        return self._plan(scopes, query, most, lambda v, _: place[v])
 
 
 class ExactInference(Inference):

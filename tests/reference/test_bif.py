@@ -80,6 +80,11 @@ def test_states_may_have_odd_names(state):
     assert read(LAWN.replace("grey", state)).posterior("lawn", {"sky": state})["wet"] == 0.4
 
 
+def test_an_accent_is_the_same_however_it_is_composed():
+    text = LAWN.replace("(grey)", "(gre\u0301y)").replace("grey", "gr\u00e9y")
+    assert read(text).posterior("lawn", {"sky": "gr\u00e9y"})["wet"] == 0.4
+
+
 def test_rounded_thirds_are_accepted():
     net = read(LAWN.replace("0.5, 0.3, 0.2", "0.3333333, 0.3333333, 0.3333333"))
     assert net.posterior("sky")["grey"] == pytest.approx(1 / 3, abs=1e-12)

@@ -1,5 +1,6 @@
 import random
 from fractions import Fraction as F
+from itertools import product
 
 import numpy as np
 import pytest
@@ -139,3 +140,12 @@ def test_an_oversized_query_is_refused_before_any_table_is_built(posterior, numb
     monkeypatch.delattr(r.Factor, "__mul__")
     with pytest.raises(r.TooLarge, match="the limit is"):
         posterior(net, "0", dict.fromkeys(pairs, True))
+
+
+def test_a_grid_that_defeats_the_greedy_order_is_still_answered():
+    """Each node copies its left or upper neighbour at random, so all share the corner's chance."""
+    tables = {"0,0": 0.3}
+    for i, j in list(product(range(15), repeat=2))[1:]:
+        parents = [f"{a},{b}" for a, b in [(i - 1, j), (i, j - 1)] if min(a, b) >= 0]
+        tables[f"{i},{j}"] = (parents, [0, 1] if len(parents) == 1 else [0, 0.5, 0.5, 1])
+    assert r.binary_network(tables).posterior("14,14")[True] == pytest.approx(0.3)
