@@ -4,7 +4,7 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
-from wtforms import DateTimeLocalField, IntegerField, SelectField
+from wtforms import DateTimeLocalField, IntegerField, SelectChoice, SelectField
 from wtforms.validators import InputRequired, NumberRange, Optional
 
 from grader.course import clock
@@ -49,14 +49,16 @@ def count(
 
 
 def choice(label: str, options: dict[Any, str]) -> Any:
-    return SelectField(label, choices=[(value.value, text) for value, text in options.items()])
+    return SelectField(
+        label, choices=[SelectChoice(value.value, text) for value, text in options.items()]
+    )
 
 
 class CourseForm(Form):
     title = line("Title", "Such as “Probability, spring term”.")
     time_zone = SelectField(
         "Time zone",
-        choices=lambda: [(zone, zone.replace("_", " ")) for zone in time_zones()],
+        choices=lambda: [SelectChoice(zone, zone.replace("_", " ")) for zone in time_zones()],
         description="Deadlines are in it.",
     )
 

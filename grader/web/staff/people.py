@@ -4,6 +4,7 @@ from base64 import b64decode, b64encode
 
 from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
+from wtforms import SelectChoice
 
 from grader.course import audit, extensions, links, members, overview, rosters
 from grader.course.courses import Role
@@ -85,7 +86,7 @@ def _person_page(visit: Visit, member_id: int, form: ExtensionForm, link: str = 
     course = visit.seat.course
     member = members.get(visit.db, course, member_id)
     theirs = overview.of_student(visit.db, members.seat_of(course, member))
-    form.assignment_id.choices = [(each.id, each.title) for each, _ in theirs.assignments]
+    form.assignment_id.choices = [SelectChoice(str(a.id), a.title) for a, _ in theirs.assignments]
     events = audit.trail(visit.db, course.id, member_id=member_id)
     context = {"member": member, "overview": theirs, "events": events, "link": link}
     return page("staff/person.html", 200, form=form, **context)

@@ -1,0 +1,68 @@
+import csv
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from grader.cli import main
+from grader.course import members
+from tests.support.school import RIGHT, TWO_DRAWS, WRONG_KEY
+
+
+@pytest.fixture
+def grader(school, data):
+    def run(*arguments, status=0):
+        result = CliRunner().invoke(main, [*map(str, arguments), "--data", str(data)])
+        assert result.exit_code == status, result.output
+        return result.stderr if status else result.stdout
+
+    return run
+
+
+def test_a_roster_is_tried_imported_and_given_links(grader, school, tmp_path, browse):
+    roster = tmp_path / "roster.csv"
+    roster.write_text("Name,Email,Student ID,Section\nSample One,One@example.edu,007,A\n")
+    command = ("roster", "import", roster, "--course", "sample", "--json")
+    one = {"name": "Sample One", "email": "One@example.edu", "student_id": "007", "section": "A"}
+    assert json.loads(grader(*command, "--dry-run")) == [{"login": "one@example.edu", **one}]
+    assert not school.db.execute(members.students(school.course)).all()
+    assert grader(*command) == grader(*command)
+    table = grader("roster", "links", "--course", "sample", "--url", "http://localhost")
+    (row,) = csv.DictReader(table.splitlines())
+    assert "This link is for Sample One" in browse().get(row["link"]).text
+
+
+def test_the_operator_resets_any_password(grader, browse):
+    link = grader("reset-password", "Sample-Instructor", "--url", "http://localhost").strip()
+    assert "Course sample" in browse().press(link, "Set the", {"password": "x" * 10}).text
+    assert "No account has" in grader("reset-password", "nobody", status=2)
+
+
+def test_exported_answers_are_raw_but_cannot_run(grader, school):
+    school.submit(school.enrol(), school.assign(), red="=1-0.63", twice="0,1369")
+    rows = csv.DictReader(grader("export", "submissions").splitlines())
+    assert [(row["answer"], row["verdict"]) for row in rows] == [
+        ("'=1-0.63", "correct"),
+        ("0,1369", "correct"),
+    ]
+    assert json.loads(grader("export", "submissions", "--json"))[0]["answer"] == "=1-0.63"
+
+
+def test_a_regrade_is_a_preview_until_it_is_applied(grader, school):
+    item, student = school.assign(WRONG_KEY), school.enrol()
+    school.submit(student, item, **RIGHT)
+    school.publish(TWO_DRAWS)
+    command = ("regrade", "two-draws", "--course", "sample")
+    assert "student1: 5 → 10" in grader(*command)
+    assert grader("export", "grades", "--course", "sample").strip().endswith(",5,5")
+    grader(*command, "--apply")
+    assert grader("export", "grades", "--course", "sample").strip().endswith(",10,10")
+
+
+def test_an_unknown_course_is_named_and_spoils_no_file(grader, tmp_path):
+    file = tmp_path / "grades.csv"
+    file.write_text("earlier")
+    assert "courses are: sample" in grader(
+        "export", "grades", "--course", "x", "-o", file, status=2
+    )
+    assert file.read_text() == "earlier"

@@ -1,0 +1,58 @@
+"""What people do in Chromium, by the words on the page."""
+
+from grader.marking import split_answer
+from tests.support.school import PASSWORD
+
+PHONE = {"viewport": {"width": 360, "height": 740}}
+
+
+def press(tab, name):
+    with tab.expect_navigation():
+        tab.get_by_role("button", name=name).click()
+
+
+def follow(tab, name):
+    with tab.expect_navigation():
+        tab.get_by_role("link", name=name).first.click()
+
+
+def fill(tab, **fields):
+    for name, text in fields.items():
+        tab.fill(f"[name={name}]", text)
+
+
+def create_account(tab, link, **details):
+    tab.goto(link)
+    fill(tab, **details, password=PASSWORD)
+    press(tab, "Create my account")
+
+
+def sign_in(tab, login, password=PASSWORD):
+    tab.goto("/login")
+    fill(tab, login=login, password=password)
+    press(tab, "Sign in")
+
+
+def start_course(tab, set_up_link):
+    create_account(tab, set_up_link, name="Sample Instructor", login="instructor")
+    follow(tab, "New course")
+    fill(tab, title="Sample course", short_name="sample")
+    tab.select_option("[name=time_zone]", "UTC")
+    press(tab, "Create the course")
+
+
+def answer(tab, problem, answers):
+    """Type or tick the answers, submit them, and return each part's verdict."""
+    for id, text in answers.items():
+        values = split_answer(problem.parts[id].kind.name, text)
+        for index, field in enumerate(tab.locator(f"#part-{id} input").all()):
+            match field.get_attribute("type"):
+                case "text":
+                    field.fill(values[index])
+                case "checkbox":
+                    field.set_checked(field.get_attribute("value") in values)
+                case "radio" if field.get_attribute("value") in values:
+                    field.check()
+    press(tab, "Submit answers")
+    marks = {id: tab.locator(f"#part-{id} .mark") for id in answers}
+    return {id: mark.get_attribute("class").split()[1] for id, mark in marks.items()}
