@@ -98,7 +98,8 @@ class _Survey:
         self.total_seconds += self.seconds[seed]
         with problem.working():
             look = [(part["ask"], sorted(part["options"])) for part in sheet["parts"]]
-            self.looks.add(hash(repr([sheet["statement"], look])))
+            keys = [example(part.key) for part in problem.parts.values()]
+            self.looks.add(hash((sheet["statement"], repr(look), *keys)))
             _render(problem, fully=seed < FULLY_RENDERED)
             restored = restore(self.exercise, json.loads(json.dumps(stored)))
             _mark_model_answers(problem, restored)

@@ -18,6 +18,11 @@ QUOTING = (
     " indented line after >"
 )
 
+_PASTED = {
+    "\t": "indent with spaces, not tabs",
+    "\xa0": "replace the no-break spaces near here with ordinary ones",
+    "```": "remove the ``` lines around the spec",
+}
 # In double quotes, "\times" would silently begin with a tab, and "\beta" with a backspace.
 _ESCAPE = re.compile(r"(?<!\\)(\\\\)*\\([0abefrv]|[nt][a-z]|x[01]|u00[01]|U000000[01])")
 
@@ -131,8 +136,9 @@ class Document:
         mark = (error.context_mark if unclosed else None) or error.problem_mark
         line = mark.line + 1 if mark else 1
         field = self.place(next(reversed(self._lines))).field
-        tabbed = any("\t" in text for text in self._source.split("\n")[line - 1 : line + 1])
-        advice = "indent with spaces, not tabs" if tabbed else f"check the indentation; {QUOTING}"
+        near = "\n".join(self._source.splitlines()[max(line - 2, 0) : line + 1])
+        pasted = (advice for sign, advice in _PASTED.items() if sign in near)
+        advice = next(pasted, f"check the indentation; {QUOTING}")
         return SpecError(self.file, line, field, f"not valid YAML ({error.problem}): {advice}")
 
 

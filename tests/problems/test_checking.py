@@ -80,6 +80,39 @@ def test_rounding_that_no_key_depends_on_is_sound(fields):
     assert check(exercise(**fields), seeds=100).findings == []
 
 
+SPELT_OUT = r"""
+title: Posterior after a positive test
+topic: bayes
+params:                                  # drawn in order
+  prevalence: between(0.01, 0.20, 0.005) # low, high, step
+  sensitivity: between(0.80, 0.99, 0.01)
+  false_alarm: pick([0.04, 0.05, 0.08, 0.1, 0.12])
+require:
+  - false_alarm != 1 - sensitivity
+statement: |
+  {{ percent(prevalence) }} of the people screened have a disease. ...
+parts:
+  positive:
+    ask: What is the probability that a test comes back positive?
+    kind: probability
+    answer: prevalence * sensitivity + (1 - prevalence) * false_alarm
+  posterior:
+    ask: A test is positive. What is the probability that this person has the disease?
+    kind: probability
+    answer: prevalence * sensitivity / positive   # names an earlier part
+    mistakes:
+      inverse:
+        answer: sensitivity
+        say: This looks like $P(+ \mid D)$. The question asks for $P(D \mid +)$.
+solution: |
+  ...
+"""
+
+
+def test_a_spec_with_its_formulas_spelt_out_passes():
+    assert check(parse_exercise(SPELT_OUT, "spelt-out")).findings == []
+
+
 def test_the_starter_passes_with_progress_and_a_report_in_json():
     ticks = []
     report = check(parse_exercise(starter_spec("no"), "no"), 200, lambda: ticks.append(1))

@@ -31,6 +31,8 @@ GOOD = spec()
         (GOOD.replace("  a:", "  csrf_token:"), 7, "parts.csrf_token", "another name"),
         (GOOD.replace("  a:", "  p:"), 7, "parts.p", "already a param"),
         (GOOD.replace("  a:", "  a-b:"), 7, "parts.a-b", "a name is"),
+        (GOOD.replace("title: ", "title:\xa0"), 2, "", "no-break"),
+        (f"```yaml\n{GOOD}```", 1, "", "remove the ```"),
         (GOOD + "title: Again", 12, "title", "first is on line 1"),
         (GOOD + "---\ntitle: Again", 13, "", "one spec"),
         (GOOD + "difficulty: tough", 12, "difficulty", "'easy'"),

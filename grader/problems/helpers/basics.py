@@ -49,7 +49,8 @@ def max_(*values: Any) -> Any:
 
 def argmax(values: Any) -> Any:
     """The key (of a dict) or position (in a list) of the greatest value; the first, on a tie."""
-    pairs = values.items() if isinstance(values, dict) else enumerate(items_of(values))
+    listed = _listed((values,))
+    pairs = values.items() if isinstance(values, dict) else enumerate(listed)
     return max(pairs, key=lambda pair: pair[1])[0]
 
 

@@ -11,6 +11,7 @@ from grader import rendering
 from grader.problems.errors import Fault
 from grader.problems.helpers.basics import list_
 from grader.problems.language.budget import spend
+from grader.problems.language.operators import entry
 from grader.problems.language.values import Number, describe
 from grader.problems.language.writing import rounded_to
 from grader.rendering import Figure
@@ -61,7 +62,7 @@ def network_tables(network: reference.Network, nodes: Any = None) -> Figure:
     _expect(network, reference.Network)
 
     def table(name: str) -> Figure:
-        node = network.tables[name]
+        node = entry(network.tables, name)
         parents: Any = {parent: network.states[parent] for parent in node.parents}
         shown = slice(1 if node.states == (False, True) else 0, None)
         states: Any = node.states[shown]
@@ -112,6 +113,7 @@ def _beta_height(alpha: float, beta: float, x: float) -> Number:
 
 def corners(curve: Any) -> list[tuple[Number, Number]]:
     """Points along a curve of pieces, such as a `uniform_density`, for the plots."""
+    reference.area(curve)  # refuses what is not a curve
     points = []
     for low, high, coefficients in list_(curve):
         steps = 1 if len(coefficients) <= 2 else 40

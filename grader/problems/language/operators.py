@@ -21,6 +21,8 @@ def _divide(a: Number, b: Number) -> Number:
 def _power(base: Number, exponent: Number) -> Number:
     spend(10)
     if isinstance(base, float) or not isinstance(exponent, int):
+        if base < 0 and exponent % 1:
+            raise Fault("a negative number has only whole powers")
         return math.pow(base, exponent)
     allow_bits((max(abs(base.numerator), base.denominator) - 1).bit_length() * abs(exponent) // 2)
     return Fraction(base) ** exponent

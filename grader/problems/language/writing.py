@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from fractions import Fraction
@@ -73,12 +73,20 @@ def join(separator: str, values: Any) -> str:
 
 def formatted(value: Any, style: str) -> str:
     """`{value:style}` in an f-string. A half is rounded away from zero, as on paper."""
-    if not _STYLE.fullmatch(style):
-        raise Fault(f"the format {shorten(style)!r} is not supported; try .3f, .1% or .3g")
-    if isinstance(value, int) and style and "." not in style:
-        return format(value, style)
+    if not style:
+        return write(value)
+    if _STYLE.fullmatch(style):
+        with suppress(ValueError):
+            return _in_style(value, style)
+    wanted = f"{describe(value)} cannot have the format {shorten(style)!r}"
+    raise Fault(f"{wanted}; a number takes one such as .3f, .1% or .3g")
+
+
+def _in_style(value: Any, style: str) -> str:
     if "." not in style:
-        return format(write(value), style)
+        return (
+            format(value, style) if type(value) is int else format(write(value), style.strip(","))
+        )
     top, bottom = exactly(value).as_integer_ratio()
     with localcontext(prec=len(str(top)) + 60, rounding=ROUND_HALF_UP):
         return rounded_to(value, format(Decimal(top) / bottom, style))
