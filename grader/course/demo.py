@@ -1,0 +1,165 @@
+"""A sample course, part of the way through its term."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from random import Random
+from secrets import token_hex
+
+from sqlalchemy import Connection, select
+
+from grader.course import (
+    accounts,
+    assignments,
+    clock,
+    courses,
+    issuing,
+    members,
+    schema,
+    submissions,
+)
+from grader.course.accounts import Rank
+from grader.course.assignments import Assignment
+from grader.course.courses import Role, Seat
+from grader.course.database import writing
+from grader.course.errors import RefusedError
+from grader.course.simulation import Learner
+from grader.course.standing import changed
+from grader.course.terms import Rules, When
+from grader.course.versions import BUILT_INS
+from grader.course.work import Work
+
+SHORT_NAME = "demo"
+MAX_STUDENTS = 5000
+POINTS = 10
+PATIENCE = 5  # tries at one problem
+
+# Title, days until it is due, and exercises, of which those that this release has are set.
+HOMEWORK = (
+    ("Homework 1: joint distributions", -15, ("marginals",)),
+    ("Homework 2: Bayes' theorem", -8, ("positive-test",)),
+    ("Homework 3: Bayesian networks", 4, ("cpt-size", "d-separation")),
+)
+
+
+@dataclass(frozen=True)
+class Login:
+    login: str
+    password: str
+
+
+@dataclass(frozen=True)
+class Demo:
+    instructor: Login
+    students: list[Login]
+    item_id: int  # an open `positive-test` that nobody has answered
+
+
+def fill(db: Connection, students: int, progress: Callable[[int], None] = lambda _: None) -> Demo:
+    """All or nothing, and only in a database that has no account yet."""
+    teacher = Login("instructor", token_hex(8))
+    logins = [Login(f"student{n}", token_hex(8)) for n in range(1, students + 1)]
+    with writing(db):
+        if db.scalar(select(schema.accounts.c.id).limit(1)):
+            raise RefusedError("This database is in use. The demo fills only an empty one.")
+        instructor = _start_course(db, teacher)
+        homework = [_set_homework(db, instructor, *each) for each in HOMEWORK]
+        rules = Rules(attempts=None, draws=None, solutions=When.FINISHED)
+        warm_up = _set(db, instructor, "Try it yourself", rules, ("positive-test",))
+        # Hashing releases the interpreter's lock, so it runs beside the simulation.
+        with ThreadPoolExecutor(1) as pool:
+            hashes = pool.map(accounts.hash_password, [each.password for each in logins])
+            try:
+                for number, (each, hashed) in enumerate(zip(logins, hashes, strict=True), 1):
+                    _take_course(db, _enrol(db, instructor, number, each, hashed), homework)
+                    progress(1)
+            finally:
+                pool.shutdown(cancel_futures=True)
+    return Demo(teacher, logins, warm_up.items[0].id)
+
+
+def _start_course(db: Connection, teacher: Login) -> Seat:
+    hashed = accounts.hash_password(teacher.password)
+    account = accounts.create(db, teacher.login, "Sample Instructor", hashed, Rank.ADMIN)
+    return courses.create(db, account, SHORT_NAME, "Sample course in probability", "UTC")
+
+
+def _set_homework(
+    db: Connection, seat: Seat, title: str, days: int, names: tuple[str, ...]
+) -> Assignment:
+    due_at = clock.now().replace(hour=23, minute=59, second=0, microsecond=0) + timedelta(days)
+    rules = Rules(opens_at=due_at - timedelta(10), due_at=due_at, closes_at=due_at + timedelta(3))
+    return _set(db, seat, title, rules, names)
+
+
+def _set(
+    db: Connection, seat: Seat, title: str, rules: Rules, names: tuple[str, ...]
+) -> Assignment:
+    points = {name: POINTS for name in names if name in BUILT_INS}
+    return assignments.get(db, seat.course, assignments.create(db, seat, title, rules, points))
+
+
+def _enrol(db: Connection, instructor: Seat, number: int, login: Login, hashed: str) -> Seat:
+    account = accounts.create(db, login.login, f"Sample Student {number}", hashed)
+    member_id = members.add(
+        db,
+        instructor,
+        account.login,
+        role=Role.STUDENT,
+        name=account.name,
+        email=f"{account.login}@example.edu",
+        student_id=f"S{number:05}",
+        section="Section A" if number % 2 else "Section B",
+    )
+    members.claim(db, instructor.course, member_id, account)
+    return Seat(instructor.course, account.id, member_id, Role.STUDENT)
+
+
+def _take_course(db: Connection, seat: Seat, homework: list[Assignment]) -> None:
+    random = Random(seat.member_id)
+    learner = Learner(random.gauss(0.5, 1.3), random)
+    for assignment in homework:
+        if at := _sitting(learner, assignment.rules):
+            for item in assignment.items:
+                at = _do_exercise(db, learner, issuing.open_problem(db, seat, item.id, at))
+
+
+def _sitting(learner: Learner, rules: Rules) -> datetime | None:
+    """When the student sits down to an assignment, if they have by now."""
+    assert rules.due_at
+    if not learner.happens(3.5):
+        return None
+    random, latest = learner.random, clock.now() - timedelta(hours=6)
+    if rules.due_at > latest:
+        return latest - timedelta(random.uniform(0, 4)) if learner.happens(1.2) else None
+    days_early = random.triangular(0.2, 6, 0.5) if learner.happens(2.2) else -random.uniform(0, 2)
+    return rules.due_at - timedelta(days_early)
+
+
+def _do_exercise(db: Connection, learner: Learner, work: Work) -> datetime:
+    """Try, and perhaps try again with new numbers. Returns the time when that is over."""
+    work = _do_problem(db, learner, work)
+    if work.row.score < 1 and work.is_finished() and learner.happens(-0.5):
+        issuing.redraw(db, work)
+        work = _do_problem(db, learner, _later(db, work, minutes=1))
+    return work.at
+
+
+def _do_problem(db: Connection, learner: Learner, work: Work) -> Work:
+    problem = work.problem()
+    for attempt in range(PATIENCE):
+        fixed = [part["id"] for part in work.parts if not work.can_change(part)]
+        kept = {id: work.standing[id]["answer"] for id in fixed}
+        answers = learner.answers(problem, kept, attempt)
+        if changed(work.standing, answers):
+            submissions.submit(db, work, submissions.Form(str(attempt), answers))
+            work = _later(db, work, minutes=learner.random.uniform(1, 9))
+        if work.row.score == 1 or work.is_finished() or not learner.happens(2.5):
+            break
+    return work
+
+
+def _later(db: Connection, work: Work, minutes: float) -> Work:
+    at = work.at + timedelta(minutes=minutes)
+    return issuing.open_problem(db, work.seat, work.row.item_id, at)
