@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Iterator, Mapping
-from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 from typing import Any, ClassVar, Generic, TypeVar
@@ -209,8 +208,10 @@ class Kind(ABC, Generic[Value]):
 
     def _typable(self, mistakes: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
         for name, value in mistakes:
-            with suppress(BadPart):
+            try:
                 yield name, self.mistake(value)
+            except BadPart:
+                continue
 
 
 _USUAL = Tolerance()

@@ -110,8 +110,9 @@ class _Work:
                 if kind.matches(value, other):
                     verdict, note = (Verdict.CORRECT, "") if other in accepted else _CARRIED
                     return Mark(verdict, FULL_CREDIT, read_as, note), other
-        if erring:
-            mistake = kind.closest_mistake(value, [*mistakes, *_mistakes(question, erring)])
+        if further := [each for each in _mistakes(question, erring) if each not in mistakes]:
+            found = [each for each in mistakes if each[0] == mistake]
+            mistake = kind.closest_mistake(value, found + further)
         return kind.mark_wrong(value, read_as, key, mistake, others), None
 
     def workings(self, question: Question) -> tuple[list[Values], list[Values]]:
@@ -154,5 +155,7 @@ def _keys(question: Question, workings: Iterable[Values]) -> Iterator[Any]:
 
 def _mistakes(question: Question, workings: Iterable[Values]) -> Iterator[tuple[str, Any]]:
     for values, (name, formula) in product(workings, question.mistakes.items()):
-        with suppress(*IMPOSSIBLE):
+        try:
             yield name, formula(values)
+        except IMPOSSIBLE:
+            continue

@@ -15,6 +15,10 @@ class Mistake:
     when: Expression | None
     say: Prose
 
+    @property
+    def names(self) -> frozenset[str]:
+        return self.answer.names | self.when.names if self.when else self.answer.names
+
 
 @dataclass(frozen=True, slots=True)
 class PartSpec:

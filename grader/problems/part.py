@@ -191,10 +191,12 @@ class Part:
                 return self.key
             return self._with_test(self.spec.answer(known := names(earlier)), known)
 
-        def wrong(mistake: Mistake, earlier: Mapping[str, Any]) -> Any:
+        def wrong(id: str, mistake: Mistake, earlier: Mapping[str, Any]) -> Any:
+            if self.spec.uses.isdisjoint(mistake.names):  # the same whatever the student wrote
+                return self._mistakes[id]
             return self._mistaken(mistake, names(earlier))
 
-        mistakes = {id: partial(wrong, mistake) for id, mistake in self.spec.mistakes.items()}
+        mistakes = {id: partial(wrong, id, each) for id, each in self.spec.mistakes.items()}
         return Question(self.kind, key, mistakes, self.spec.uses)
 
 

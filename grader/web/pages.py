@@ -1,13 +1,14 @@
 """What all pages share: rendering, addresses, downloads, and the templates' filters."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, MutableMapping
 from datetime import datetime
 from typing import Any
 from urllib.parse import urlencode
 
 from flask import Flask, Response, current_app, flash, redirect, request, session, url_for
 from flask import get_flashed_messages as flashed
+from flask.templating import Environment
 from flask_wtf.csrf import generate_csrf
 from werkzeug.routing import IntegerConverter
 from werkzeug.wrappers import Response as Redirect
@@ -21,7 +22,14 @@ class IdConverter(IntegerConverter):
     regex = r"[0-9]{1,9}"  # what both databases hold in an integer
 
 
+class Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's chain of mappings is walked at every import, a tenth of a page's time."""
+        return self.globals | dict(d) if d else self.globals
+
+
 def install(app: Flask) -> None:
+    app.jinja_environment = Templates
     app.url_map.converters["id"] = IdConverter
     app.url_defaults(_stay_in_course)
     app.jinja_env.filters.update(
