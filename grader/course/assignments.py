@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
-from grader.course import clock, credit, schema, versions
+from grader.course import clock, credit, outbox, schema, versions
 from grader.course.courses import Course, Role, Seat
 from grader.course.database import writing
 from grader.course.errors import NotFoundError, RefusedError
@@ -93,7 +93,7 @@ def edit(
         _set_items(db, seat, old, points)
         if (rules.due_at, rules.late_percent) != (old.rules.due_at, old.rules.late_percent):
             credit.recompute(db, id)
-        credit.changed(db, id)
+        outbox.queue(db, id)
         before = asdict(old.rules) | {item.name: item.points for item in old.items}
         changes = _describe(seat.course, before, asdict(rules) | dict(points))
         seat.record(db, "edited an assignment", "; ".join([title, *changes]))

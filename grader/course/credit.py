@@ -69,7 +69,3 @@ def recompute(db: Connection, assignment_id: int, member_id: int | None = None) 
     ]
     if for_update:
         db.execute(UPDATE_STANDING, for_update)
-
-
-def changed(db: Connection, assignment_id: int, member_id: int | None = None) -> None:
-    """Called in the transaction that changes one student's score, or everyone's."""

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, delete, insert, select
 
-from grader.course import assignments, clock, credit, members, schema
+from grader.course import assignments, clock, credit, members, outbox, schema
 from grader.course.courses import Seat
 from grader.course.database import writing
 from grader.course.schema import Record, extensions
@@ -55,6 +55,6 @@ def grant(
             row = {"due_at": due_at, "closes_at": closes_at, "extra_attempts": extra_attempts}
             db.execute(insert(extensions), whose | row)
         credit.recompute(db, assignment_id, member_id)
-        credit.changed(db, assignment_id, member_id)
+        outbox.queue(db, assignment_id, member_id)
         action = "granted an extension" if granted else "removed an extension"
         seat.record(db, action, "; ".join([assignment.title, *granted]), member_id)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, func, insert, select
 
-from grader.course import assignments, credit, members
+from grader.course import assignments, members, outbox
 from grader.course.assignments import Assignment
 from grader.course.courses import Course, Seat
 from grader.course.database import writing
@@ -79,6 +79,6 @@ def override(
         item = assignments.get_item(db, seat.course, item_id)
         members.get(db, seat.course, member_id)
         db.execute(insert(overrides), row | {"actor_id": seat.account_id})
-        credit.changed(db, item.assignment_id, member_id)
+        outbox.queue(db, item.assignment_id, member_id)
         action = "lifted an override" if points is None else f"overrode a score to {points:g}"
         seat.record(db, action, f"{item.title}: {reason}", member_id)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, insert, select, update
 
-from grader.course import credit, gradebook, members, versions
+from grader.course import credit, gradebook, members, outbox, versions
 from grader.course.courses import Seat
 from grader.course.database import writing
 from grader.course.schema import Record, items, problems, regrades, remarks, standings, submissions
@@ -92,7 +92,7 @@ def apply(db: Connection, seat: Seat, plan: Plan, *, may_fall: bool) -> None:
         regrade_id = db.execute(new.returning(regrades.c.id)).scalar_one()
         fitting = {id: replays[id] for id in stamps if not replays[id].fault}
         _write(db, fitting, regrade_id, version.id, may_fall)
-        credit.changed(db, item.assignment_id)
+        outbox.queue(db, item.assignment_id)
         falling = "scores may fall" if may_fall else "no score falls"
         seat.record(db, "regraded", f"{item.title} by version {version.number}; {falling}")
 

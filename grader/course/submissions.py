@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, bindparam, insert, select
 from sqlalchemy.exc import IntegrityError
 
-from grader.course import audit, credit
+from grader.course import audit, credit, outbox
 from grader.course.database import writing
 from grader.course.errors import RefusedError
 from grader.course.issuing import visible
@@ -93,7 +93,7 @@ def _store(db: Connection, work: Work, form: Form) -> bool:
             return False
         db.execute(_INSERT, submission)
         if standing["credit"] != row.credit or not row.submitted:
-            credit.changed(db, row.assignment_id, work.seat.member_id)
+            outbox.queue(db, row.assignment_id, work.seat.member_id)
     return True
 
 
