@@ -7,19 +7,29 @@ inside `writing`.
 import fcntl
 import os
 import sqlite3
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from functools import cache
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+from sqlalchemy.exc import TimeoutError as BusyError
 
 from grader.errors import InputError
 
 SQLITE_FILE = "grader.sqlite3"
 CONNECTIONS = 10
-TIMEOUT_SECONDS = 5
+CONNECT_SECONDS = 5
+# How long to wait for a lock: in the service, where a student waits too, and in a command.
+SERVICE_PATIENCE = 10
+COMMAND_PATIENCE = 600
+# PostgreSQL's advisory locks: any numbers, as long as every release uses the same.
+MIGRATION_LOCK = 0x6261796573
+SERVING_LOCK = MIGRATION_LOCK + 1  # shared by the service's connections
 
 
 def database_url(data: Path) -> URL:
@@ -34,7 +44,8 @@ def database_url(data: Path) -> URL:
     raise InputError("GRADER_DATABASE_URL must look like postgresql://user:password@host/database.")
 
 
-def open_engine(url: URL) -> Engine:
+def open_engine(url: URL, *, serving: bool = True) -> Engine:
+    patience = SERVICE_PATIENCE if serving else COMMAND_PATIENCE
     on_sqlite = url.get_backend_name() == "sqlite"
     engine = create_engine(
         url,
@@ -43,10 +54,15 @@ def open_engine(url: URL) -> Engine:
         pool_use_lifo=True,
         pool_pre_ping=not on_sqlite,  # a restart of PostgreSQL must not fail the next request
         hide_parameters=True,  # or errors would put answers and password hashes in the log
-        connect_args={"timeout" if on_sqlite else "connect_timeout": TIMEOUT_SECONDS},
+        connect_args={"timeout": patience} if on_sqlite else {"connect_timeout": CONNECT_SECONDS},
+        execution_options={"patience": patience},
     )
     if on_sqlite:
         event.listen(engine, "connect", _configure_sqlite)
+    else:
+        from grader.course.postgres import configure  # psycopg is slow to import
+
+        configure(engine, patience, serving=serving)
     return engine
 
 
@@ -66,7 +82,7 @@ def writing(db: Connection) -> Iterator[None]:
         yield
         return
     path = sqlite_path(db.engine)
-    with turn_to_write(path) if path else nullcontext():
+    with turn_to_write(db, path) if path else nullcontext():
         db.exec_driver_sql("BEGIN IMMEDIATE" if path else "BEGIN")
         state["writing"] = True
         try:
@@ -82,14 +98,53 @@ def writing(db: Connection) -> Iterator[None]:
 
 
 @contextmanager
-def turn_to_write(path: Path) -> Iterator[None]:
-    """Queue writers in the kernel, where SQLite would have them sleep and poll."""
-    folder = os.open(path.parent, os.O_RDONLY)
+def snapshot(db: Connection) -> Iterator[None]:
+    """Every read in the block sees the same instant. Writers are not held up."""
+    on_sqlite = db.engine.name == "sqlite"
+    db.exec_driver_sql("BEGIN" if on_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
     try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
         yield
     finally:
-        os.close(folder)
+        with suppress(SQLAlchemyError):
+            db.exec_driver_sql("ROLLBACK")
+
+
+@contextmanager
+def turn_to_write(db: Connection, path: Path) -> Iterator[None]:
+    """Queue SQLite's writers, which it would have sleep for up to 100 ms between tries.
+
+    Threads queue within their process. The first of each asks for the folder's lock over and
+    over, since a call that waits for it could never give up.
+    """
+    patience = db.get_execution_options()["patience"]
+    deadline, queue = time.monotonic() + patience, _queue(path)
+    if not queue.acquire(timeout=patience):
+        raise BusyError(_BUSY)
+    try:
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            _lock(folder, deadline)
+            yield
+        finally:
+            os.close(folder)
+    finally:
+        queue.release()
+
+
+_BUSY = "another process has been writing to it for too long"
+
+
+@cache
+def _queue(_path: Path) -> threading.Lock:
+    return threading.Lock()
+
+
+def _lock(folder: int, deadline: float) -> None:
+    while time.monotonic() < deadline:
+        with suppress(BlockingIOError):
+            return fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        time.sleep(0.0003)
+    raise BusyError(_BUSY)
 
 
 def upsert(db: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:

@@ -1,13 +1,15 @@
 """The server's own secrets, made on first use."""
 
-import os
 from collections.abc import Callable
+from pathlib import Path
 from secrets import token_urlsafe
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, delete, insert, select
 
 from grader.course.database import sqlite_path, upsert, writing
+from grader.course.files import replacing
 from grader.course.schema import secrets
+from grader.errors import InputError
 
 KEY_FILE = "secret-key"
 
@@ -17,16 +19,33 @@ def secret_key(db: Connection) -> str:
     database = sqlite_path(db.engine)
     if database is None:
         return shared_secret(db, KEY_FILE, token_urlsafe)
-    path = database.with_name(KEY_FILE)
-    with writing(db), open(path, "a+", opener=_owner_only) as file:
-        if file.tell() == 0:
-            file.write(token_urlsafe())
-        file.seek(0)
-        return file.read()
+    with writing(db):
+        key = existing_key(db) or token_urlsafe()
+        if key != _read(path := database.with_name(KEY_FILE)):
+            with replacing(path) as file:
+                file.write(key.encode())
+        db.execute(delete(secrets).filter_by(name=KEY_FILE))
+    return key
 
 
-def _owner_only(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
+def existing_key(db: Connection) -> str | None:
+    database = sqlite_path(db.engine)
+    row: str | None = db.scalar(select(secrets.c.value).filter_by(name=KEY_FILE))
+    return row or (_read(database.with_name(KEY_FILE)) if database else None)
+
+
+def set_key(db: Connection, key: str) -> None:
+    """As a row, so that it is part of the transaction. `secret_key` moves it to SQLite's file."""
+    with writing(db):
+        db.execute(delete(secrets).filter_by(name=KEY_FILE))
+        db.execute(insert(secrets).values(name=KEY_FILE, value=key))
+
+
+def _read(path: Path) -> str | None:
+    try:
+        return path.read_text() if path.exists() else None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
 
 def shared_secret(db: Connection, name: str, make: Callable[[], str]) -> str:

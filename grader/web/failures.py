@@ -3,11 +3,11 @@
 import json
 import logging
 
-from flask import Flask, Response, request
+from flask import Flask, Response, make_response, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
-from sqlalchemy.exc import DataError, InterfaceError, OperationalError
-from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+from sqlalchemy.exc import DataError, InterfaceError, InternalError, OperationalError
+from sqlalchemy.exc import TimeoutError as BusyError
 from werkzeug.exceptions import HTTPException
 
 from grader.course.errors import NotFoundError, RefusedError, TooFastError
@@ -20,6 +20,8 @@ from grader.web.visit import current, loggable_path
 
 log = logging.getLogger("grader")
 
+# PostgreSQL's refusal to write, as a standby, is an InternalError.
+OUTAGES = (OperationalError, InterfaceError, InternalError, BusyError)
 ADVICE = {
     403: "Your role does not let you use this page.",
     404: "There is nothing at this address, or nothing that your account can see.",
@@ -34,7 +36,7 @@ def install(app: Flask) -> None:
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(InputError, _input_error)
     app.register_error_handler(DataError, _unstorable)
-    for outage in (OperationalError, InterfaceError, PoolTimeoutError):
+    for outage in OUTAGES:
         app.register_error_handler(outage, _outage)
     app.register_error_handler(Exception, _bug)
 
@@ -91,6 +93,8 @@ def _unstorable(_error: DataError) -> Response:
 
 def _outage(error: Exception) -> Response:
     log.error("%s the database failed: %s", current().id, getattr(error, "orig", error))
+    if request.endpoint == "home.health":
+        return make_response({"database": "down"}, 503)
     message = "The server cannot use its database just now. Try again in a minute."
     return _failure(503, "Back soon", message)
 

@@ -1,17 +1,20 @@
 """The front page, new courses, and the server's own pages."""
 
+from contextlib import suppress
+
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
-from sqlalchemy import select
-from sqlalchemy.exc import SQLAlchemyError
 
-from grader.course import courses, links, schema
+from grader.course import courses, links, throttle
+from grader.course.errors import TooFastError
+from grader.course.throttle import Rate
 from grader.web.access import Rule, allow
 from grader.web.pages import go, page, site
 from grader.web.staff.forms import NewCourseForm
 from grader.web.visit import Visit
 
 blueprint = Blueprint("home", __name__)
+HEALTH_WRITES = Rate("health checks", burst=100, seconds=0.1)
 
 
 @blueprint.get("/")
@@ -43,8 +46,7 @@ def admin(visit: Visit) -> ResponseReturnValue:
 @blueprint.get("/healthz")
 @allow(Rule.ANYONE)
 def health(visit: Visit) -> ResponseReturnValue:
-    try:
-        visit.db.execute(select(schema.courses.c.id).limit(1)).all()
-    except SQLAlchemyError:
-        return {"database": "down"}, 503
+    """Counting the check is a write, which a full or locked database fails. See `failures`."""
+    with suppress(TooFastError):
+        throttle.charge(visit.db, {"health": HEALTH_WRITES})
     return {"database": "ok"}

@@ -4,11 +4,14 @@ import gc
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from select import select
 from typing import Any
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 from gunicorn.workers.gthread import ThreadWorker
+from sqlalchemy.exc import SQLAlchemyError
 
 from grader.course.database import CONNECTIONS
 from grader.web.visit import seconds_queued
@@ -17,15 +20,43 @@ THREADS = CONNECTIONS - 2
 
 
 class Worker(ThreadWorker):  # type: ignore[misc]
-    """Notes how long each request waits for a thread: a queue must not make work late."""
+    alive: bool
+    sockets: list[Any]
 
     def enqueue_req(self, conn: Any) -> None:
+        """Note how long each request waits for a thread: a queue must not make work late."""
         conn.queued_at = time.monotonic()
         super().enqueue_req(conn)
 
     def handle(self, conn: Any) -> Any:
         seconds_queued.set(time.monotonic() - conn.queued_at)
         return super().handle(conn)
+
+    def handle_quit(self, sig: int, frame: object) -> None:
+        """Ctrl+C, too, lets the requests under way finish."""
+        self.handle_exit(sig, frame)
+
+    def is_parent_alive(self) -> bool:
+        """Without its master a worker must stop, even while browsers keep it busy."""
+        if not super().is_parent_alive():
+            self.alive = False
+        return self.alive
+
+    def set_accept_enabled(self, enabled: bool) -> None:
+        """On stopping, take in who has connected already, and free the port at once."""
+        super().set_accept_enabled(enabled)
+        while self.sockets and not self.alive:
+            listener = self.sockets.pop()
+            while select([listener], [], [], 0)[0]:
+                self.accept(listener)
+            listener.close()
+
+
+def _without_request_text(record: logging.LogRecord) -> bool:
+    """gunicorn quotes a request that it cannot handle, with its link token or cookie."""
+    if str(record.msg).startswith(("Invalid request", "Error handling request")):
+        record.msg, record.args = str(record.msg).partition(": ")[0].partition(" %s")[0], ()
+    return True
 
 
 class Server(BaseApplication):  # type: ignore[misc]
@@ -42,8 +73,14 @@ class Server(BaseApplication):  # type: ignore[misc]
             "control_socket_disable": True,
             "loglevel": "warning",
             "when_ready": lambda _arbiter: ready(),
+            "post_worker_init": lambda _worker: self._connect(),
         }
         super().__init__()
+
+    def _connect(self) -> None:
+        """By this connection `grader restore` can tell that even an idle service is running."""
+        with suppress(SQLAlchemyError):
+            self.app.extensions["engine"].connect().close()
 
     def load_config(self) -> None:
         for name, value in self.options.items():
@@ -55,5 +92,6 @@ class Server(BaseApplication):  # type: ignore[misc]
     def run(self) -> None:
         logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
         logging.getLogger("grader").setLevel(logging.INFO)
+        logging.getLogger("gunicorn.error").addFilter(_without_request_text)
         gc.freeze()  # what is loaded by now stays shared between the workers
         super().run()
