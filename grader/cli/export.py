@@ -3,13 +3,16 @@
 import json
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 
 from grader.cli.options import course_option, data_option, json_option
-from grader.course import assignments, courses, exports, storage
+from grader.course import assignments, courses, exports, privacy, storage
+from grader.course.files import replacing
 from grader.spreadsheets import GRADE_FORMATS, Cell, csv_lines
 
 output_option = click.option(
@@ -19,7 +22,7 @@ output_option = click.option(
 
 @click.group()
 def export() -> None:
-    """Write out submissions or grades."""
+    """Write out submissions, grades, or one student's data."""
 
 
 @export.command()
@@ -58,3 +61,23 @@ def grades(course: str, data: Path, format: str, assignment: str | None, output:
         found = courses.find(db, course)
         chosen = assignments.named(db, found, assignment)
         output.writelines(exports.grades(db, found, chosen, format).chunks)
+
+
+@export.command()
+@click.argument("login")
+@data_option
+@click.option("--course", help="Only what is theirs in the course of this short name.")
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A file to write, not the screen.",
+)
+def student(login: str, data: Path, course: str | None, output: Path | None) -> None:
+    """All that is stored about the person with this LOGIN, as JSON."""
+    with storage.connect(data) as db:
+        person = privacy.find(db, login, courses.find(db, course) if course else None)
+        tables = privacy.export(db, person)
+    text = json.dumps(tables, indent=2, default=datetime.isoformat) + "\n"
+    with replacing(output) if output else nullcontext(sys.stdout.buffer) as file:
+        file.write(text.encode())

@@ -1,0 +1,46 @@
+"""`grader erase`."""
+
+from pathlib import Path
+
+import click
+from sqlalchemy import Connection
+
+from grader.cli.options import data_option
+from grader.course import courses, privacy, storage
+from grader.errors import InputError
+
+
+@click.command()
+@click.argument("login")
+@data_option
+@click.option("--course", help="Only from the course of this short name.")
+@click.option("--yes", is_flag=True, help="Do not ask.")
+def erase(login: str, data: Path, course: str | None, yes: bool) -> None:
+    """Erase the person with this LOGIN, and all their work, for good."""
+    with storage.connect(data) as db:
+        within = courses.find(db, course) if course else None
+        person = privacy.find(db, login, within)
+        privacy.refuse_orphans(db, person)
+        _describe(db, person)
+        if not yes:
+            click.confirm("Erase all this for good?", abort=True)
+        if privacy.find(db, login, within) != person:
+            raise InputError("Their details have changed meanwhile. Run the command again.")
+        privacy.erase(db, person)
+    click.echo("Erased. Backups made before now still hold their data.")
+
+
+def _describe(db: Connection, person: privacy.Person) -> None:
+    click.echo(_inert(person.name))
+    if person.account:
+        click.echo("  their account")
+    for place in person.places:
+        work = f"submissions: {privacy.count_submissions(db, place)}"
+        click.echo(_inert(f"  {place.short_name}: {place.role} {place.name}, {work}"))
+    for copy in storage.upgrade_copies(db):
+        click.echo(f"  {copy}, a copy of the whole database from before an upgrade")
+
+
+def _inert(text: str) -> str:
+    """People choose their own names, which must not steer the terminal."""
+    return "".join(filter(str.isprintable, text))
