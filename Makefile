@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+AXE := axe-core@4.14.1
 
 .PHONY: run test lint bench pins
 
@@ -33,4 +34,5 @@ $(BIN)/python:
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.[dev]'
+	if command -v npm >/dev/null; then npm install --silent --no-save --prefix .venv $(AXE); fi
 	touch $@ .venv/.run

@@ -15,11 +15,10 @@ def pytest_sessionfinish(session):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
-@pytest.fixture(autouse=True)
-def _no_outside_settings(monkeypatch):
+def pytest_configure():
     """Tests must never reach the database that the developer's own shell points to."""
     for name in [name for name in os.environ if name.startswith("GRADER_")]:
-        monkeypatch.delenv(name)
+        del os.environ[name]
 
 
 @pytest.fixture(scope="session")
@@ -31,7 +30,7 @@ def postgres():
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
-def data(request, tmp_path, monkeypatch, _no_outside_settings):
+def data(request, tmp_path, monkeypatch):
     """The data folder of an empty installation, once on each database."""
     if request.param == "postgresql":
         url = request.getfixturevalue("postgres").new_database()

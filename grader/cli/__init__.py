@@ -1,5 +1,7 @@
 """The `grader` command."""
 
+import io
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -7,27 +9,33 @@ import click
 
 from grader.errors import InputError
 
-# Each command's module is imported only when it runs, so that `grader show` loads no database.
-COMMANDS = {
-    "list": "browse.list_exercises",
-    "show": "browse.show",
-    "practice": "practice.practice",
-    "new": "authoring.new",
-    "check": "authoring.check",
-    "grade": "grade.grade",
-    "worksheet": "worksheet.worksheet",
-    "serve": "serve.serve",
-    "demo": "demo.demo",
-    "sync": "sync.sync",
-    "roster": "roster.roster",
-    "reset-password": "accounts.reset_password",
-    "export": "export.export",
-    "regrade": "regrade.regrade",
-    "erase": "erase.erase",
-    "backup": "backup.backup",
-    "restore": "backup.restore",
-    "lti": "lti.lti",
+# A command's module is imported only when it runs, so that those of the first group, and the
+# help, load no database or server. They start quickly, and work on Windows.
+GROUPS = {
+    "Commands": {
+        "list": ("browse.list_exercises", "List the exercises."),
+        "show": ("browse.show", "Show one problem, and its solution if asked."),
+        "practice": ("practice.practice", "Practise in the terminal."),
+        "new": ("authoring.new", "Start a spec."),
+        "check": ("authoring.check", "Test specs over many seeds."),
+        "worksheet": ("worksheet.worksheet", "Make a printable sheet for each student."),
+        "grade": ("grade.grade", "Mark a table of answers."),
+    },
+    "Commands that use the database": {
+        "serve": ("serve.serve", "Run the web service."),
+        "demo": ("demo.demo", "Fill an empty data folder with a sample course."),
+        "roster": ("roster.roster", "Enrol students, and make their activation links."),
+        "sync": ("sync.sync", "Publish a folder of specs to a course."),
+        "regrade": ("regrade.regrade", "Mark an exercise again after mending its key."),
+        "export": ("export.export", "Write out grades, submissions or one student's data."),
+        "reset-password": ("accounts.reset_password", "Make a link that sets a password."),
+        "erase": ("erase.erase", "Erase one student's data."),
+        "backup": ("backup.backup", "Write everything to one file."),
+        "restore": ("backup.restore", "Bring a backup back."),
+        "lti": ("lti.lti", "Register learning platforms."),
+    },
 }
+COMMANDS = {name: home for group in GROUPS.values() for name, (home, _) in group.items()}
 
 
 class BadInput(click.ClickException):
@@ -45,6 +53,11 @@ class Commands(click.Group):
         command: click.Command = getattr(import_module(f"{__name__}.{module}"), name)
         return command
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, group in GROUPS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name, summary) for name, (_, summary) in group.items()])
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -56,3 +69,6 @@ class Commands(click.Group):
 @click.version_option(package_name="bayes-grader", prog_name="grader")
 def main() -> None:
     """Set, mark and explain problems on probability and Bayesian networks."""
+    # On Windows, redirected output is in a code page that lacks the letters of many names.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

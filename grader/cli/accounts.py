@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from grader.cli.options import data_option, json_option, print_json, url_option
-from grader.course import accounts, links, storage
+from grader.course import links, storage
 
 
 @click.command()
@@ -16,9 +16,8 @@ from grader.course import accounts, links, storage
 def reset_password(login: str, data: Path, url: str, as_json: bool) -> None:
     """Print a one-time link that sets an account's password."""
     with storage.connect(data) as db:
-        account = accounts.find(db, login)
-        link = links.address(url, links.reset(db, account))
+        link = links.address(url, links.for_operator(db, login))
     if as_json:
-        print_json({"login": account.login, "link": link})
+        print_json({"login": login, "link": link})
     else:
         click.echo(link)

@@ -74,7 +74,7 @@ def grade(
     if as_json:
         print_json([_record(one) for one in marked])
     else:
-        _print("\n".join(_readable(marked)))
+        click.echo("\n".join(_readable(marked)))
     for note in [*table.notes, *(f"{fault.place}: {fault.reason}" for fault in unmarked)]:
         click.echo(harmless(note), err=True)
     if unmarked:
@@ -104,12 +104,6 @@ def _write_totals(path: Path, report: Report) -> None:
         write_file(path, xlsx_bytes(report.totals(), "Totals"))
     else:
         write_file(path, b"".join(csv_lines(report.totals())))
-
-
-def _print(text: str) -> None:
-    """On Windows, redirected output is in a code page that lacks the letters of many names."""
-    encoding = sys.stdout.encoding
-    click.echo(text.encode(encoding, "backslashreplace").decode(encoding))
 
 
 def _record(one: Marked) -> dict[str, object]:

@@ -84,7 +84,9 @@ def create(
     with writing(db):
         row = db.execute(new.on_conflict_do_nothing().returning(*ACCOUNT)).first()
     if row is None:
-        raise RefusedError(f"The login {login} is taken. If it is yours, sign in first.")
+        raise RefusedError(
+            f"The login {login} is taken. Choose another or, if it is yours, sign in."
+        )
     return Account(*row)
 
 

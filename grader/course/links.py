@@ -7,7 +7,7 @@ from enum import StrEnum
 from sqlalchemy import Connection, delete, exists, insert, select
 
 from grader.course import accounts, clock, courses, members, schema
-from grader.course.accounts import Account, Rank
+from grader.course.accounts import Account, Rank, normal_login
 from grader.course.courses import Course, Role, Seat
 from grader.course.database import writing
 from grader.course.errors import NotFoundError, RefusedError
@@ -51,9 +51,15 @@ def invite(db: Connection, admin: Account) -> str:
     return _make(db, Purpose.INVITE, maker_id=admin.id)
 
 
-def reset(db: Connection, account: Account) -> str:
-    """The operator's reset link, which works for any account."""
-    return _make(db, Purpose.RESET, account_id=account.id)
+def for_operator(db: Connection, login: str) -> str:
+    """A link that resets any account's password, or activates a place that has no account."""
+    waiting = select(schema.members.c.id).filter_by(login=normal_login(login), account_id=None)
+    try:
+        return _make(db, Purpose.RESET, account_id=accounts.find(db, login).id)
+    except NotFoundError:
+        if (member_id := db.scalar(waiting.order_by(schema.members.c.id.desc()))) is None:
+            raise
+        return _make(db, Purpose.ACTIVATE, member_id=member_id)
 
 
 def personal(db: Connection, seat: Seat, member: Record) -> str:

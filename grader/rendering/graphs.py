@@ -152,7 +152,7 @@ class _Graph:
         name = ", ".join([node, *self.captions.get(node, "").splitlines()])
         name += " (observed)" * (node in self.given)
         link = f'href="{escape(self.links[node])}" aria-label="{escape(name)}"'
-        return f'<a {link} data-node="{escape(node)}" class="{kind}">{"".join(parts)}</a>'
+        return f'<a {link} data-node="{escape(node)}" class="{kind}">{" ".join(parts)}</a>'
 
 
 def _size(label: Sequence[tuple[str, int]]) -> tuple[float, float]:

@@ -1,11 +1,25 @@
+from urllib.parse import urljoin
+
 import pytest
 
 from tests.support.service import Service
+from tests.support.tour import Tour
 
 
 @pytest.fixture
 def service(tmp_path):
     with Service(tmp_path / "data") as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def tour(tmp_path_factory):
+    return Tour(tmp_path_factory.mktemp("demo") / "data", students=12)
+
+
+@pytest.fixture(scope="session")
+def demo(chromium, tour):
+    with Service(tour.data) as running:
         yield running
 
 
@@ -24,7 +38,9 @@ def new_tab(chromium):
         tab.set_default_timeout(90_000)
         tab.on("pageerror", lambda error: complaints.append(error.message))
         tab.on("console", note)
-        tab.on("request", lambda r: r.url.startswith(site) or complaints.append(r.url))
+        tab.on(
+            "request", lambda r: r.url.startswith(urljoin(site, "/")) or complaints.append(r.url)
+        )
         return tab
 
     yield open_tab

@@ -30,6 +30,8 @@ def test_a_roster_is_tried_imported_and_given_links(grader, school, tmp_path, br
     table = grader("roster", "links", "--course", "sample", "--url", "http://localhost")
     (row,) = csv.DictReader(table.splitlines())
     assert "This link is for Sample One" in browse().get(row["link"]).text
+    link = grader("reset-password", "one@example.edu", "--url", "http://localhost").strip()
+    assert "This link is for Sample One" in browse().get(link).text
 
 
 def test_the_operator_resets_any_password(grader, browse):

@@ -1,30 +1,14 @@
 """What explore.js adds, in a real browser."""
 
-import shutil
-from threading import Thread
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from werkzeug.serving import make_server
+from playwright.sync_api import expect
 
-from grader.web.explore import EXPLORERS
-from tests.web.test_explore import app_without_accounts
-
-CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+from tests.support.clicking import PHONE
 
 
-@pytest.fixture(scope="module")
-def page(tmp_path_factory):
-    app = app_without_accounts(tmp_path_factory.mktemp("explore"))
-    server = make_server("127.0.0.1", 0, app, threaded=True)
-    Thread(target=server.serve_forever, daemon=True).start()
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        address = f"http://127.0.0.1:{server.port}/explore/"
-        yield browser.new_page(base_url=address, viewport={"width": 360, "height": 740})
-        browser.close()
-    server.shutdown()
+@pytest.fixture
+def page(demo, new_tab):
+    return new_tab(f"{demo.url}/explore/", **PHONE)
 
 
 def test_typing_updates_the_result_the_slider_and_the_address(page):
@@ -66,9 +50,3 @@ def test_a_lost_connection_is_reported(page):
     expect(page.locator("#headline")).to_contain_text("out of date")
     page.locator("#a-box").press("Enter")
     expect(page.locator("#headline")).to_contain_text("0.9")
-
-
-def test_every_page_fits_a_phone(page):
-    for name in EXPLORERS:
-        page.goto(name)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
