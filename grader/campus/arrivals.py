@@ -1,0 +1,55 @@
+"""Which account a launch signs in."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from grader.campus import identities, places
+from grader.campus.connections import LmsCourse
+from grader.campus.messages import Launch
+from grader.campus.platforms import Platform
+from grader.course.accounts import Account
+from grader.course.courses import Role
+from grader.course.errors import RefusedError
+
+
+@dataclass(frozen=True)
+class Arrival:
+    issuer: str
+    launch: Launch
+    known: Account | None  # the account that this identity has signed in before
+    holder_id: int | None  # the account in the place that is certainly theirs
+    has_double: bool  # whether an active place looks like theirs
+
+    @property
+    def may_be_new(self) -> bool:
+        return self.known is None and self.holder_id is None
+
+    def needs_asking(self, signed_in: Account | None) -> bool:
+        """Most students are never asked: they are known, or plainly new."""
+        if self.known:
+            return self.holder_id not in (None, self.known.id, signed_in and signed_in.id)
+        is_staff = self.launch.role != Role.STUDENT
+        return bool(signed_in or self.holder_id or self.has_double or is_staff)
+
+    def settle(self, db: Connection, chosen: Account | None, signed_in: Account | None) -> Account:
+        """`chosen` is an account that they have just signed in to, and say is theirs."""
+        account = self.known or chosen
+        if self.known and signed_in and signed_in.id == self.holder_id:
+            return signed_in  # they have two accounts, and this course is in the other one
+        if self.holder_id not in (None, account and account.id):
+            raise RefusedError("Your place in this course is in another account. Sign in to that.")
+        if account is None:
+            login = self.launch.login or self.launch.email
+            return identities.create(db, self.issuer, self.launch, login)
+        if self.known is None:
+            identities.attach(db, self.issuer, self.launch.subject, account)
+        return account
+
+
+def assess(db: Connection, platform: Platform, launch: Launch, lms: LmsCourse | None) -> Arrival:
+    known = identities.find(db, platform.issuer, launch.subject)
+    match = places.match(db, lms, launch) if lms else None
+    active = match.member.account_id if match else None
+    holder_id = active if match and match.is_certain else None
+    return Arrival(platform.issuer, launch, known, holder_id, has_double=bool(active))

@@ -1,0 +1,80 @@
+"""Which account an issuer's subject is. A name or an email address never decides that."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from secrets import token_hex
+
+from sqlalchemy import Connection, func, or_, select
+
+from grader.campus.messages import Person
+from grader.course import accounts, clock, courses, members, schema, sign_ins
+from grader.course.accounts import ACCOUNT, Account, normal_login
+from grader.course.database import upsert, writing
+from grader.course.errors import RefusedError
+from grader.course.schema import identities, lms_users
+from grader.course.tokens import token_hash
+
+FRESH = timedelta(minutes=10)
+
+
+def find(db: Connection, issuer: str, subject: str) -> Account | None:
+    theirs = (identities.c.issuer == issuer) & (identities.c.subject == subject)
+    row = db.execute(select(*ACCOUNT).join(identities).where(theirs)).first()
+    return Account(*row) if row else None
+
+
+def attach(db: Connection, issuer: str, subject: str, account: Account) -> None:
+    """Only for someone who has just proved to hold both the identity and the account."""
+    new = upsert(db, identities).values(issuer=issuer, subject=subject, account_id=account.id)
+    with writing(db):
+        if not db.scalar(new.on_conflict_do_nothing().returning(identities.c.account_id)):
+            raise RefusedError("You have signed in elsewhere meanwhile. Open the link again.")
+
+
+def is_fresh(db: Connection, sign_in_token: str) -> bool:
+    """A browser that was left signed in must not hand its account to the next person for good."""
+    table = schema.sign_ins
+    ends = db.scalar(select(table.c.expires_at).filter_by(token_hash=token_hash(sign_in_token)))
+    return ends is not None and clock.now() - (ends - sign_ins.LIFETIME) < FRESH
+
+
+def create(db: Connection, issuer: str, person: Person, login: str) -> Account:
+    """A new account without a password. If `login` is taken, it gets a similar one."""
+    with writing(db):
+        login = free_login(login, lambda candidate: is_taken(db, candidate))
+        account = accounts.create(db, login, person.name or login, None)
+        attach(db, issuer, person.subject, account)
+    return account
+
+
+def is_taken(db: Connection, login: str) -> bool:
+    return bool(db.scalar(select(schema.accounts.c.id).filter_by(login=normal_login(login))))
+
+
+def free_login(wanted: str, taken: Callable[[str], bool]) -> str:
+    """
+    >>> free_login("Student7", lambda login: False)
+    'student7'
+    """
+    login = stem = normal_login(wanted)[: accounts.MAX_TEXT - 10]
+    while not login or taken(login):
+        login = f"{stem or 'user'}-{token_hex(3)}"
+    return login
+
+
+def claim_places(db: Connection, account: Account, verified_email: str) -> None:
+    """Give the account the places that rosters hold for an address which it has proved.
+
+    An LMS user's place is left alone: they may have typed that address themselves.
+    """
+    place, email = schema.members.c, normal_login(verified_email)
+    waiting = select(place.id, place.course_id).where(
+        or_(place.login == email, func.lower(place.email) == email),
+        place.account_id.is_(None),
+        ~place.dropped,
+        ~select(lms_users).where(lms_users.c.member_id == place.id).exists(),
+    )
+    for member_id, course_id in db.execute(waiting.order_by(place.id)).all() if email else []:
+        course = courses.get(db, course_id)
+        if not members.of_account(db, course, account):
+            members.claim(db, course, member_id, account)

@@ -1,0 +1,120 @@
+"""Importing an LMS course's roster."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from sqlalchemy import Connection, delete, select
+
+from grader.campus import places
+from grader.campus.connections import LmsCourse
+from grader.campus.messages import TEST_USER, Participant
+from grader.campus.places import Register
+from grader.course import members
+from grader.course.courses import Role, Seat
+from grader.course.database import writing
+from grader.course.errors import RefusedError
+from grader.course.schema import Record, lms_users
+
+Pair = tuple[Participant, Record]
+
+
+@dataclass
+class Plan:
+    new: list[Participant] = field(default_factory=list)
+    matched: list[Pair] = field(default_factory=list)
+    doubtful: list[Pair] = field(default_factory=list)  # left out unless an instructor confirms
+    missing: list[Record] = field(default_factory=list)  # students who have left the LMS course
+
+    @property
+    def uncontested(self) -> set[str]:
+        """The doubtful matches in the same role, to a place that nobody else resembles."""
+        claims = Counter(member.id for _, member in self.matched + self.doubtful)
+        return {pair_key(p, m) for p, m in self.doubtful if claims[m.id] == 1 and p.role == m.role}
+
+
+def pair_key(person: Participant, member: Record) -> str:
+    """Names both sides, so that a confirmation cannot slip to a match that was never shown."""
+    return f"{member.id} {person.subject}"
+
+
+def fetch(db: Connection, lms: LmsCourse) -> list[Participant]:
+    from grader.campus.services import Services
+
+    if not lms.roster_url:
+        raise RefusedError(
+            f"{lms.platform.name} has not offered this course's roster. Its administrator can "
+            "allow the Names and Roles service; then open a link from the LMS again."
+        )
+    with Services(lms.platform) as services:
+        listed = services.roster(db, lms.roster_url)
+    active = (p for p in listed if p.role and p.status == "Active" and TEST_USER not in p.roles)
+    return list({person.subject: person for person in active}.values())
+
+
+def plan(db: Connection, lms: LmsCourse, people: Sequence[Participant]) -> Plan:
+    register, result = Register(db, lms), Plan()
+    matches = [(person, register.match(person)) for person in people]
+    certain = Counter(match.member.id for _, match in matches if match and match.is_certain)
+    for person, match in matches:
+        if match is None:
+            result.new.append(person)
+        elif match.is_certain and certain[match.member.id] == 1:
+            result.matched.append((person, match.member))
+        else:
+            result.doubtful.append((person, match.member))
+    result.missing = _missing(db, lms, {person.subject for person in people})
+    return result
+
+
+def _missing(db: Connection, lms: LmsCourse, subjects: set[str]) -> list[Record]:
+    """Students who came by this LMS course and are no longer in it."""
+    linked = members.students(lms.course).add_columns(lms_users.c.subject).join(lms_users)
+    rows = db.execute(linked.where(lms_users.c.lms_course_id == lms.id))
+    return [row for row in rows if row.subject not in subjects]
+
+
+def enrol(
+    db: Connection,
+    seat: Seat,
+    lms: LmsCourse,
+    people: Sequence[Participant],
+    *,
+    confirmed: Collection[str] = (),
+    drop_missing: bool = False,
+) -> Plan:
+    """Make and link places. No account is made or touched: that is for each person's launch."""
+    with writing(db):
+        places.hold(db, lms.course)
+        result, register = plan(db, lms, people), Register(db, lms)
+        _confirm(result, confirmed)
+        for person in result.new:
+            places.link(db, lms, person, register.add(db, seat, person))
+        for person, member in result.matched:
+            places.link(db, lms, person, member.id)
+            if member.dropped and member.role == Role.STUDENT:
+                members.edit(db, seat, member.id, dropped=False)
+        for member in result.missing if drop_missing else []:
+            _leave(db, seat, lms, member)
+        seat.record(db, "imported the roster of an LMS course", f"{lms.title}: {summary(result)}")
+    return result
+
+
+def _confirm(result: Plan, confirmed: Collection[str]) -> None:
+    result.matched += [pair for pair in result.doubtful if pair_key(*pair) in confirmed]
+    result.doubtful = [pair for pair in result.doubtful if pair_key(*pair) not in confirmed]
+    claims = Counter(member.id for _, member in result.matched)
+    for _, member in result.matched:
+        if claims[member.id] > 1:
+            raise RefusedError(f"Only one person can have the place of {member.name}.")
+
+
+def _leave(db: Connection, seat: Seat, lms: LmsCourse, member: Record) -> None:
+    """Someone who has only moved to another section stays in the course."""
+    db.execute(delete(lms_users).filter_by(lms_course_id=lms.id, member_id=member.id))
+    if not db.execute(select(lms_users).filter_by(member_id=member.id)).first():
+        members.edit(db, seat, member.id, dropped=True)
+
+
+def summary(result: Plan) -> str:
+    return f"{len(result.new)} new, {len(result.matched)} matched, {len(result.doubtful)} in doubt"

@@ -1,0 +1,56 @@
+"""What an LMS is told of one student's work on one assignment."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import Connection, func, select
+
+from grader.campus.connections import LmsCourse
+from grader.course import clock, members, overview
+from grader.course.schema import Record, problems, submissions
+
+NO_SCORE = "none"
+
+
+@dataclass(frozen=True)
+class Score:
+    points: float | None  # None: nothing is submitted, which is not 0
+    maximum: float
+    submitted_at: datetime | None = None
+    hidden_until: datetime | None = None
+
+    def __str__(self) -> str:
+        return NO_SCORE if self.points is None else f"{self.points}/{self.maximum}"
+
+    def message(self, subject: str) -> dict[str, Any]:
+        """Without points, it clears the LMS's score."""
+        message = {"userId": subject, "timestamp": _iso(clock.now())}
+        if self.points is None:
+            return message | {"activityProgress": "Initialized", "gradingProgress": "NotReady"}
+        # Without the time of the work, Canvas takes a score that is sent late for late work.
+        when = {"submission": {"submittedAt": _iso(self.submitted_at)}} if self.submitted_at else {}
+        progress = {"activityProgress": "Completed", "gradingProgress": "FullyGraded"}
+        return message | progress | when | {"scoreGiven": self.points, "scoreMaximum": self.maximum}
+
+
+def _iso(moment: datetime) -> str:
+    return moment.isoformat(timespec="milliseconds")
+
+
+def current(db: Connection, lms: LmsCourse, assignment_id: int, member: Record) -> Score:
+    seat = members.seat_of(lms.course, member)
+    theirs = overview.of_student(db, seat)
+    found = next((pair for pair in theirs.assignments if pair[0].id == assignment_id), None)
+    if found is None or seat.is_staff:
+        return Score(None, 0)
+    assignment, terms = found
+    points = theirs.grades.of(assignment)
+    if points is None or not assignment.points:
+        return Score(None, 0)
+    if terms.closes_at and terms.is_blind(clock.now()):
+        return Score(None, 0, hidden_until=terms.closes_at + timedelta(minutes=1))
+    latest = select(func.max(submissions.c.received_at)).join(problems)
+    its_items = problems.c.item_id.in_([item.id for item in assignment.items])
+    submitted_at = db.scalar(latest.where(problems.c.member_id == member.id, its_items))
+    return Score(points, assignment.points, submitted_at)

@@ -1,0 +1,111 @@
+"""Checking the other side's ID tokens, and signing our own messages."""
+
+import math
+import time
+from functools import lru_cache
+from secrets import token_urlsafe
+from typing import Any
+
+from joserfc import jwt
+from joserfc.errors import BadSignatureError, InvalidKeyIdError, JoseError
+from joserfc.jwk import KeySet, RSAKey
+from joserfc.jws import JWSRegistry
+from pydantic import BaseModel
+from sqlalchemy import Connection
+
+from grader.campus import outgoing
+from grader.campus.errors import CallError, RejectedError
+from grader.campus.messages import plain
+from grader.course import keys
+
+LEEWAY_SECONDS = 60
+KEEP_KEYS_SECONDS = 300  # so long may a withdrawn key still be accepted
+REFETCH_SECONDS = 5  # forged tokens must not make us hammer the other side
+MESSAGE_SECONDS = 300
+
+
+class PublishedKeys(BaseModel):
+    keys: list[Any]
+
+
+class Keyring:
+    """The public keys at one address, which change without notice."""
+
+    def __init__(self, url: str) -> None:
+        self.url, self.keys = url, KeySet([])
+        self.fetched_at = self.doubted_at = -math.inf
+
+    def decode(self, token: str, registry: JWSRegistry) -> dict[str, Any]:
+        now = time.time()
+        if now - self.fetched_at < KEEP_KEYS_SECONDS:
+            try:
+                return jwt.decode(token, self.keys, registry=registry).claims
+            except (InvalidKeyIdError, BadSignatureError):
+                if now - self.doubted_at < REFETCH_SECONDS:
+                    raise
+        self._fetch(now)
+        return jwt.decode(token, self.keys, registry=registry).claims
+
+    def _fetch(self, now: float) -> None:
+        published = outgoing.fetch(self.url, PublishedKeys)
+        try:
+            self.keys = KeySet.import_key_set({"keys": published.keys})
+        except (JoseError, ValueError, TypeError, KeyError) as error:
+            raise CallError(f"There are no usable keys at {self.url}.") from error
+        if now - self.fetched_at < KEEP_KEYS_SECONDS:
+            self.doubted_at = now
+        self.fetched_at = now
+
+
+_keyring = lru_cache(Keyring)
+
+
+def verify(
+    token: str, *, keys_url: str, algorithms: list[str], issuer: str, client_id: str, nonce: str
+) -> dict[str, Any]:
+    """The claims of an ID token, if it is signed by the issuer, for us, fresh, and asked for."""
+    expected = jwt.JWTClaimsRegistry(
+        leeway=LEEWAY_SECONDS,
+        iss={"essential": True, "value": issuer},
+        aud={"essential": True, "value": client_id},
+        nonce={"essential": True, "value": nonce},
+        azp={"value": client_id},
+        sub={"essential": True},
+        exp={"essential": True},
+        iat={"essential": True},
+    )
+    registry = JWSRegistry(algorithms=algorithms, strict_check_header=False)
+    try:
+        claims = _keyring(keys_url).decode(token, registry)
+        expected.validate(claims)
+    except CallError:
+        raise
+    except (JoseError, ValueError, TypeError) as error:
+        raise RejectedError(f"The token from {issuer} is not valid ({plain(error)}).") from error
+    if claims["aud"] not in (client_id, [client_id]) and "azp" not in claims:
+        raise RejectedError(f"The token from {issuer} is meant for others too.")
+    return claims
+
+
+def _own_key(db: Connection) -> RSAKey:
+    def new_key() -> str:
+        return RSAKey.generate_key(2048).as_pem(private=True).decode()
+
+    return _import_key(keys.shared_secret(db, "lti-key", new_key))
+
+
+@lru_cache(maxsize=1)
+def _import_key(pem: str) -> RSAKey:
+    key = RSAKey.import_key(pem, {"alg": "RS256", "use": "sig"})
+    key.ensure_kid()
+    return key
+
+
+def public_keys(db: Connection) -> dict[str, Any]:
+    return {"keys": [_own_key(db).as_dict(private=False)]}
+
+
+def sign(db: Connection, claims: dict[str, Any]) -> str:
+    key, now, unique = _own_key(db), int(time.time()), token_urlsafe()
+    stamp = {"iat": now, "exp": now + MESSAGE_SECONDS, "jti": unique, "nonce": unique}
+    return jwt.encode({"alg": "RS256", "kid": key.kid}, claims | stamp, key)

@@ -1,0 +1,77 @@
+"""A course's connections to an LMS: its roster, and how the sending of scores goes."""
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from grader.campus import connections, places, rosters
+from grader.campus.connections import LmsCourse
+from grader.course import members, outbox
+from grader.errors import InputError
+from grader.web.access import MIB, Rule, allow
+from grader.web.pages import go, page, whole_number
+from grader.web.visit import Visit
+
+blueprint = Blueprint("lms", __name__, url_prefix="/lms")
+
+
+def _named(visit: Visit) -> LmsCourse:
+    for lms in connections.of_course(visit.db, visit.seat.course):
+        if lms.id == whole_number("lms"):
+            return lms
+    raise InputError("That LMS course is not connected to this course.")
+
+
+@blueprint.get("")
+@allow(Rule.INSTRUCTOR)
+def index(visit: Visit) -> ResponseReturnValue:
+    connected = [
+        (lms, outbox.progress(visit.db, lms.id), outbox.failures(visit.db, lms.id))
+        for lms in connections.of_course(visit.db, visit.seat.course)
+    ]
+    return page("campus/lms.html", connected=connected)
+
+
+@blueprint.post("/roster")
+@allow(Rule.INSTRUCTOR, max_bytes=MIB)
+def roster(visit: Visit) -> ResponseReturnValue:
+    lms = _named(visit)
+    people = rosters.fetch(visit.db, lms)
+    if "previewed" not in request.form:
+        plan = rosters.plan(visit.db, lms, people)
+        return page("campus/roster.html", lms=lms, plan=plan, pair_key=rosters.pair_key)
+    confirmed = set(request.form.getlist("confirmed"))
+    if "confirm-all" in request.form:
+        confirmed.update(request.form.get("uncontested", "").splitlines())
+    drop = "drop-missing" in request.form
+    plan = rosters.enrol(visit.db, visit.seat, lms, people, confirmed=confirmed, drop_missing=drop)
+    return go(".index", f"Imported: {rosters.summary(plan)}.")
+
+
+@blueprint.post("/send")
+@allow(Rule.INSTRUCTOR)
+def send_again(visit: Visit) -> ResponseReturnValue:
+    count = outbox.send_again(visit.db, _named(visit).id, everything="all" in request.form)
+    return go(".index", f"Scores to be sent again: {count}.")
+
+
+@blueprint.post("/forget-column")
+@allow(Rule.INSTRUCTOR)
+def forget_column(visit: Visit) -> ResponseReturnValue:
+    connections.forget_column(visit.db, visit.seat, _named(visit), whole_number("column") or 0)
+    return go(".index", "That column gets no scores until its link is opened again.")
+
+
+@blueprint.post("/unlink")
+@allow(Rule.INSTRUCTOR)
+def unlink(visit: Visit) -> ResponseReturnValue:
+    lms = _named(visit)
+    member = members.find(visit.db, lms.course, request.form.get("login", ""))
+    places.unlink(visit.db, visit.seat, lms, member.id)
+    return go(".index", f"{member.name} is not matched to anyone in {lms.title}.")
+
+
+@blueprint.post("/disconnect")
+@allow(Rule.INSTRUCTOR)
+def disconnect(visit: Visit) -> ResponseReturnValue:
+    connections.disconnect(visit.db, visit.seat, _named(visit))
+    return go(".index", "Disconnected. People keep their places and their work.")

@@ -1,0 +1,2 @@
+// Saves a click on the way back to the LMS.
+document.getElementById("reply").submit();
