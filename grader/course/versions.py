@@ -17,6 +17,10 @@ def exercise_of(version: Record) -> Exercise:
     return parse_exercise(version.source, version.name)
 
 
+def get(db: Connection, version_id: int) -> Record:
+    return db.execute(select(versions).filter_by(id=version_id)).one()
+
+
 def history(db: Connection, course: Course, name: str) -> Sequence[Record]:
     """Newest first."""
     named = select(versions).where(versions.c.course_id == course.id, versions.c.name == name)
@@ -46,11 +50,15 @@ def current(db: Connection, course: Course, name: str) -> Exercise:
     return BUILT_INS[name]
 
 
+def take_turn(db: Connection, course: Course) -> None:
+    """Keep others from changing the course's exercises until this transaction ends."""
+    db.execute(select(courses.c.id).filter_by(id=course.id).with_for_update(key_share=True))
+
+
 def store(db: Connection, course: Course, exercise: Exercise, *, built_in: bool = True) -> Record:
     """The version with this exercise's text, added unless it is the latest already."""
     with writing(db):
-        # Numbers are handed out one at a time.
-        db.execute(select(courses.c.id).filter_by(id=course.id).with_for_update(key_share=True))
+        take_turn(db, course)  # numbers are handed out one at a time
         latest = next(iter(history(db, course, exercise.id)), None)
         if latest and latest.source == exercise.source and (built_in or not latest.built_in):
             return latest

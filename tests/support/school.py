@@ -3,23 +3,19 @@
 from functools import cache
 from secrets import token_hex
 
-from sqlalchemy import select, update
-
 from grader.course import (
     accounts,
     assignments,
+    authoring,
     clock,
     courses,
     gradebook,
     issuing,
-    schema,
     submissions,
-    versions,
 )
 from grader.course.accounts import Rank
 from grader.course.courses import Role
 from grader.course.terms import Rules
-from grader.problems import parse_exercise
 
 PASSWORD = "a sample password"
 
@@ -73,12 +69,7 @@ class School:
 
     def publish(self, source=TWO_DRAWS, name="two-draws"):
         """Without the check, which these small specs would not pass."""
-        version = versions.store(self.db, self.course, parse_exercise(source, name), built_in=False)
-        same = select(schema.versions.c.id).filter_by(course_id=self.course.id, name=name)
-        items = schema.items
-        self.db.execute(
-            update(items).where(items.c.version_id.in_(same)).values(version_id=version.id)
-        )
+        authoring.publish(self.db, self.instructor, name, source)
 
     def assign(self, exercise=TWO_DRAWS, **rules):
         """Set one exercise for 10 points, by its text or a built-in's id, and return its item."""

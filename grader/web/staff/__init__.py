@@ -2,8 +2,8 @@
 
 from flask import Blueprint
 
-from grader.web.staff import assignments, course, grades, people
+from grader.web.staff import assignments, course, exercises, grades, insight, lms, people
 
 blueprint = Blueprint("staff", __name__, url_prefix="/c/<course>/staff")
-for section in (course, assignments, people, grades):
+for section in (course, assignments, people, grades, exercises, insight, lms):
     blueprint.register_blueprint(section.blueprint)
