@@ -10,6 +10,9 @@ from sqlalchemy import insert, select
 from grader.course import keys, schema, storage
 from grader.course.database import database_url, writing
 from grader.errors import InputError
+from tests.support.postgres import free_port
+from tests.support.school import School
+from tests.support.term import contents, run_term
 
 
 def test_the_tables_and_the_migrations_agree(db):
@@ -69,6 +72,24 @@ def test_a_failed_migration_leaves_the_database_as_it_was(tmp_path, next_release
         pass
     with closing(sqlite3.connect(tmp_path / "data/grader.sqlite3")) as old:
         assert old.execute("SELECT * FROM secrets").fetchall() == [("a", "b")]
+
+
+def test_a_migration_that_rebuilds_a_table_keeps_the_rows_it_owns(tmp_path, next_release):
+    with storage.connect(tmp_path / "data") as db:
+        run_term(School(db))
+        before = contents(db)
+    next_release("with op.batch_alter_table('courses', recreate='always'): pass")
+    with storage.connect(tmp_path / "data") as db:
+        assert contents(db) == before
+        assert db.exec_driver_sql("PRAGMA foreign_keys").scalar() == 1
+
+
+def test_a_password_stays_out_of_the_message_when_the_database_is_away(tmp_path, monkeypatch):
+    url = f"postgresql://u:secret@127.0.0.1:{free_port()}/db?password=secret"
+    monkeypatch.setenv("GRADER_DATABASE_URL", url)
+    with pytest.raises(InputError, match="cannot be used") as error, storage.connect(tmp_path):
+        pass
+    assert "secret" not in str(error.value)
 
 
 def test_a_command_does_not_create_a_database_by_mistake(tmp_path):
