@@ -1,11 +1,13 @@
 """`grader serve`."""
 
+import os
 import socket
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import click
 
+from grader.campus.provider import from_environment
 from grader.cli.options import data_option
 from grader.course import keys, links, storage
 from grader.errors import InputError
@@ -26,15 +28,32 @@ from grader.web.settings import Settings
     envvar="GRADER_PUBLIC_PAGES",
     help="Whether practice and the explorers are open without an account.",
 )
+@click.option(
+    "--passwords/--no-passwords",
+    default=True,
+    envvar="GRADER_PASSWORDS",
+    help="Whether people may sign in with a password, beside single sign-on.",
+)
 def serve(
-    data: Path, port: int, workers: int, host: str, url: str | None, public_pages: bool
+    data: Path,
+    port: int,
+    workers: int,
+    host: str,
+    url: str | None,
+    public_pages: bool,
+    passwords: bool,
 ) -> None:
     """Migrate the database, then run the web service."""
     url = url and _checked_url(url)
+    provider = from_environment(os.environ)
+    if not (passwords or provider):
+        raise InputError("With passwords off, set GRADER_OIDC_ISSUER and GRADER_OIDC_CLIENT_ID.")
     address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     _check_free(host, port)
     with storage.connect(data, create=True) as db:
-        settings = Settings(db.engine.url, keys.secret_key(db), url, public_pages)
+        settings = Settings(
+            db.engine.url, keys.secret_key(db), url, public_pages, provider, passwords
+        )
         token = links.set_up(db)
 
     def announce() -> None:

@@ -11,15 +11,18 @@ from grader.web import (
     explore,
     failures,
     home,
+    lti,
     pages,
+    platforms,
     practice,
+    sso,
     staff,
     student,
     visit,
 )
 from grader.web.settings import Settings
 
-AUDIENCES = (home, accounts, practice, explore, student, staff)
+AUDIENCES = (home, accounts, practice, explore, student, staff, lti, sso, platforms)
 
 
 def create_app(settings: Settings) -> Flask:

@@ -28,7 +28,7 @@ FIELDS = TypeAdapter(list[tuple[str, str]])
 @allow(Rule.ANYONE, max_bytes=2 * MIB)  # it may carry an unsent spec
 def login(visit: Visit) -> ResponseReturnValue:
     form = LoginForm(next=request.args.get("next"))
-    if not form.is_valid_post():
+    if not (visit.settings.passwords and form.is_valid_post()):
         return login_page(form)
     login, password = form.login.data, form.password.data
     try:
@@ -92,13 +92,14 @@ def logout(visit: Visit) -> ResponseReturnValue:
 @allow(Rule.SIGNED_IN)
 def account(visit: Visit) -> ResponseReturnValue:
     form, me = ChangePasswordForm(), visit.account
-    if form.is_valid_post():
+    has_password = visit.settings.passwords and accounts.has_password(visit.db, me)
+    if has_password and form.is_valid_post():
         with form.reporting():
             accounts.authenticate(visit.db, me.login, form.current.data, _caller(visit, me.login))
             accounts.set_password(visit.db, me.id, accounts.hash_password(form.password.data))
             enter(visit, me)
             return go("home.index", "Your password is changed, and other browsers are signed out.")
-    return page("account.html", form=form, has_password=accounts.has_password(visit.db, me))
+    return page("account.html", form=form, has_password=has_password)
 
 
 @blueprint.route("/join/<code>", methods=["GET", "POST"])
@@ -119,7 +120,7 @@ def link(visit: Visit, token: str) -> ResponseReturnValue:
     """Opening a link spends nothing, since mail scanners open them too."""
     link = links.read(visit.db, token)
     if link.account:
-        return _reset(visit, link, link.account)
+        return (_reset if visit.settings.passwords else _recover)(visit, link, link.account)
     known = {"name": link.member.name, "login": link.member.login} if link.member else {}
     form = Form() if visit.signed_in else NewAccountForm(**known)
     if _take_up(visit, form, lambda account: links.accept(visit.db, link, account)):
@@ -132,7 +133,7 @@ def link(visit: Visit, token: str) -> ResponseReturnValue:
 
 def _take_up(visit: Visit, form: Form, grant: Callable[[Account], None]) -> bool:
     """Grant something to whoever is signed in, or else to the account that the form creates."""
-    if not form.is_valid_post():
+    if not ((visit.signed_in or visit.settings.passwords) and form.is_valid_post()):
         return False
     with form.reporting():
         if not isinstance(form, NewAccountForm):
@@ -154,3 +155,12 @@ def _reset(visit: Visit, link: Link, account: Account) -> ResponseReturnValue:
         enter(visit, account)
         return go("home.index", "Your password is set.")
     return page("reset.html", form=form, account=account)
+
+
+def _recover(visit: Visit, link: Link, account: Account) -> ResponseReturnValue:
+    """With passwords off, a reset link opens the account so that it can take up single sign-on."""
+    if request.method != "POST":
+        return page("campus/recover.html", account=account)
+    links.set_password(visit.db, link, account, accounts.hash_password(token_hex()))
+    enter(visit, account)
+    return go("accounts.login", f"Now connect {account.login} to single sign-on.")

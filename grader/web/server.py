@@ -13,6 +13,7 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.workers.gthread import ThreadWorker
 from sqlalchemy.exc import SQLAlchemyError
 
+from grader.campus.sender import Sender
 from grader.course.database import CONNECTIONS
 from grader.web.visit import seconds_queued
 
@@ -31,6 +32,10 @@ class Worker(ThreadWorker):  # type: ignore[misc]
     def handle(self, conn: Any) -> Any:
         seconds_queued.set(time.monotonic() - conn.queued_at)
         return super().handle(conn)
+
+    def run(self) -> None:
+        with Sender(self.wsgi.extensions["engine"]):
+            super().run()
 
     def handle_quit(self, sig: int, frame: object) -> None:
         """Ctrl+C, too, lets the requests under way finish."""

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import URL
 
+from grader.campus.provider import Provider
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -11,6 +13,8 @@ class Settings:
     secret_key: str = field(repr=False)
     url: str | None = None  # the address that people use, if not the one they are seen to use
     public_pages: bool = True  # whether practice and the explorers need no account
+    provider: Provider | None = None  # of single sign-on
+    passwords: bool = True  # off, single sign-on and launches are the only ways in
 
     @property
     def is_behind_tls(self) -> bool:
