@@ -41,7 +41,7 @@ def test_no_helper_hides_another():
         ("[braces([]), braces('AB'), capitalized('the LED')]", "∅, {A, B}, The LED"),
         ("event({'B': yes, 'S': no, 'X': 2})", "B, ¬S, X = 2"),
         ("factors(factorization([('A', 'B')]))", "P(A) P(B | A)"),
-        ("corners(triangular_density(0, 1, 4))", "0, 0, 1, 0.5, 1, 0.5, 4, 0"),
+        ("corners(triangular_density(0, 1, 4))", "0, 0, 1, 0.5, 4, 0"),
     ],
 )
 def test_plain_helpers(source, text):

@@ -120,7 +120,7 @@ def corners(curve: Any) -> list[tuple[Number, Number]]:
         for x in (low + (high - low) * Fraction(n, steps) for n in range(steps + 1)):
             spend(10)
             points.append((x, reference.density_at([(low, high, coefficients)], x)))
-    return points
+    return list(dict.fromkeys(points))  # pieces that meet share a corner
 
 
 _TABLES: tuple[Callable[..., Figure], ...] = (
