@@ -117,6 +117,13 @@ def test_random_networks_have_no_certainties():
         assert all(0 < p < 1 for node in net.tables.values() for row in node.rows for p in row)
 
 
+def test_each_cause_makes_its_effect_likelier():
+    for net in draws("random_causal_network([('A', 'D'), ('B', 'D'), ('C', 'D')])", 20):
+        chances = [row[True] for row in net.tables["D"].rows]
+        assert 0 < chances[0] <= Fraction(1, 5) and chances[-1] < 1
+        assert all(chances[n] < chances[n | on] for n in range(8) for on in (1, 2, 4) if not n & on)
+
+
 @pytest.mark.parametrize(
     ("arrows", "given", "wrong"),
     [

@@ -15,7 +15,7 @@ from grader.problems.helpers.basics import list_, whole
 from grader.problems.language.budget import allow_items, spend
 from grader.problems.language.values import Number
 from grader.problems.language.writing import exactly
-from reference import DAG, Network, Node, independent_joint
+from reference import DAG, Network, Node, binary_network, independent_joint
 
 MAX_OUTCOMES = 1_000
 MAX_NODES = 26
@@ -161,7 +161,22 @@ def random_network(
     return Network([node(name) for name in dag.nodes])
 
 
+def random_causal_network(edges: Any) -> Network:
+    """A true-or-false network in steps of 0.05, for a story about causes: a variable is unlikely
+    while its parents are false, and each true parent makes it likelier. Up to three parents."""
+    dag = DAG(edges)
+
+    def table(name: str) -> tuple[list[str], list[Fraction]]:
+        parents = dag.parents(name)
+        rows = 2 ** whole(len(parents), "the number of parents", 0, 3)
+        # A row comes after every row with only some of its true parents, so sorting is enough.
+        twentieths = [between(1, 4 if parents else 8), *sorted(sample(range(9, 20), rows - 1))]
+        return parents, [n * TWENTIETH for n in twentieths]
+
+    return binary_network({name: table(name) for name in dag.nodes})
+
+
 HELPERS = [
     *(between, pick, flip, sample, shuffle),
-    *(random_distribution, random_joint, random_dag, random_network),
+    *(random_distribution, random_joint, random_dag, random_network, random_causal_network),
 ]
