@@ -170,8 +170,8 @@ def random_causal_network(edges: Any) -> Network:
         parents = dag.parents(name)
         rows = 2 ** whole(len(parents), "the number of parents", 0, 3)
         # A row comes after every row with only some of its true parents, so sorting is enough.
-        twentieths = [between(1, 4 if parents else 8), *sorted(sample(range(9, 20), rows - 1))]
-        return parents, [n * TWENTIETH for n in twentieths]
+        raised = sorted(_random.get().sample(range(9, 20), rows - 1))
+        return parents, [n * TWENTIETH for n in (between(1, 4 if parents else 8), *raised)]
 
     return binary_network({name: table(name) for name in dag.nodes})
 
