@@ -1,0 +1,112 @@
+title: The probability of an assignment
+topic: networks
+difficulty: medium
+order: 60
+
+stories:
+  - subject: a morning's journey to work
+    means: {R: it rains, A: there is an accident, J: there is a traffic jam, L: the bus is late}
+    arrows: [RA, RJ, AJ, JL]
+  - subject: a day at a web shop
+    means: {S: a sale is on, B: a bug is released, O: the server is overloaded, T: orders time out}
+    arrows: [SO, BO, OT]
+  - subject: a season in an orchard
+    means: {W: the spring is wet, M: mildew spreads, F: few bees fly, H: the harvest is poor}
+    arrows: [WM, WF, MH, FH]
+  - subject: a winter's day at a clinic, for one patient
+    means: {F: the patient has flu, A: the patient has asthma, C: the patient coughs, T: the patient has a temperature}
+    arrows: [FC, AC, FT]
+
+params:
+  edges: >
+    [tuple(arrow) for arrow in story.arrows]
+  net: random_causal_network(edges)
+  world: >
+    {name: flip() for name in causal_ordering(edges)}
+  node: >
+    [name for name in world if len(net.parents(name)) == 2][0]
+  row: >
+    {name: world[name] for name in net.parents(node)}
+  unknown: pick(list(row))
+  rest: >
+    {name: world[name] for name in world if name != unknown}
+  other: >
+    world | {unknown: not world[unknown]}
+  terms: chain_rule_terms(net, world)
+
+require:
+  - 1 <= sum([int(state) for state in world.values()]) <= 3
+
+statement: |
+  This network models {{ story.subject }}. Each variable is true or false.
+
+  {{ bullets([f"${name}$: {story.means[name]}" for name in world]) }}
+
+  {{ dag(edges) }}
+
+  {{ network_tables(net, list(world)) }}
+
+  Below, ${{ node }}$ means that ${{ node }}$ is true, and $\neg {{ node }}$ that it is false.
+
+parts:
+  term:
+    ask: >
+      What is $P({{ event({node: world[node]}) }} \mid {{ event(row) }})$?
+    kind: probability
+    answer: terms[node]
+    hints:
+      - Find the row for these states of the parents. The table gives the probability of true.
+    mistakes:
+      other_state:
+        answer: 1 - terms[node]
+        say: This looks like the probability of the other state of ${{ node }}$ in that row.
+
+  joint:
+    ask: What is $P({{ event(world) }})$?
+    kind: probability
+    answer: chain_rule([term, *[terms[name] for name in world if name != node]])
+    hints:
+      - Take one number from each table, in the row for the parents' states in this assignment.
+      - Where a variable is false, take 1 minus the entry. Then multiply the four numbers.
+    mistakes:
+      complement_forgotten:
+        answer: prod([terms[name] if world[name] else 1 - terms[name] for name in world])
+        say: This looks as if each entry was used as printed. A false variable needs 1 minus it.
+      independence_assumed:
+        answer: >
+          prod([probability(net, {name: world[name]}) for name in world])
+        say: >
+          This looks like the product of four marginals, as if there were no arrows. Condition each
+          variable on its parents.
+      priors_left_out:
+        answer: prod([terms[name] for name in world if net.parents(name)])
+        say: This looks as if only variables with parents gave a factor. Every variable gives one.
+
+  partial:
+    ask: Now the state of ${{ unknown }}$ is left open. What is $P({{ event(rest) }})$?
+    kind: probability
+    answer: disjoint_union([joint, probability(net, other)])
+    hints:
+      - Two full assignments agree with this one, and you have the probability of one of them.
+    mistakes:
+      factor_dropped:
+        answer: joint / terms[unknown]
+        say: >
+          This looks as if the factor of ${{ unknown }}$ was just left out. Other factors depend on
+          its state, so add up both cases.
+      one_case_only:
+        answer: any_of([joint, probability(net, other)])
+        say: This looks like one state of ${{ unknown }}$ only. Add the other.
+
+solution: |
+  Each table gives one number. For a false variable it is 1 minus the entry.
+
+  {{ table(["Factor", "Value"], [[f"${factors({event({name: world[name]}): [event({up: world[up]}) for up in net.parents(name)]})}$", terms[name]] for name in world]) }}
+
+  Their product is $P({{ event(world) }}) = {{ joint }}$.
+
+  With the other state of ${{ unknown }}$, the four numbers are
+  {{ words(chain_rule_terms(net, other).values()) }}, whose product is {{ probability(net, other) }}.
+  The two assignments exclude each other, so $P({{ event(rest) }})$ is their sum:
+
+  $${{ joint }} + {{ probability(net, other) }} = {{ partial }}$$
