@@ -30,8 +30,9 @@ class Guard(HTTPAdapter):
         host = origin(request.url or "")
         if host not in self.origins:
             raise CallError(f"{host} is not among the registered service hosts.")
+        options["timeout"] = TIMEOUT_SECONDS
         try:
-            response = super().send(request, **(options | {"timeout": TIMEOUT_SECONDS}))
+            response = super().send(request, **options)
             with response:
                 body = _read(response, host)
         except (RequestException, HTTPError) as error:

@@ -62,7 +62,7 @@ def describe(kind: str, address: str, **given: Any) -> Platform:
 
 
 def register(db: Connection, platform: Platform) -> Platform:
-    """Registering the same issuer and client id again changes the details, and keeps the courses."""
+    """Registering the same issuer and client id again changes the details; courses stay."""
     for url in (platform.auth_url, platform.token_url, platform.keys_url):
         origin(url)
     texts = [platform.name, platform.issuer, platform.client_id, platform.audience]

@@ -46,7 +46,8 @@ class Services:
     def roster(self, db: Connection, url: str) -> list[Participant]:
         """All of it or none, since half a roster would make the other half look dropped."""
         people: list[Participant] = []
-        seen, deadline = set(), time.monotonic() + MAX_ROSTER_SECONDS
+        seen: set[str] = set()
+        deadline = time.monotonic() + MAX_ROSTER_SECONDS
         while url not in seen and len(seen) < MAX_PAGES and time.monotonic() < deadline:
             seen.add(url)
             response = self._call(db, ROSTER_SCOPE, "GET", url, {"Accept": ROSTER_TYPE})

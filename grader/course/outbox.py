@@ -12,6 +12,7 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Insert,
+    and_,
     bindparam,
     case,
     func,
@@ -55,15 +56,16 @@ def _queueing(*which: ColumnElement[bool]) -> dict[str, Insert]:
         .where(*which)
         .order_by(lms_columns.c.id, lms_users.c.member_id)  # one order of locking
     )
-    statements: dict[str, Insert] = {}
-    for name, new in {
-        "sqlite": sqlite.insert(outbox),
-        "postgresql": postgresql.insert(outbox),
-    }.items():
+
+    def queueing(new: sqlite.Insert | postgresql.Insert) -> Insert:
         again = {"revision": outbox.c.revision + 1, "due_at": new.excluded.due_at}
         rows = new.from_select(["column_id", "member_id", "due_at"], cells)
-        statements[name] = rows.on_conflict_do_update(index_elements=outbox.primary_key, set_=again)
-    return statements
+        return rows.on_conflict_do_update(index_elements=outbox.primary_key, set_=again)
+
+    return {
+        "sqlite": queueing(sqlite.insert(outbox)),
+        "postgresql": queueing(postgresql.insert(outbox)),
+    }
 
 
 _OF_ASSIGNMENT = lms_columns.c.assignment_id == bindparam("assignment")
@@ -93,7 +95,7 @@ def lease(db: Connection) -> Record | None:
 
 
 def _cell(key: Record) -> ColumnElement[bool]:
-    return (outbox.c.column_id == key.column_id) & (outbox.c.member_id == key.member_id)
+    return and_(outbox.c.column_id == key.column_id, outbox.c.member_id == key.member_id)
 
 
 def _update_leased(db: Connection, cell: Record, **values: Any) -> None:

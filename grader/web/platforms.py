@@ -37,7 +37,9 @@ class PlatformForm(Form):
     service_hosts = several("Other service hosts", "Its further addresses, separated by spaces.")
 
     def platform(self) -> platforms.Platform:
-        lists = {name: (self[name].data or "").replace(",", " ").split() for name in LISTS}
+        lists: dict[str, Any] = {
+            name: (self[name].data or "").replace(",", " ").split() for name in LISTS
+        }
         return platforms.describe(**(self.data | lists))
 
 

@@ -1,0 +1,59 @@
+from datetime import timedelta
+
+import pytest
+import requests
+import time_machine
+
+from grader.campus.sender import Sender
+from grader.course import clock
+from tests.support.lms import TEACHER, running_lms
+
+
+@pytest.fixture
+def lms(db, browse):
+    """An LMS that is registered, with a course of its own that is not connected yet."""
+    with running_lms() as lms:
+        lms.install(db, "http://localhost", browse().client.get("/lti/jwks").json)
+        lms.add("teacher", TEACHER)
+        yield lms
+
+
+@pytest.fixture
+def teacher(lms, school, browse):
+    """The browser of the instructor, who has connected the LMS's course to `school`."""
+    browser = browse("sample-instructor")
+    page = browser.press(lms.open(browser, "teacher"), "Use this account")
+    assert "The courses are connected" in browser.press(page, "Connect").text
+    return browser
+
+
+@pytest.fixture
+def link_to(lms, teacher):
+    """Puts an item's assignment in the LMS, where its link is called Homework, and opens it."""
+
+    def link(item):
+        choice = {"link": str(item.assignment_id)}
+        page = teacher.press(lms.open(teacher, "teacher", "choose"), "Add to the course", choice)
+        assert requests.post(*page.form("Continue"), timeout=30).text == "Added 1"
+        lms.open(teacher, "teacher", "Homework")
+        return item
+
+    return link
+
+
+@pytest.fixture
+def wait():
+    with time_machine.travel(clock.now()) as traveller:
+        yield lambda **span: traveller.shift(timedelta(**span))
+
+
+@pytest.fixture
+def send(db, wait):
+    """Lets some time pass, then runs a sender until nothing is due."""
+    sender = Sender(db.engine)
+
+    def send(**span):
+        wait(**(span or {"seconds": 3}))
+        sender.send_due(db)
+
+    return send

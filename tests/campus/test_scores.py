@@ -1,0 +1,203 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from flask import Response, abort
+from sqlalchemy import event, func, select
+
+from grader.campus.sender import Sender
+from grader.course import assignments, clock, extensions, gradebook, outbox, regrading, schema
+from grader.course import members as people
+from grader.course.database import writing
+from grader.course.terms import Rules
+from tests.support.school import RIGHT, WRONG_KEY
+
+LMS_PAGE = "/c/sample/staff/lms"
+
+
+@pytest.fixture
+def student(lms, school, teacher, browse):
+    """Launches a student for the first time, and returns their seat."""
+
+    def launch(user="student1"):
+        lms.add(user, ext_user_username=user)
+        lms.open(browse(), user)
+        return people.seat_of(school.course, people.find(school.db, school.course, user))
+
+    return launch
+
+
+def posts(lms):
+    return sum(path.endswith("/scores") for path in lms.calls)
+
+
+def test_submissions_overrides_regrades_and_edits_reach_the_lms(
+    lms, school, link_to, student, send
+):
+    db, item, seat = school.db, link_to(school.assign(WRONG_KEY)), student()
+    student("idle")
+
+    def arrives(points, out_of=10):
+        send()
+        assert lms.points("Homework") == {"student1": points}
+        assert lms.scores["Homework", "student1"]["scoreMaximum"] == out_of
+
+    school.submit(seat, item, **RIGHT)
+    school.submit(school.instructor, item, **RIGHT)
+    assert posts(lms) == 0
+    arrives(5)
+    school.publish()
+    regrading.apply(
+        db, school.instructor, regrading.plan(db, school.instructor, item), may_fall=False
+    )
+    arrives(10)
+    gradebook.override(db, school.instructor, seat.member_id, item.id, 0, "a sample reason")
+    arrives(0)
+    gradebook.override(db, school.instructor, seat.member_id, item.id, None, "a sample reason")
+    assignments.edit(db, school.instructor, item.assignment_id, "New", Rules(), {"two-draws": 4})
+    arrives(4, out_of=4)
+    assignments.edit(db, school.instructor, item.assignment_id, "Newer", Rules(), {"two-draws": 4})
+    arrives(4, out_of=4)
+    assert (posts(lms), lms.calls.count("/token")) == (4, 1)
+
+
+def test_lifting_the_only_score_clears_it(lms, school, link_to, student, send):
+    item, seat = link_to(school.assign()), student()
+    for points in (7, None):
+        gradebook.override(school.db, school.instructor, seat.member_id, item.id, points, "sample")
+        send()
+        assert lms.points("Homework") == {"student1": points}
+
+
+def test_work_from_before_the_link_is_sent(lms, school, link_to, student, send, teacher):
+    item, early = school.assign(), school.enrol("student2@example.edu")
+    school.submit(student(), item, **RIGHT), school.submit(early, item, red="0.37")
+    link_to(item), send()
+    assert lms.points("Homework") == {"student1": 10}
+    lms.add("student2")
+    teacher.press(teacher.press(LMS_PAGE, "Preview its roster"), "Import", {"confirm-all": "on"})
+    send()
+    assert lms.points("Homework") == {"student1": 10, "student2": 5}
+
+
+def test_withheld_scores_wait_for_each_students_closing_time(
+    lms, school, link_to, student, send, teacher
+):
+    start = clock.now()
+    item = link_to(school.assign(feedback="closed", due_at=start + timedelta(hours=1)))
+    prompt, extended = student("prompt"), student("extended")
+    school.submit(prompt, item, **RIGHT), school.submit(extended, item, **RIGHT)
+    send()
+    extensions.grant(school.db, school.instructor, item.assignment_id, extended.member_id, days=1)
+    teacher.press(LMS_PAGE, "Send all scores again")
+    send(minutes=60)
+    assert posts(lms) == 0
+    send(minutes=1)
+    assert lms.points("Homework") == {"prompt": 10}
+    submitted_at = lms.scores["Homework", "prompt"]["submission"]["submittedAt"]
+    assert submitted_at < (start + timedelta(minutes=1)).isoformat()
+    send(hours=25)
+    assert lms.points("Homework") == {"prompt": 10, "extended": 10}
+
+
+def test_one_refusal_among_five_is_listed_and_can_be_sent_again(
+    lms, school, link_to, student, send, teacher
+):
+    item = link_to(school.assign())
+    for number in range(5):
+        school.submit(student(f"student{number}"), item, **RIGHT)
+    refusal = Response('{"errors": "<b>not in this course"}', 422, mimetype="application/json")
+    lms.before_score = lambda score: score["userId"] == "student2" and abort(refusal)
+    send(), send(days=1)
+    assert (len(lms.scores), posts(lms)) == (4, 5)
+    page = teacher.get(LMS_PAGE)
+    assert page.all("td.num") == ["4", "0", "1"]
+    assert "Sample student2" in page.text
+    assert '422: {"errors": "<b>not in this course"}' in page.text
+    lms.before_score = lambda score: None
+    teacher.press(page, "Send these again"), send()
+    assert (len(lms.scores), posts(lms)) == (5, 6)
+    assert teacher.get(LMS_PAGE).all("td.num") == ["5", "0", "0"]
+    teacher.press(LMS_PAGE, "Send all scores again"), send()
+    assert posts(lms) == 11
+    assert "No scores are sent yet" in teacher.press(LMS_PAGE, "Forget").text
+
+
+def test_an_outage_is_waited_out_and_only_the_newest_score_arrives(
+    lms, school, link_to, student, send
+):
+    item, seat = link_to(school.assign()), student()
+    lms.before_score = lambda score: abort(503)
+    school.submit(seat, item, red="0.37")
+    tries = []
+    for seconds in (3, 10, 6, 20, 11):
+        send(seconds=seconds)
+        tries.append(posts(lms))
+    assert tries == [1, 1, 2, 2, 3]
+    school.submit(seat, item, **RIGHT)
+    arrived = []
+    lms.before_score = lambda score: arrived.append(score["scoreGiven"])
+    send(), send(hours=2)
+    assert arrived == [10]
+
+
+def test_a_revoked_access_token_is_replaced(lms, school, link_to, student, send):
+    school.submit(student(), link_to(school.assign()), **RIGHT)
+    lms.before_score = lambda score: lms.calls.count("/token") == 1 and abort(401)
+    send(), send(seconds=16)
+    assert lms.points("Homework") == {"student1": 10}
+
+
+def test_a_score_that_changes_while_it_is_sent_follows(lms, school, link_to, student, send):
+    item, seat = link_to(school.assign()), student()
+    school.submit(seat, item, red="0.37")
+    lms.before_score = lambda score: score["scoreGiven"] == 5 and school.submit(seat, item, **RIGHT)
+    send(), send()
+    assert lms.points("Homework") == {"student1": 10}
+
+
+def test_a_dead_senders_score_is_taken_over(lms, school, link_to, student, send, wait):
+    item = link_to(school.assign())
+    send()
+    school.submit(student(), item, **RIGHT)
+    wait(seconds=3)
+    cell = outbox.lease(school.db)
+    send()
+    assert lms.scores == {}
+    send(seconds=outbox.LEASE.seconds)
+    assert lms.points("Homework") == {"student1": 10}
+    outbox.release(school.db, cell, error="too late")
+    assert outbox.failures(school.db, 1) == []
+
+
+def test_senders_side_by_side_send_each_score_once(lms, school, link_to, student, wait):
+    item, engine = link_to(school.assign()), school.db.engine
+    for number in range(8):
+        school.submit(student(f"student{number}"), item, **RIGHT)
+    wait(seconds=3)
+
+    def run(_):
+        with engine.connect() as db:
+            Sender(engine).send_due(db)
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(run, range(4)))
+    assert len(lms.scores) == posts(lms) == 8
+
+
+def test_the_outbox_shares_the_fate_of_the_mark(school, link_to, student, send):
+    item, seat = link_to(school.assign()), student()
+    send()
+    with pytest.raises(KeyError), writing(school.db):
+        school.submit(seat, item, **RIGHT)
+        assert school.db.scalar(select(func.max(schema.outbox.c.due_at)))
+        raise KeyError
+    assert school.db.scalar(select(func.max(schema.outbox.c.due_at))) is None
+
+
+def test_without_an_lms_queueing_and_polling_are_one_statement_each(school):
+    item, seat, statements = school.assign(), school.enrol(), []
+    event.listen(school.db, "before_cursor_execute", lambda *call: statements.append(call[2]))
+    outbox.queue(school.db, item.assignment_id, seat.member_id)
+    Sender(school.db.engine).send_due(school.db)
+    assert [statement.split()[0] for statement in statements] == ["INSERT", "SELECT"]
