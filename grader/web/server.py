@@ -50,7 +50,7 @@ class Worker(ThreadWorker):  # type: ignore[misc]
     def set_accept_enabled(self, enabled: bool) -> None:
         """On stopping, take in who has connected already, and free the port at once."""
         super().set_accept_enabled(enabled)
-        while self.sockets and not self.alive:
+        while self.sockets and not (enabled or self.alive):
             listener = self.sockets.pop()
             while select([listener], [], [], 0)[0]:
                 self.accept(listener)

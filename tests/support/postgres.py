@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -20,6 +22,12 @@ def find_programs():
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
+
+
+def _signal(pids, number):
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, number)
 
 
 class Postgres:
@@ -42,6 +50,22 @@ class Postgres:
     def stop(self):
         self._run("pg_ctl", "stop", "-w", "-m", "immediate")
 
+    @contextmanager
+    def frozen(self):
+        """Connections stay open, but nothing answers on them."""
+        master = int((self.folder / "data/postmaster.pid").read_text().split()[0])
+        pids = [master, *(pid for (pid,) in self.execute("SELECT pid FROM pg_stat_activity"))]
+        _signal(pids, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            _signal(pids, signal.SIGCONT)
+
+    def execute(self, statement):
+        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+            cursor = connection.execute(statement)
+            return cursor.fetchall() if cursor.description else None
+
     def __enter__(self):
         self.start()
         return self
@@ -55,6 +79,5 @@ class Postgres:
 
     def new_database(self):
         name = f"test{next(self.numbers)}"
-        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+        self.execute(f"CREATE DATABASE {name}")
         return self.url(name)

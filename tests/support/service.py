@@ -18,19 +18,27 @@ def run_grader(*arguments, **options):
     return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
 
 
+def wait_for(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+
+
 class Service:
     """`grader serve` on a port of its own. It can be stopped, killed and started again."""
 
-    def __init__(self, data, *arguments, env=None):
+    def __init__(self, data, *arguments, env=None, program=GRADER):
         self.data, self.arguments, self.env, self.port = data, arguments, env or {}, free_port()
+        self.program = program
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = data.with_name(f"{data.name}-{self.port}.log")
 
     def launch(self, **options):
-        command = [*GRADER, "serve", "--data", self.data, "--port", str(self.port), *self.arguments]
+        command = [*self.program, "serve", "--data", self.data, "--port", str(self.port)]
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                command,
+                [*command, *self.arguments],
                 stdout=log,
                 stderr=log,
                 env=os.environ | self.env,
@@ -39,11 +47,8 @@ class Service:
             )
 
     def wait_until_up(self):
-        deadline = time.monotonic() + 90
-        while "Serving on" not in self.log.read_text():
-            assert self.process.poll() is None, self.log.read_text()
-            assert time.monotonic() < deadline, "the service did not start"
-            time.sleep(0.05)
+        wait_for(lambda: "Serving on" in self.log.read_text() or self.process.poll() is not None)
+        assert self.process.poll() is None, self.log.read_text()
 
     def start(self, **options):
         self.launch(**options)
