@@ -37,7 +37,7 @@ PATIENCE = 5  # tries at one problem
 
 # Title, days until it is due, and exercises, of which those that this release has are set.
 HOMEWORK = (
-    ("Homework 1: joint distributions", -15, ("marginals",)),
+    ("Homework 1: probabilities", -15, ("total-probability", "marginals")),
     ("Homework 2: Bayes' theorem", -8, ("positive-test",)),
     ("Homework 3: Bayesian networks", 4, ("cpt-size", "d-separation")),
 )
@@ -155,7 +155,7 @@ def _do_problem(db: Connection, learner: Learner, work: Work) -> Work:
         if changed(work.standing, answers):
             submissions.submit(db, work, submissions.Form(str(attempt), answers))
             work = _later(db, work, minutes=learner.random.uniform(1, 9))
-        if work.row.score == 1 or work.is_finished() or not learner.happens(2.5):
+        if work.row.score == 1 or work.is_finished() or not learner.happens(3):
             break
     return work
 

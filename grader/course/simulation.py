@@ -11,15 +11,15 @@ from grader.marking import Mark, example
 from grader.marking.parts import IMPOSSIBLE
 from grader.problems import Exercise, Part, Problem, draw
 
-HARDNESS = {"easy": -0.5, "medium": 0.0, "hard": 0.6}
-LEARNING = 0.7  # the ability that each attempt's feedback adds
+HARDNESS = {"easy": 0.0, "medium": 0.5, "hard": 1.0}
+LEARNING = 0.4  # the ability that each attempt's feedback adds
 NAMED = 0.8  # the share of wrong answers that come from a named mistake
 STRAYS = 8
 
 
 @dataclass(frozen=True)
 class Learner:
-    """`ability` is the log odds of getting a middling part right at the first attempt."""
+    """`ability` is the log odds of getting an easy part right at the first attempt."""
 
     ability: float
     random: Random

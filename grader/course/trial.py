@@ -22,7 +22,7 @@ from grader.problems import Exercise, Finding, Report, SpecError, check, draw, p
 
 MEMORY = 2**30
 NICENESS = 10
-SEED_SECONDS = 0.25  # of work on each seed of a check, on average, after a head start of a second
+SEEDS = 1000
 STOPPED = "this was stopped, since it needs more than {} seconds or 1 GB of memory"
 
 
@@ -94,7 +94,7 @@ def _try(request: Request) -> Trial:
         trial.is_readable = True
         trial.preview = _preview(exercise, request)
         if request.check:
-            trial.report = check(exercise, progress=_pacer(exercise))
+            trial.report = check(exercise, SEEDS, _pacer(exercise, request.seconds))
             trial.findings = trial.report.findings
     except SpecError as fault:
         trial.findings = [Finding.of(fault)]
@@ -119,15 +119,13 @@ def _preview(exercise: Exercise, request: Request) -> Preview:
         return Preview(problem.sheet(), answers, stored, solved)
 
 
-def _pacer(exercise: Exercise) -> Callable[[], None]:
-    """Ends a check as soon as it is plain that it would take minutes."""
-    allowed = count(process_time() + 1, SEED_SECONDS)
+def _pacer(exercise: Exercise, seconds: int) -> Callable[[], None]:
+    """Ends a check that falls a second behind half the pace that it needs to finish in time."""
+    allowed = count(process_time() + 1, 2 * seconds / SEEDS)
 
     def keep_pace() -> None:
         if process_time() > next(allowed):
-            raise exercise.place.error(
-                f"too slow: a problem with its solution takes over {SEED_SECONDS} seconds"
-            )
+            raise exercise.place.error(f"too slow to try {SEEDS:,} seeds in {seconds} seconds")
 
     return keep_pace
 

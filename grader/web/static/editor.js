@@ -6,13 +6,15 @@ const gutter = box.querySelector(".gutter");
 const MAX_NUMBERED = 5000;
 
 function numberLines() {
-  const count = Math.min(source.value.split("\n").length, MAX_NUMBERED);
+  const lines = source.value.split("\n");
+  const count = Math.min(lines.length, MAX_NUMBERED);
   while (gutter.children.length > count) gutter.lastChild.remove();
   for (let number = gutter.children.length + 1; number <= count; number++) {
     gutter.appendChild(document.createElement("span")).textContent = number;
   }
   source.rows = count + 2;
-  source.scrollTop = 0;
+  source.cols = lines.reduce((most, line) => Math.max(most, line.length), 0) + 2;
+  source.scrollTo(0, 0);
 }
 
 function scrollToLine(line) {

@@ -1,0 +1,67 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+from sqlalchemy import select
+
+from grader.cli import main
+from grader.course import accounts, assignments, clock, courses, demo, members, schema, storage
+from tests.support.browser import Browser
+
+
+def run_demo(data, students, *options):
+    return CliRunner().invoke(main, ["demo", "--data", str(data), "--students", students, *options])
+
+
+def test_everyone_can_sign_in_and_the_problem_is_fresh_and_unlimited(data, db, app):
+    made = json.loads(run_demo(data, "3", "--json").stdout)
+    people = [made["instructor"], *made["students"]]
+    assert list(made) == ["instructor", "students", "problem"]
+    assert len({person["password"] for person in people}) == 4
+    instructor, student = Browser(app), Browser(app)
+    instructor.sign_in(**made["instructor"]), student.sign_in(**made["students"][2])
+    assert accounts.find(db, made["instructor"]["login"]).rank == "admin"
+    assert "Sample Student 3" in instructor.get("/c/demo/staff/gradebook").text
+    assert members.sections(db, courses.find(db, "demo")) == ["Section A", "Section B"]
+    page = student.get(made["problem"])
+    assert "Your history" not in page.text
+    for attempt in range(1, 6):
+        page = student.press(page, "Submit", {"positive": f"0.000{attempt}"})
+    assert "All 5 submissions" in page.text and "attempts left" not in page.text
+
+
+def test_students_err_carry_retry_and_are_late_but_never_in_the_future(tmp_path):
+    with storage.connect(tmp_path, create=True) as db:
+        demo.fill(db, 50)
+        sent, listed = schema.submissions, assignments.of_course(db, courses.find(db, "demo"))
+        due = {item.id: each.rules.due_at for each in listed for item in each.items}
+        query = select(sent, *schema.problems.c["item_id", "number"]).join(schema.problems)
+        rows = db.execute(query).all()
+    marks = [mark for row in rows for mark in row.marks.values()]
+    assert {"correct", "carried", "incorrect"} <= {mark["verdict"] for mark in marks}
+    assert len({mark["mistake"] for mark in marks}) > 6
+    assert any(row.number > 1 for row in rows)
+    assert any(row.received_at > due[row.item_id] for row in rows)
+    assert max(row.received_at for row in rows) < clock.now()
+
+
+def test_a_database_in_use_is_left_alone(data, school):
+    result = run_demo(data, "1")
+    assert result.exit_code == 2 and "only an empty" in result.stderr
+    assert school.db.scalars(select(schema.courses.c.short_name)).all() == ["sample"]
+
+
+def test_a_folder_with_other_files_is_left_alone(tmp_path):
+    (tmp_path / "thesis.tex").touch()
+    result = run_demo(tmp_path, "1")
+    assert result.exit_code == 2 and "thesis.tex" in result.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]
+
+
+def test_an_interrupted_demo_can_be_run_again(data, db):
+    def interrupt(_students):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        demo.fill(db, 2, interrupt)
+    assert "grader serve --data" in run_demo(data, "0").stdout
