@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from secrets import token_hex
 
-from sqlalchemy import Connection, func, or_, select
+from sqlalchemy import Connection, delete, func, or_, select
 
 from grader.campus.messages import Person
 from grader.course import accounts, clock, courses, members, schema, sign_ins
@@ -29,6 +29,11 @@ def attach(db: Connection, issuer: str, subject: str, account: Account) -> None:
     with writing(db):
         if not db.scalar(new.on_conflict_do_nothing().returning(identities.c.account_id)):
             raise RefusedError("You have signed in elsewhere meanwhile. Open the link again.")
+
+
+def forget(db: Connection, account: Account) -> None:
+    with writing(db):
+        db.execute(delete(identities).filter_by(account_id=account.id))
 
 
 def is_fresh(db: Connection, sign_in_token: str) -> bool:

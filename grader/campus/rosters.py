@@ -24,7 +24,7 @@ class Plan:
     new: list[Participant] = field(default_factory=list)
     matched: list[Pair] = field(default_factory=list)
     doubtful: list[Pair] = field(default_factory=list)  # left out unless an instructor confirms
-    missing: list[Record] = field(default_factory=list)  # students who have left the LMS course
+    missing: list[Record] = field(default_factory=list)  # who have left the LMS course
 
     @property
     def uncontested(self) -> set[str]:
@@ -68,10 +68,11 @@ def plan(db: Connection, lms: LmsCourse, people: Sequence[Participant]) -> Plan:
 
 
 def _missing(db: Connection, lms: LmsCourse, subjects: set[str]) -> list[Record]:
-    """Students who came by this LMS course and are no longer in it."""
-    linked = members.students(lms.course).add_columns(lms_users.c.subject).join(lms_users)
+    """Students and assistants who came by this LMS course and are no longer in it."""
+    linked = members.everyone(lms.course).add_columns(lms_users.c.subject).join(lms_users)
     rows = db.execute(linked.where(lms_users.c.lms_course_id == lms.id))
-    return [row for row in rows if row.subject not in subjects]
+    gone = (row for row in rows if row.subject not in subjects)
+    return [row for row in gone if row.role != Role.INSTRUCTOR and not row.dropped]
 
 
 def enrol(

@@ -82,7 +82,7 @@ def remove(number: int, data: Path) -> None:
 @course_option
 @data_option
 @click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
-@click.option("--drop-missing", is_flag=True, help="Drop students who have left the LMS course.")
+@click.option("--drop-missing", is_flag=True, help="Drop those who have left the LMS course.")
 def roster(course: str, data: Path, dry_run: bool, drop_missing: bool) -> None:
     """Import the rosters of a course's LMS courses. Matches in doubt are left for the LMS page."""
     with storage.connect(data) as db:

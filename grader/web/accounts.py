@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 from itsdangerous import BadData, URLSafeSerializer
 from pydantic import TypeAdapter, ValidationError
 
+from grader.campus import identities
 from grader.course import accounts, courses, links, members
 from grader.course.accounts import Account, Caller
 from grader.course.database import writing
@@ -148,11 +149,19 @@ def _take_up(visit: Visit, form: Form, grant: Callable[[Account], None]) -> bool
     return False
 
 
+def _take_back(visit: Visit, link: Link, account: Account, password: str) -> None:
+    """Whoever held the account before may have connected an outside identity of their own."""
+    password_hash = accounts.hash_password(password)
+    with writing(visit.db):
+        links.set_password(visit.db, link, account, password_hash)
+        identities.forget(visit.db, account)
+    enter(visit, account)
+
+
 def _reset(visit: Visit, link: Link, account: Account) -> ResponseReturnValue:
     form = ResetForm()
     if form.is_valid_post():
-        links.set_password(visit.db, link, account, accounts.hash_password(form.password.data))
-        enter(visit, account)
+        _take_back(visit, link, account, form.password.data)
         return go("home.index", "Your password is set.")
     return page("reset.html", form=form, account=account)
 
@@ -161,6 +170,5 @@ def _recover(visit: Visit, link: Link, account: Account) -> ResponseReturnValue:
     """With passwords off, a reset link opens the account so that it can take up single sign-on."""
     if request.method != "POST":
         return page("campus/recover.html", account=account)
-    links.set_password(visit.db, link, account, accounts.hash_password(token_hex()))
-    enter(visit, account)
+    _take_back(visit, link, account, token_hex())
     return go("accounts.login", f"Now connect {account.login} to single sign-on.")

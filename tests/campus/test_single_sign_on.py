@@ -125,9 +125,18 @@ def test_every_link_works_without_passwords(campus, school):
 
 def test_a_reset_link_moves_an_account_to_single_sign_on(campus, school):
     browser = Browser(campus.without_passwords)
-    browser.press(links.address("", links.reset(school.db, school.teacher)), "Open the account")
+    browser.press(links.address("", links.for_operator(school.db, school.teacher.login)), "Open the account")
     browser.press(campus.sign_in(browser, "s1"), "Use this account")
     assert "Course sample" in campus.sign_in(Browser(campus.without_passwords), "s1").text
+
+
+def test_a_reset_link_shuts_out_whoever_was_connected(campus, school):
+    browser = Browser(campus.app)
+    browser.sign_in("sample-instructor", PASSWORD)
+    browser.press(campus.sign_in(browser, "intruder"), "Use this account")
+    link = links.address("", links.for_operator(school.db, "sample-instructor"))
+    Browser(campus.app).press(link, "Set the password", {"password": "another password"})
+    assert "no course yet" in campus.sign_in(browser, "intruder").text
 
 
 def test_passwords_that_are_off_are_refused_too(campus, school):
