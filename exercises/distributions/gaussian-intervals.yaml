@@ -1,0 +1,129 @@
+title: Areas under a Gaussian
+topic: distributions
+difficulty: medium
+order: 90
+
+stories:
+  - {what: the mass of an egg, unit: grams, least: 55, most: 68, spreads: [2, 3, 4, 5]}
+  - {what: the height of a sunflower, unit: centimetres, least: 150, most: 200, spreads: [10, 15, 20]}
+  - {what: the speed of a car on a main road, unit: km/h, least: 70, most: 95, spreads: [4, 5, 6, 8]}
+  - {what: the time that a ferry takes, unit: minutes, least: 40, most: 90, spreads: [2, 3, 4, 5]}
+
+params:
+  mean: between(number(story.least), number(story.most))
+  sd: number(pick(story.spreads))
+  variance: sd ** 2
+  low: mean - sd * between(0.2, 2.4, 0.1)
+  high: mean + sd * between(0.3, 2.6, 0.1)
+
+statement: |
+  $X$ is {{ story.what }}, in {{ story.unit }}. It is Gaussian with mean $\mu = {{ mean }}$ and
+  **variance** $\sigma^2 = {{ variance }}$.
+
+  The $z$-score of a value is how many standard deviations it is above the mean, and is negative
+  below it. Use a calculator, or a four-place table of $\Phi$, the standard Gaussian CDF.
+
+parts:
+  z_low:
+    ask: What is the $z$-score of {{ low }}?
+    kind: number
+    answer: z_score(low, mean, variance)
+    hints:
+      - The standard deviation $\sigma$ is the square root of the variance.
+      - $z = (x - \mu) / \sigma$.
+    mistakes:
+      divided_by_the_variance:
+        answer: (low - mean) / variance
+        say: This looks as if the distance was divided by the variance. Divide by its square root.
+      sign_lost:
+        answer: (mean - low) / sd
+        say: This looks like $(\mu - x) / \sigma$. A value below the mean has a negative score.
+
+  z_high:
+    ask: What is the $z$-score of {{ high }}?
+    kind: number
+    answer: z_score(high, mean, variance)
+    mistakes:
+      divided_by_the_variance:
+        answer: (high - mean) / variance
+        say: This looks as if the distance was divided by the variance. Divide by its square root.
+
+  above:
+    ask: What is $P(X > {{ high }})$?
+    kind: probability
+    answer: gaussian_tail(z_high)
+    tolerance: {absolute: 0.0001}
+    hints:
+      - $\Phi(z)$ is the area to the left of $z$, and the whole area is 1.
+    mistakes:
+      wrong_side:
+        answer: gaussian_cdf(z_high)
+        say: This looks like the area to the left of {{ high }}.
+      both_tails:
+        answer: 2 * gaussian_tail(z_high)
+        say: This looks like both tails together. Only the upper one is wanted.
+      from_the_mean:
+        answer: gaussian_cdf(z_high) - 0.5
+        say: This looks like the area between the mean and {{ high }}, which some tables give.
+
+  within:
+    ask: What is $P({{ low }} < X < {{ high }})$?
+    kind: probability
+    answer: complement(above) - gaussian_cdf(z_low)
+    tolerance: {absolute: 0.0001}
+    hints:
+      - Take the area to the left of {{ low }} away from the area to the left of {{ high }}.
+      - If your table has no negative scores, use $\Phi(-z) = 1 - \Phi(z)$.
+    mistakes:
+      nothing_subtracted:
+        answer: gaussian_cdf(z_high)
+        say: This looks like all the area to the left of {{ high }}, the lower tail included.
+      sign_lost:
+        answer: abs(gaussian_cdf(z_high) - gaussian_cdf(-z_low))
+        say: This looks as if both ends were above the mean. $\Phi(-z)$ is not $\Phi(z)$.
+      outside:
+        answer: gaussian_tail(z_high) + gaussian_cdf(z_low)
+        say: This looks like the two tails, which lie outside the interval.
+
+  height:
+    ask: What is the density of $X$ at {{ high }}?
+    kind: number
+    answer: gaussian_pdf(z_high) / sd
+    hints:
+      - The density is $e^{-z^2/2} / (\sigma \sqrt{2 \pi})$.
+    mistakes:
+      not_divided_by_sigma:
+        answer: gaussian_pdf(z_high)
+        say: This looks like the standard Gaussian's density. A wider curve must be lower.
+      divided_by_the_variance:
+        answer: gaussian_pdf(z_high) / variance
+        say: This looks as if $\sigma^2$ stood outside the square root, where $\sigma$ belongs.
+
+solution: |
+  The standard deviation is $\sigma = \sqrt{ {{ variance }} } = {{ sd }}$, so the scores are
+
+  $$\frac{ {{ low }} - {{ mean }} }{ {{ sd }} } = {{ z_low }} \qquad
+  \frac{ {{ high }} - {{ mean }} }{ {{ sd }} } = {{ z_high }}$$
+
+  The areas to their left are $\Phi({{ z_low }}) \approx {{ decimals(gaussian_cdf(z_low), 4) }}$ and
+  $\Phi({{ z_high }}) \approx {{ decimals(gaussian_cdf(z_high), 4) }}$. The upper tail is what
+  remains:
+
+  $$1 - \Phi({{ z_high }}) \approx {{ decimals(above, 4) }}$$
+
+  {{ gaussian_plot(mean, variance, shade=[low, high]) }}
+
+  The shaded area is the difference:
+
+  $$\Phi({{ z_high }}) - \Phi({{ z_low }}) \approx {{ decimals(within, 4) }}$$
+
+  The density at {{ high }} is a height, not an area:
+
+  $$\frac{e^{-{{ z_high }}^2 / 2} }{ {{ sd }} \sqrt{2 \pi} } {{ equals(height) }}$$
+
+explore:
+  page: distributions
+  mean: mean
+  variance: variance
+  low: low
+  high: high

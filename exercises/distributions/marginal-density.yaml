@@ -1,0 +1,113 @@
+title: The marginal of a joint density
+topic: distributions
+difficulty: hard
+order: 80
+
+params:
+  sides: sample([2, 3, 4, 5, 6], 2)
+  width: sides[0]
+  depth: sides[1]
+  a: between(1, 6)
+  b: between(1, 6)
+  c: normalizing_constant(marginal_density([[0, b], [a]], (0, width), (0, depth)))
+  joint: >
+    [[0, c * b], [c * a]]
+  of_x: marginal_density(joint, (0, width), (0, depth))
+  of_y: marginal_density(joint, (0, width), (0, depth), keep=1)
+  limit: between(0.5, width - 0.5, 0.5)
+  y: pick([n / 2 for n in range(1, 2 * depth) if n != depth]) # the middle is always 1 / depth
+  bracket: polynomial([0, a]) + " + " + polynomial([0, b], "y")
+
+require: # no common factor in the bracket
+  - all([a % n or b % n for n in (2, 3, 5)])
+
+statement: |
+  A speck of dust lands at the point $(X, Y)$ on a rectangular plate. For $0 \le x \le {{ width }}$
+  and $0 \le y \le {{ depth }}$, the joint density is
+
+  $$f(x, y) = {{ fraction(c) }} \, ({{ bracket }})$$
+
+  Everywhere else it is 0. For $0 \le x \le {{ width }}$, the marginal density of $X$ has the form
+  $f_X(x) = \alpha + \beta x$.
+
+parts:
+  alpha:
+    ask: What is $\alpha$?
+    kind: number
+    answer: of_x[0].coefficients[0]
+    hints:
+      - To keep $x$, integrate over every value of $y$. Treat $x$ as a constant while you do.
+      - Integrate $f(x, y)$ with respect to $y$ from 0 to {{ depth }}. Which term has no $x$?
+    mistakes:
+      wrong_variable:
+        answer: of_y[0].coefficients[0]
+        say: This looks as if $x$ was integrated out. That gives the density of $Y$.
+      wrong_limits:
+        answer: c * b * width ** 2 / 2
+        say: This looks as if $y$ ran up to {{ width }}, which is the limit for $x$.
+      half_forgotten:
+        answer: c * b * depth ** 2
+        say: This looks as if $y$ was integrated to $y^2$, without the half.
+
+  beta:
+    ask: What is $\beta$?
+    kind: number
+    answer: of_x[0].coefficients[1]
+    hints:
+      - The term in $x$ does not depend on $y$, but it is integrated over $y$ all the same.
+    mistakes:
+      term_not_integrated:
+        answer: c * a
+        say: This looks like the coefficient of $x$ in the joint density. That term is integrated too.
+      wrong_limits:
+        answer: c * a * width
+        say: This looks as if $y$ ran up to {{ width }}, which is the limit for $x$.
+
+  chance:
+    ask: What is $P(X \le {{ limit }})$?
+    kind: probability
+    answer: area([(0, limit, [alpha, beta])])
+    hints:
+      - With the marginal in hand, $Y$ plays no further part. Find an area under $f_X$.
+    mistakes:
+      density_for_probability:
+        answer: alpha + beta * limit
+        say: This looks like the height $f_X({{ limit }})$. A probability is an area.
+      uniform_assumed:
+        answer: limit / width
+        say: This looks like a share of the plate's area. The density is not the same everywhere.
+
+  other:
+    ask: What is $f_Y({{ y }})$, the marginal density of $Y$ at {{ y }}?
+    kind: number
+    answer: density_at(of_y, y)
+    hints:
+      - This time put $y = {{ y }}$, and integrate over $x$.
+    mistakes:
+      wrong_variable:
+        answer: alpha + beta * y
+        say: This looks like the formula for $f_X$. For $f_Y$, integrate over $x$.
+      slice_for_marginal:
+        answer: c * b * y
+        say: This looks like $f(0, {{ y }})$. A marginal takes in every value of $x$.
+
+solution: |
+  To keep $x$, integrate over $y$ from 0 to {{ depth }}:
+
+  $$f_X(x) = {{ fraction(c) }} \left[ {{ polynomial([0, a]) }} y + {{ polynomial([0, 0, b / 2], "y") }}
+  \right]_{y = 0}^{y = {{ depth }} } = {{ fraction(alpha) }} + {{ fraction(beta) }} x$$
+
+  So $\alpha {{ working(alpha) }}$ and $\beta {{ working(beta) }}$.
+
+  {{ density_plot(corners(of_x), shade=[0, limit]) }}
+
+  $P(X \le {{ limit }})$ is the shaded area under this line:
+
+  $${{ fraction(alpha) }} \times {{ limit }} + {{ fraction(beta) }} \times \frac{ {{ limit }}^2 }{2}
+  {{ working(chance) }}$$
+
+  To keep $y$, integrate over $x$ from 0 to {{ width }} instead:
+
+  $$f_Y(y) = {{ fraction(c) }} \, ({{ polynomial([a * width ** 2 / 2, b * width], "y") }})$$
+
+  Hence $f_Y({{ y }}) {{ working(other) }}$.
