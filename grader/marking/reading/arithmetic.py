@@ -129,7 +129,7 @@ class _Calculation:
     def at_factor(self) -> bool:
         """Whether a factor follows with no sign for times."""
         if _is_numeral(self.next):
-            if self.last not in BRACKETS.values():
+            if self.last not in ("!", *BRACKETS.values()):
                 raise Unreadable(
                     f"There is no sign between {quote(self.last)} and {quote(self.next)}."
                 )
