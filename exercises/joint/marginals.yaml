@@ -16,14 +16,14 @@ stories:
     columns: [small, medium, large]
   - unit: a visit to a web shop
     x: the device
-    y: how the visit ends
+    y: the length of the visit
     rows: [phone, tablet, laptop]
-    columns: [sale, no sale]
+    columns: [short, long]
   - unit: a parcel
     x: the service
     y: when it arrives
     rows: [standard, express]
-    columns: [on time, late]
+    columns: [morning, afternoon]
   - unit: a bird at a feeder
     x: the species
     y: the time of its visit
@@ -104,7 +104,7 @@ parts:
 solution: |
   Add along each row for $P(X)$, and down each column for $P(Y)$.
 
-  {{ joint_table(joint, "X", "Y", story.rows, story.columns, margins=yes, marked=[(row, column)]) }}
+  {{ joint_table(joint, "", "", story.rows, story.columns, margins=yes, marked=[(row, column)]) }}
 
   For example, $P(X = {{ story.rows[0] }}) = {{ join(joint[0], " + ") }} = {{ x[0] }}$.
 

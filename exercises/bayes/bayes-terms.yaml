@@ -1,0 +1,128 @@
+title: Prior, likelihood, evidence and posterior
+topic: bayes
+difficulty: easy
+order: 5
+
+stories:
+  - many: flights from an airport
+    one: flight
+    cause: leave late
+    caused: will leave late
+    sign: are full
+    signed: is full
+  - many: emails to an office
+    one: email
+    cause: are spam
+    caused: is spam
+    sign: contain a link
+    signed: contains a link
+  - many: apples from an orchard
+    one: apple
+    cause: are bruised inside
+    caused: is bruised inside
+    sign: have a marked skin
+    signed: has a marked skin
+  - many: contracts at a gym
+    one: contract
+    cause: end within a year
+    caused: will end within a year
+    sign: are paid monthly
+    signed: is paid monthly
+
+params:
+  base: between(0.08, 0.4, 0.02)
+  hit: between(0.55, 0.95, 0.05)
+  other: between(0.2, 0.4, 0.2)
+  seen: positive_rate(base, hit, other)
+  facts: >
+    shuffle([f"{percent(base)} of them {story.cause}.",
+             f"{percent(seen)} of them {story.sign}.",
+             f"Of those that {story.cause}, {percent(hit)} {story.sign}."])
+
+statement: |
+  This much is known about the {{ story.many }}.
+
+  {{ bullets(facts) }}
+
+  You pick one {{ story.one }} at random, and observe that it {{ story.signed }} ($E$). Your
+  hypothesis is that it {{ story.caused }} ($H$).
+
+parts:
+  prior:
+    ask: What is the prior probability of the hypothesis?
+    kind: probability
+    answer: base
+    hints:
+      - The prior is what you would believe about $H$ before the observation.
+    mistakes:
+      evidence:
+        answer: seen
+        say: This looks like $P(E)$. The prior is about the hypothesis.
+      likelihood:
+        answer: hit
+        say: This looks like $P(E \mid H)$. The prior is not conditioned on anything.
+
+  likelihood:
+    ask: What is the likelihood of the hypothesis, for this observation?
+    kind: probability
+    answer: hit
+    hints:
+      - The likelihood says how well the hypothesis predicts what was observed.
+      - It is $P(E \mid H)$.
+    mistakes:
+      posterior:
+        answer: bayes(base, hit, seen)
+        say: This looks like $P(H \mid E)$. A likelihood takes the hypothesis as given.
+      evidence:
+        answer: seen
+        say: This looks like $P(E)$. A likelihood takes the hypothesis as given.
+      joint:
+        answer: base * hit
+        say: This looks like $P(H, E)$, which is the likelihood times the prior.
+
+  evidence:
+    ask: What is the probability of the evidence?
+    kind: probability
+    answer: seen
+    hints:
+      - It is the chance of the observation, whether or not the hypothesis is true.
+    mistakes:
+      likelihood:
+        answer: hit
+        say: This looks like $P(E \mid H)$, which covers only the cases where $H$ is true.
+      joint:
+        answer: base * hit
+        say: This looks like $P(H, E)$. The observation can also come about without $H$.
+
+  posterior:
+    ask: What is the posterior probability of the hypothesis?
+    kind: probability
+    answer: bayes(prior, likelihood, evidence)
+    hints:
+      - The posterior is the likelihood times the prior, over the probability of the evidence.
+    mistakes:
+      inverse:
+        answer: hit
+        say: This looks like $P(E \mid H)$. The posterior is $P(H \mid E)$.
+      forgot_to_normalise:
+        answer: base * hit
+        say: This looks like $P(H, E)$. It still has to be divided by $P(E)$.
+      likelihood_left_out:
+        answer: base / seen
+        say: This looks like $P(H) / P(E)$, as if $H$ always brought $E$ with it.
+
+solution: |
+  - The prior is the share of all of them that {{ story.cause }}: $P(H) = {{ prior }}$.
+  - The likelihood is the share of *those* that {{ story.sign }}: $P(E \mid H) = {{ likelihood }}$.
+  - The evidence is the share of all of them that {{ story.sign }}: $P(E) = {{ evidence }}$.
+
+  $$P(H \mid E) = \frac{P(E \mid H)\,P(H)}{P(E)}
+  = \frac{ {{ likelihood }} \times {{ prior }} }{ {{ evidence }} } {{ working(posterior) }}$$
+
+  The observation is more common under $H$ than overall, so it raises the probability of $H$.
+
+explore:
+  page: medical-test
+  prevalence: base
+  sensitivity: hit
+  false_alarm: other

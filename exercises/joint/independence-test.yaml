@@ -1,0 +1,108 @@
+title: Testing a table for independence
+topic: joint
+difficulty: medium
+order: 60
+
+stories:
+  - unit: a loaf from a bakery
+    x: the oven
+    y: its weight
+    rows: [gas, electric]
+    columns: [low, right, high]
+  - unit: a reply to a survey
+    x: where the person lives
+    y: the reply
+    rows: [town, village]
+    columns: [yes, no, unsure]
+  - unit: a fish from a lake
+    x: where it was caught
+    y: the species
+    rows: [north, south]
+    columns: [perch, pike, trout]
+  - unit: a request to a server
+    x: the data centre
+    y: the speed of the reply
+    rows: [east, west]
+    columns: [fast, fair, slow]
+
+params:
+  products: independent_joint([random_distribution(n, step=0.1, least=0.2) for n in [2, 3]])
+  # Moving probability round a rectangle keeps the marginals, and leaves one column as it was.
+  moved: pick([0, 0.01, 0.02, 0.03], weights=[3, 1, 1, 1])
+  signs: shuffle([-1, 0, 1])
+  joint: >
+    [[p + way * sign * moved for p, sign in zip(cells, signs)]
+     for cells, way in zip(products, [1, -1])]
+  row: between(0, 1)
+  column: pick([0, 1, 2], weights=[1 if sign else 2 for sign in signs])
+  differing: >
+    [(i, j) for i, j in assignments([0, 1], [0, 1, 2]) if joint[i][j] != products[i][j]]
+
+statement: |
+  For {{ story.unit }}, picked at random, $X$ is {{ story.x }} and $Y$ is {{ story.y }}. The table
+  gives their joint distribution exactly.
+
+  {{ joint_table(joint, "X", "Y", story.rows, story.columns) }}
+
+parts:
+  y:
+    ask: What is the marginal distribution of $Y$?
+    kind: distribution
+    outcomes: story.columns
+    answer: marginal(joint, 1)
+    hints:
+      - Add down each column.
+    mistakes:
+      slice:
+        answer: any_of(joint)
+        say: This looks like one row of the table. A marginal adds up both rows.
+
+  product:
+    ask: >
+      What is the product
+      $P(X = {{ story.rows[row] }})\,P(Y = {{ story.columns[column] }})$?
+    kind: probability
+    tolerance: exact # the verdict turns on differences of 0.01
+    answer: chain_rule([marginal(joint, 0)[row], y[column]])
+    hints:
+      - Multiply the total of a row by the total of a column.
+    mistakes:
+      cell_copied:
+        when: (row, column) in differing
+        answer: joint[row][column]
+        say: This looks like a cell of the table. Work the product out from the two marginals.
+
+  independent:
+    ask: Are $X$ and $Y$ independent?
+    kind: boolean
+    answer: is_independent(joint)
+    hints:
+      - Independence means that $P(x, y) = P(x)\,P(y)$ for every $x$ and $y$.
+      - One cell that differs from its product settles the question. One that agrees does not.
+    mistakes:
+      one_cell_checked:
+        answer: (row, column) not in differing
+        say: This looks as if only one cell was compared with its product. All must agree.
+      equal_rows_expected:
+        answer: joint[0] == joint[1]
+        say: >
+          This looks as if the rows were expected to be equal. Independence asks only that they be
+          in the same proportions.
+
+solution: |
+  Add up the rows and the columns.
+
+  {{ joint_table(joint, "", "", story.rows, story.columns, margins=yes, marked=differing) }}
+
+  The product asked for is ${{ sum(joint[row]) }} \times {{ y[column] }} = {{ product }}$, and its
+  cell holds {{ joint[row][column] }}.
+  {{ "That difference is enough to settle the question." if (row, column) in differing else "They agree, but one cell does not settle the question." }}
+  These are all the products of the marginals:
+
+  {{ joint_table(products, "", "", story.rows, story.columns, marked=differing) }}
+
+  {{ "The two tables agree in every cell, so the variables are independent." if independent else "The marked cells differ, so the variables are not independent." }}
+
+explore:
+  page: joint-table
+  joint: joint

@@ -1,0 +1,116 @@
+title: The size of a joint table
+topic: joint
+difficulty: easy
+order: 80
+
+stories:
+  - {setting: A spam filter describes an email by, things: words, each: present or absent}
+  - {setting: A control room describes a plant by, things: valves, each: open or shut}
+  - {setting: A clinic describes a patient by, things: symptoms, each: present or absent}
+  - {setting: A display is described by, things: pixels, each: lit or dark}
+
+params:
+  n: pick([between(8, 30), between(35, 100, 5)])
+  sizes: sorted([between(2, 4), between(3, 6), between(3, 10)])
+
+statement: |
+  {{ story.setting }} {{ n }} {{ story.things }}, each of which is {{ story.each }}. That makes
+  {{ n }} binary variables.
+
+  A distribution's *free parameters* are the numbers that you must give before the rest follow from
+  the rule that probabilities sum to 1.
+
+parts:
+  entries:
+    ask: How many entries does the full joint table of these variables have?
+    kind: count
+    answer: joint_entries(n)
+    hints:
+      - There is one entry for each way to give every variable a value.
+      - Each further variable doubles the table. You may type a power.
+    mistakes:
+      sizes_added:
+        answer: 2 * n
+        say: This looks like two entries per variable. The table has one per combination of values.
+      power_reversed:
+        answer: n ** 2
+        say: This looks like $n^2$. Each further variable multiplies the count by 2.
+      free_parameters:
+        answer: joint_parameters(n)
+        say: This looks like the number of free parameters. This part counts every entry.
+
+  free:
+    ask: How many free parameters does that table have?
+    kind: count
+    answer: mass_parameters(entries)
+    hints:
+      - The entries have a known total. How many of them does that fix?
+    mistakes:
+      every_entry:
+        answer: entries
+        say: This looks like every entry. They sum to 1, so not all of them are free.
+      exponent_reduced:
+        answer: joint_entries(n - 1)
+        say: This looks as if 1 was taken from the exponent, which halves the table.
+
+  independent:
+    ask: How many free parameters are needed if all these variables are independent?
+    kind: count
+    answer: independent_parameters(n)
+    hints:
+      - The joint is then a product of marginals. How many numbers does one binary marginal need?
+    mistakes:
+      every_entry:
+        answer: 2 * n
+        say: This looks like two numbers per variable. One of the two follows from the other.
+      one_subtracted_overall:
+        answer: any_of([2 * n - 1, n - 1])
+        say: This looks as if 1 was subtracted from the total. Each marginal sums to 1 on its own.
+
+  mixed:
+    ask: >
+      Another model has just three variables, with {{ words(sizes) }} values. How many free
+      parameters does their full joint table have?
+    kind: count
+    answer: joint_parameters(sizes)
+    hints:
+      - Count the combinations of values first.
+    mistakes:
+      every_entry:
+        answer: joint_entries(sizes)
+        say: This looks like every entry. They sum to 1, so not all of them are free.
+      one_subtracted_from_each:
+        answer: prod([size - 1 for size in sizes])
+        say: This looks as if 1 was taken from each size. The whole table has only one total.
+      sizes_added:
+        answer: any_of([sum(sizes), sum(sizes) - 1])
+        say: This looks as if the sizes were added. Combinations multiply.
+
+  mixed_independent:
+    ask: How many free parameters are needed if those three variables are independent?
+    kind: count
+    answer: independent_parameters(sizes)
+    hints:
+      - Count the free parameters of each marginal, and add them.
+    mistakes:
+      every_entry:
+        answer: sum(sizes)
+        say: This looks like every entry of the three marginals. Each marginal sums to 1.
+      one_subtracted_overall:
+        answer: sum(sizes) - 1
+        say: This looks as if 1 was subtracted from the total. Each marginal sums to 1 on its own.
+      one_per_variable:
+        answer: 3
+        say: This looks like one number per variable, which is enough only for binary ones.
+
+solution: |
+  Each binary variable doubles the table, so it has $2^{{ n }}$ entries. They sum to 1, which fixes
+  the last of them. That leaves $2^{{ n }} - 1$ free parameters, which is {{ free }}.
+
+  Independent variables need only their marginals, at one number each: {{ independent }} in all.
+
+  The three larger variables have ${{ join(sizes, " \times ") }} = {{ mixed + 1 }}$ combinations, so
+  their table has {{ mixed }} free parameters. If they are independent, each needs one fewer than
+  it has values: ${{ join([size - 1 for size in sizes], " + ") }} = {{ mixed_independent }}$.
+
+  Without independence the sizes multiply, and with it they add.

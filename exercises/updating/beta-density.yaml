@@ -1,0 +1,109 @@
+title: From a binomial likelihood to a Beta density
+topic: updating
+difficulty: hard
+order: 50
+
+stories:
+  - {chance: a bent coin lands heads, trials: flips, successes: heads}
+  - {chance: an archer hits the gold, trials: shots, successes: hits}
+  - {chance: a graft on an apple tree takes, trials: attempts, successes: successes}
+
+params:
+  a: between(1, 3)
+  b: between(1, 3)
+  heads: between(2, 4)
+  tails: between(1, 4)
+  trials: heads + tails
+  theta: pick([0.2, 0.25, 0.3, 0.4, 0.6, 0.7, 0.75, 0.8])
+  alpha: beta_update(a, b, heads, tails).alpha
+  beta: beta_update(a, b, heads, tails).beta
+  sequence: theta ** heads * (1 - theta) ** tails
+  shape: theta ** (alpha - 1) * (1 - theta) ** (beta - 1)
+
+statement: |
+  Let $\theta$ be the unknown probability that {{ story.chance }}. Your prior for $\theta$ is
+  $\text{Beta}({{ a }}, {{ b }})$. You count {{ heads }} {{ story.successes }} in {{ trials }}
+  {{ story.trials }}. Given $\theta$, the results are independent.
+
+  For whole numbers $\alpha$ and $\beta$, the density of $\text{Beta}(\alpha, \beta)$ is
+  $c\,\theta^{\alpha - 1} (1 - \theta)^{\beta - 1}$, where
+
+  $$c = \frac{(\alpha + \beta - 1)!}{(\alpha - 1)!\,(\beta - 1)!}$$
+
+parts:
+  likelihood:
+    ask: >
+      If $\theta = {{ theta }}$, what is the probability of exactly {{ heads }} {{ story.successes }}
+      in {{ trials }} {{ story.trials }}, in any order?
+    kind: probability
+    answer: binomial(heads, trials, theta)
+    hints:
+      - Find the probability of one such sequence, and count the sequences.
+    mistakes:
+      one_order_only:
+        answer: sequence
+        say: This looks like the probability of one sequence. Several orders give this count.
+      failures_left_out:
+        answer: any_of([theta ** heads, comb(trials, heads) * theta ** heads])
+        say: This looks as if the failures had no factor. Each has probability $1 - \theta$.
+
+  constant:
+    ask: What is $c$ for the posterior?
+    kind: count
+    answer: beta_pdf(theta, alpha, beta) / shape
+    hints:
+      - First add the successes to the prior's $\alpha$, and the failures to its $\beta$.
+    mistakes:
+      data_ignored:
+        answer: (a + b - 1) * comb(a + b - 2, a - 1)
+        say: This looks like $c$ for the prior. Update its parameters first.
+      prior_ignored:
+        answer: tails * comb(trials - 1, heads - 1)
+        say: This looks as if the counts alone were taken as $\alpha$ and $\beta$.
+      binomial_coefficient:
+        answer: comb(alpha + beta - 2, alpha - 1)
+        say: This looks like a binomial coefficient. The factorial on top is one larger.
+
+  density:
+    ask: What is the posterior density at $\theta = {{ theta }}$?
+    kind: number
+    answer: constant * shape
+    hints:
+      - Each exponent is 1 less than its parameter. A density may exceed 1.
+    mistakes:
+      forgot_to_normalise:
+        answer: shape
+        say: This looks like the two powers without $c$, which makes the area 1.
+      parameters_for_exponents:
+        answer: constant * shape * theta * (1 - theta)
+        say: This looks as if the exponents were $\alpha$ and $\beta$. Each is 1 less.
+      likelihood_for_density:
+        answer: likelihood
+        say: This looks like the probability of the data given $\theta$, not a density over $\theta$.
+
+solution: |
+  The successes can be placed in {{ comb(trials, heads) }} ways, all equally probable, so the
+  likelihood is
+
+  $${{ comb(trials, heads) }} \times {{ theta }}^{{ heads }} \times {{ 1 - theta }}^{{ tails }}
+  {{ equals(likelihood) }}$$
+
+  As a function of $\theta$, it has the same form as the prior. Multiplying the two adds their
+  exponents, so the posterior is $\text{Beta}({{ alpha }}, {{ beta }})$, with
+
+  $$c = \frac{ {{ alpha + beta - 1 }}! }{ {{ alpha - 1 }}!\,{{ beta - 1 }}! } = {{ constant }}$$
+
+  Its density at {{ theta }} is
+
+  $${{ constant }} \times {{ theta }}^{{ alpha - 1 }} \times {{ 1 - theta }}^{{ beta - 1 }}
+  {{ equals(density) }}$$
+
+  {{ beta_plot(dict(posterior=(alpha, beta), prior=(a, b))) }}
+
+  This is the height of the solid curve, not a probability. Only areas under it are probabilities.
+
+explore:
+  page: coin-flips
+  flips: f"{heads}H {tails}T"
+  alpha: a
+  beta: b
