@@ -11,7 +11,7 @@ stories:
 
 params:
   low: between(0, 4)
-  peak: low + between(2, 6)
+  peak: low + between(3, 7)
   high: peak + between(2, 8)
   left: between(low + 1, peak - 1)
   right: between(peak + 1, high - 1)

@@ -94,7 +94,7 @@ solution: |
 
   Probabilities keep the order, so they go to the propositions from the greatest down:
 
-  {{ table(["Proposition", *ranked], [["Probability", *reversed(numbers)]]) }}
+  {{ table(["Proposition", "Probability"], zip(ranked, reversed(numbers))) }}
 
   Hence $P(F) = P({{ twin }}) = {{ chance }}$.
 
