@@ -8,7 +8,7 @@ from grader.web.explore import EXPLORERS
 from grader.web.settings import Settings
 from tests.support.service import run_grader
 
-NOT_PAGES = ("static", "home.health", "staff.grades.export_")
+NOT_PAGES = ("static", "home.health", "staff.grades.export_", "staff.exercises.download")
 
 
 class Tour:
