@@ -76,8 +76,9 @@ class _Hole:
 
 
 def _phrase(source: str) -> Text:
-    """A value's own Markdown. One line is part of a sentence, even if it begins "1." or "-"."""
-    if "\n" in source.strip():
+    """A value's own Markdown. One line is part of a sentence, even if it begins "1." or "-",
+    unless a line break comes before it, as in a list of one item."""
+    if "\n" in source.rstrip():
         return markdown(source)
     text = _template(("", source.strip())).fill([""])  # an empty hole, so that no block starts
     before, after = " " * source[0].isspace(), " " * source[-1].isspace()

@@ -88,6 +88,10 @@ def test_blocks_never_stand_inside_a_paragraph():
     assert text.plain == "Before\n\nA → B\n\nbetween\n\n    x\n\nafter\n\n• a\n• b"
 
 
+def test_a_list_of_one_item_is_a_list():
+    assert [node.tag for node in inert(fill("@", "\n- a\n")).body.iter()] == ["ul"]
+
+
 def test_a_table_keeps_its_alignment_in_the_terminal():
     figure = table(["", "n"], [["a", 1]])
     assert fill("Here: @", figure).plain == f"Here:\n\n{figure.plain}"
