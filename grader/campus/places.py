@@ -57,16 +57,21 @@ class Register:
             return Match(member, is_certain=len(vouched) == 1 and free)
         return None
 
-    def add(self, db: Connection, seat: Seat, person: Participant) -> int:
-        """A new place. It copies nothing that would make a roster file confuse it with another."""
+    def new_place(self, person: Participant) -> dict[str, str]:
+        """It copies nothing that would make a roster file confuse it with another place."""
         is_double = self.match(person) is not None
         wanted = person.login or person.email or person.student_id
         login = identities.free_login("" if is_double else wanted, self.logins.__contains__)
         self.logins.add(login)
-        ids = {} if is_double else {"email": person.email, "student_id": person.student_id}
-        names = {"first_name": person.given_name, "last_name": person.family_name}
-        role, name = str(person.role), person.name or login
-        return members.add(db, seat, login, role=role, name=name, **names, **ids)
+        return {
+            "login": login,
+            "role": str(person.role),
+            "name": person.name or login,
+            "first_name": person.given_name,
+            "last_name": person.family_name,
+            "email": "" if is_double else person.email,
+            "student_id": "" if is_double else person.student_id,
+        }
 
 
 def _bare(student_id: str) -> str:
@@ -115,8 +120,7 @@ def admit(db: Connection, lms: LmsCourse, person: Participant, account: Account)
 
 
 def _take(db: Connection, lms: LmsCourse, person: Participant, account: Account) -> Record:
-    register = Register(db, lms)
-    found = register.match(person)
+    found = match(db, lms, person)
     if found and found.is_certain:
         member_id = found.member.id
     elif found and found.member.account_id is None:
@@ -126,7 +130,8 @@ def _take(db: Connection, lms: LmsCourse, person: Participant, account: Account)
             "personal link. Then open this link again."
         )
     else:
-        member_id = register.add(db, Seat(lms.course, account.id), person)
+        details = Register(db, lms).new_place(person)
+        member_id = members.add(db, Seat(lms.course, account.id), **details)
     members.claim(db, lms.course, member_id, account)
     return members.get(db, lms.course, member_id)
 

@@ -98,10 +98,13 @@ def find(db: Connection, issuer: str, client_id: str) -> Platform:
     """A platform need not send the client id if we have only one from it."""
     issuer, client_id = plain(issuer), plain(client_id)
     found = [p for p in _where(db, platforms.c.issuer == issuer) if client_id in ("", p.client_id)]
-    if len(found) != 1:
+    if len(found) > 1:
+        raise RejectedError(f"{issuer} is registered more than once, so it must send a client id.")
+    if not found:
+        client = f" and the client id “{client_id}”" if client_id else ""
         raise RejectedError(
-            f"No platform is registered with the issuer “{issuer}” and the client id "
-            f"“{client_id}”. The server's administrator can register it."
+            f"No platform is registered with the issuer “{issuer}”{client}. "
+            "The server's administrator can register it."
         )
     return found[0]
 

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, insert, select
 
 from grader.campus import places
 from grader.campus.connections import LmsCourse
 from grader.campus.messages import TEST_USER, Participant
 from grader.campus.places import Register
-from grader.course import members
+from grader.course import members, schema
 from grader.course.courses import Role, Seat
 from grader.course.database import writing
 from grader.course.errors import RefusedError
@@ -87,10 +87,10 @@ def enrol(
     """Make and link places. No account is made or touched: that is for each person's launch."""
     with writing(db):
         places.hold(db, lms.course)
-        result, register = plan(db, lms, people), Register(db, lms)
+        result = plan(db, lms, people)
         _confirm(result, confirmed)
-        for person in result.new:
-            places.link(db, lms, person, register.add(db, seat, person))
+        if result.new:
+            _add(db, lms, result.new)
         for person, member in result.matched:
             places.link(db, lms, person, member.id)
             if member.dropped and member.role == Role.STUDENT:
@@ -99,6 +99,19 @@ def enrol(
             _leave(db, seat, lms, member)
         seat.record(db, "imported the roster of an LMS course", f"{lms.title}: {summary(result)}")
     return result
+
+
+def _add(db: Connection, lms: LmsCourse, people: Sequence[Participant]) -> None:
+    """In bulk, since submissions wait for this transaction."""
+    register, table = Register(db, lms), schema.members
+    rows = [register.new_place(person) for person in people]
+    new = insert(table).values(course_id=lms.course.id).returning(table.c.login, table.c.id)
+    ids = {row.login: row.id for row in db.execute(new, rows)}
+    links = [
+        {"subject": person.subject, "role": person.role, "member_id": ids[row["login"]]}
+        for person, row in zip(people, rows, strict=True)
+    ]
+    db.execute(insert(lms_users).values(lms_course_id=lms.id), links)
 
 
 def _confirm(result: Plan, confirmed: Collection[str]) -> None:

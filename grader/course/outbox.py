@@ -156,7 +156,8 @@ def progress(db: Connection, lms_course_id: int) -> Sequence[Record]:
         .select_from(lms_columns.join(assignments).outerjoin(outbox))
         .where(lms_columns.c.lms_course_id == lms_course_id)
     )
-    return db.execute(query.group_by(lms_columns.c.id, assignments.c.title).order_by("id")).all()
+    columns = lms_columns.c.id, assignments.c.title
+    return db.execute(query.group_by(*columns).order_by(*columns)).all()
 
 
 def failures(db: Connection, lms_course_id: int, limit: int = 100) -> Sequence[Record]:

@@ -125,7 +125,9 @@ def test_every_link_works_without_passwords(campus, school):
 
 def test_a_reset_link_moves_an_account_to_single_sign_on(campus, school):
     browser = Browser(campus.without_passwords)
-    browser.press(links.address("", links.for_operator(school.db, school.teacher.login)), "Open the account")
+    browser.press(
+        links.address("", links.for_operator(school.db, school.teacher.login)), "Open the account"
+    )
     browser.press(campus.sign_in(browser, "s1"), "Use this account")
     assert "Course sample" in campus.sign_in(Browser(campus.without_passwords), "s1").text
 
