@@ -18,7 +18,7 @@ stories:
     has: is faulty
     test: inspection
     causes: [faulty, sound]
-  - setting: A bank runs a fraud check on every online payment that it has not seen before.
+  - setting: A bank runs a fraud check on every payment to a new account.
     one: payment
     many: payments
     are: are fraudulent

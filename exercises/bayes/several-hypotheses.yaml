@@ -34,6 +34,7 @@ params:
 
 require:
   - distinct(joints)
+  - priors[asked] != likelihoods[asked] # or two mistakes would look alike
 
 statement: |
   {{ story.setting }} Each {{ story.source.lower() }} is a hypothesis, $H$. The table gives its

@@ -23,6 +23,7 @@ params:
 
 require:
   - distinct([a, b_a, b_not_a, c_ab, c_a_not_b])
+  - b_a + b_not_a != 1 and c_ab + c_a_not_b != 1 # or two mistakes would look alike
   - sequence != list("ABC") # the order that the other parts show
 
 statement: |

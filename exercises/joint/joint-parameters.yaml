@@ -105,12 +105,12 @@ parts:
 
 solution: |
   Each binary variable doubles the table, so it has $2^{{ n }}$ entries. They sum to 1, which fixes
-  the last of them. That leaves $2^{{ n }} - 1$ free parameters, which is {{ free }}.
+  the last of them. That leaves $2^{{ n }} - 1 {{ equals(free) }}$ free parameters.
 
   Independent variables need only their marginals, at one number each: {{ independent }} in all.
 
-  The three larger variables have ${{ join(sizes, " \times ") }} = {{ mixed + 1 }}$ combinations, so
-  their table has {{ mixed }} free parameters. If they are independent, each needs one fewer than
-  it has values: ${{ join([size - 1 for size in sizes], " + ") }} = {{ mixed_independent }}$.
+  The other model has ${{ join(sizes, " \times ") }} = {{ mixed + 1 }}$ combinations, so
+  its table has {{ mixed }} free parameters. If its variables are independent, each needs one
+  fewer than it has values: ${{ join([size - 1 for size in sizes], " + ") }} = {{ mixed_independent }}$.
 
   Without independence the sizes multiply, and with it they add.

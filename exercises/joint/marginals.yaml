@@ -28,7 +28,7 @@ stories:
     x: the species
     y: the time of its visit
     rows: [finch, robin, sparrow]
-    columns: [morning, midday, evening]
+    columns: [dawn, noon, dusk]
 
 params:
   joint: random_joint([len(story.rows), len(story.columns)], step=0.01, least=0.02)
