@@ -3,10 +3,14 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 AXE := axe-core@4.14.1
 
-.PHONY: run test lint bench pins
+.PHONY: run demo test lint bench pins
 
 run: .venv/.run
 	$(BIN)/grader serve $(ARGS)
+
+demo: .venv/.run
+	test -d demo-data || $(BIN)/grader demo --data demo-data
+	$(BIN)/grader serve --data demo-data $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto $(ARGS)

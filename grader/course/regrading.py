@@ -9,6 +9,7 @@ from sqlalchemy import Connection, insert, select, update
 from grader.course import credit, gradebook, members, outbox, versions
 from grader.course.courses import Seat
 from grader.course.database import writing
+from grader.course.errors import RefusedError
 from grader.course.schema import Record, items, problems, regrades, remarks, standings, submissions
 from grader.course.standing import Standing, Step, advance
 from grader.course.terms import TERMS, Terms
@@ -80,6 +81,11 @@ def apply(db: Connection, seat: Seat, plan: Plan, *, may_fall: bool) -> None:
     """All or nothing. The lock is held only to catch up with what arrived since the plan."""
     item, replays = plan.item, plan.replays
     with writing(db):
+        versions.take_turn(db, seat.course)
+        if versions.current(db, seat.course, item.name).source != plan.exercise.source:
+            raise RefusedError(
+                f"{item.name} was published again meanwhile. Start the regrade anew."
+            )
         version = versions.store(db, seat.course, plan.exercise)
         db.execute(update(items).filter_by(id=item.id).values(version_id=version.id))
         credit.hold(db, problems.c.item_id == item.id)

@@ -68,6 +68,13 @@ def test_a_regrade_takes_in_what_arrived_after_its_preview(school):
     assert (school.points(early, item), school.points(late, item)) == (10, 10)
 
 
+def test_a_slow_regrade_does_not_undo_a_version_published_meanwhile(school):
+    plan = regrading.plan(school.db, school.instructor, school.assign(WRONG_KEY))
+    school.publish(TWO_DRAWS)
+    with pytest.raises(RefusedError, match="published again"):
+        regrading.apply(school.db, school.instructor, plan, may_fall=False)
+
+
 def test_a_regrade_that_fails_midway_changes_nothing(school, monkeypatch):
     item, student = school.assign(WRONG_KEY), school.enrol()
     school.submit(student, item, **RIGHT)
