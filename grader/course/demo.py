@@ -27,7 +27,6 @@ from grader.course.errors import RefusedError
 from grader.course.simulation import Learner
 from grader.course.standing import changed
 from grader.course.terms import Rules, When
-from grader.course.versions import BUILT_INS
 from grader.course.work import Work
 
 SHORT_NAME = "demo"
@@ -35,9 +34,9 @@ MAX_STUDENTS = 5000
 POINTS = 10
 PATIENCE = 5  # tries at one problem
 
-# Title, days until it is due, and exercises, of which those that this release has are set.
+# Title, days until it is due, and exercises.
 HOMEWORK = (
-    ("Homework 1: probabilities", -15, ("total-probability", "marginals")),
+    ("Homework 1: joint distributions", -15, ("marginals",)),
     ("Homework 2: Bayes' theorem", -8, ("positive-test",)),
     ("Homework 3: Bayesian networks", 4, ("cpt-size", "d-separation")),
 )
@@ -96,7 +95,7 @@ def _set_homework(
 def _set(
     db: Connection, seat: Seat, title: str, rules: Rules, names: tuple[str, ...]
 ) -> Assignment:
-    points = {name: POINTS for name in names if name in BUILT_INS}
+    points = dict.fromkeys(names, POINTS)
     return assignments.get(db, seat.course, assignments.create(db, seat, title, rules, points))
 
 
@@ -132,7 +131,7 @@ def _sitting(learner: Learner, rules: Rules) -> datetime | None:
         return None
     random, latest = learner.random, clock.now() - timedelta(hours=6)
     if rules.due_at > latest:
-        return latest - timedelta(random.uniform(0, 4)) if learner.happens(1.2) else None
+        return latest - timedelta(random.uniform(0, 4)) if learner.happens(-0.5) else None
     days_early = random.triangular(0.2, 6, 0.5) if learner.happens(2.2) else -random.uniform(0, 2)
     return rules.due_at - timedelta(days_early)
 

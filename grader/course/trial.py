@@ -23,7 +23,10 @@ from grader.problems import Exercise, Finding, Report, SpecError, check, draw, p
 MEMORY = 2**30
 NICENESS = 10
 SEEDS = 1000
-STOPPED = "this was stopped, since it needs more than {} seconds or 1 GB of memory"
+STOPPED = (
+    "this was stopped, since it needs more than {} seconds or 1 GB of memory."
+    " If the server is very busy, try again later."
+)
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ from grader.web.visit import Visit
 
 blueprint = Blueprint("exercises", __name__)
 
-PREVIEW_SECONDS = 15
+PREVIEW_SECONDS = 30
 CHECK_SECONDS = 55  # a proxy gives up after a minute
 # A trial holds a thread while it waits, and the worker's other threads are for students.
 TRIALS = BoundedSemaphore(2)
