@@ -29,7 +29,7 @@ from grader.errors import InputError
 FORMAT = 1
 MAX_LINE = 2**30
 # A server that has only been started has rows in these, but nothing to lose.
-HOUSEKEEPING = ("secrets", "links", "throttles")
+HOUSEKEEPING = ("secrets", "links", "throttles", "handshakes")
 
 
 class Stamp(BaseModel):

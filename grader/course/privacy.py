@@ -164,7 +164,8 @@ def erase(db: Connection, person: Person) -> None:
         db.execute(delete(members).where(members.c.id.in_([place.id for place in person.places])))
         if person.account:
             db.execute(delete(accounts).filter_by(id=person.account.id))
-        db.execute(delete(schema.throttles))  # hashed, so theirs cannot be told from the rest
+        for table in (schema.throttles, schema.handshakes):  # short-lived, and with no owner
+            db.execute(delete(table))
         for place in person.places:
             _blank_mentions(db, person, place)
             audit.record(db, place.course_id, None, "erased a person")

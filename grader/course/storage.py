@@ -148,13 +148,13 @@ def scrub(db: Connection) -> None:
     """Wipe deleted rows from SQLite's free pages, its log, and the copies made for upgrades."""
     if not (path := sqlite_path(db.engine)):
         return
-    for copy in upgrade_copies(db):
-        copy.unlink()
     try:
+        for copy in upgrade_copies(db):
+            copy.unlink()
         with turn_to_write(db, path):
             db.exec_driver_sql("VACUUM")
         _empty_log(db, path)
-    except (DatabaseError, BusyError) as error:
+    except (DatabaseError, BusyError, OSError) as error:
         raise InputError(
             f"The rows are deleted, but traces remain: {getattr(error, 'orig', error)}. "
             f"When that is mended, stop the service and run: sqlite3 {path} VACUUM"

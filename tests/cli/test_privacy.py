@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from grader.campus import handshakes
 from grader.course import courses, gradebook, members, storage
 from grader.course.accounts import Rank, find
 from grader.course.courses import Role
@@ -45,6 +46,7 @@ def test_erasing_leaves_nothing_of_them_and_all_of_the_others(grader, school, br
     reason = "Copied from SAMPLE LEAVER."
     gradebook.override(school.db, school.instructor, classmate.member_id, item.id, 4, reason)
     signed_in, theirs = browse("leaver"), grader("export", "student", "classmate")
+    handshakes.begin(school.db, "a browser", "sso enter", name="Sample leaver")
 
     assert "submissions: 2" in grader("erase", "leaver", input="y\n")
     assert "leaver" not in str(contents(school.db)).lower()
