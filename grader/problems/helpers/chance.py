@@ -171,7 +171,8 @@ def random_causal_network(edges: Any) -> Network:
         rows = 2 ** whole(len(parents), "the number of parents", 0, 3)
         # A row comes after every row with only some of its true parents, so sorting is enough.
         raised = sorted(_random.get().sample(range(9, 20), rows - 1))
-        return parents, [n * TWENTIETH for n in (between(1, 4 if parents else 8), *raised)]
+        unprompted = _random.get().randint(1, 4 if parents else 8)
+        return parents, [n * TWENTIETH for n in (unprompted, *raised)]
 
     return binary_network({name: table(name) for name in dag.nodes})
 
