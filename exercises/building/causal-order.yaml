@@ -28,9 +28,9 @@ require:
 statement: |
   A network is built one variable at a time, and it stays small if they are added in a **causal
   order**, in which every cause comes before its effects. A model of {{ story.subject }} takes these
-  to be the only direct influences:
+  to be the only direct effects:
 
-  {{ bullets([f"{name} affects {words(children(edges, name))}." for name in nodes if children(edges, name)]) }}
+  {{ bullets([f"of {name} on {words(children(edges, name))}" for name in nodes if children(edges, name)]) }}
 
 parts:
   early:
@@ -42,7 +42,7 @@ parts:
     answer: >
       {effect for cause, effect in edges if proposal.index(effect) < proposal.index(cause)}
     hints:
-      - Go through the influences one by one, and see whether the effect is listed first.
+      - Take each cause and its effect in turn, and see which of the two comes first.
     mistakes:
       causes_chosen:
         answer: >

@@ -6,7 +6,7 @@ order: 30
 stories:
   - subject: a harvest
     child: Yield
-    parents: [Soil, Rainfall, Seed, Fertilizer]
+    parents: [Soil, Rainfall, Seed, Fertiliser]
   - subject: a railway line
     child: Delay
     parents: [Weather, Season, Traffic, Train]

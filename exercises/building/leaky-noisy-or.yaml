@@ -18,9 +18,12 @@ params:
   measured: noisy_or([q[2]], leak=leak)
   many: between(4, 30)
 
+require: # so that each number can be told from the others in an answer
+  - distinct([*q, leak, 1 - leak])
+
 statement: |
-  In a noisy-OR model, {{ story.effect }} ($E$) has three named causes: {{ story.causes[0] }} ($A$),
-  {{ story.causes[1] }} ($B$) and {{ story.causes[2] }} ($C$). Each is present or absent, and
+  In a noisy-OR model, {{ story.effect }} $(E)$ has three named causes: {{ story.causes[0] }} $(A)$,
+  {{ story.causes[1] }} $(B)$ and {{ story.causes[2] }} $(C)$. Each is present or absent, and
   $\neg A$ means that $A$ is absent.
 
   A cause that is present brings about $E$ unless it is inhibited. The **inhibition probability** is
@@ -90,6 +93,8 @@ parts:
     ask: How many parameters does $E$ need in a model like this one with {{ many }} named causes?
     kind: count
     answer: noisy_or_parameters(many, leak=yes)
+    hints:
+      - Count the numbers that you would need in order to work out every row.
     mistakes:
       leak_forgotten:
         answer: noisy_or_parameters(many)

@@ -8,7 +8,7 @@ stories:
   - {effect: a late train, causes: [a signal fault, a frozen switch, a staff shortage]}
   - {effect: a server crash, causes: [a memory leak, a full disk, a traffic spike]}
   - {effect: a wilted plant, causes: [drought, root rot, frost]}
-  - {effect: a sounding smoke alarm, causes: [burnt toast, steam, dust]}
+  - {effect: a false fire alarm, causes: [burnt toast, steam, dust]}
 
 params:
   names: list("ABC")
@@ -22,11 +22,11 @@ params:
   many: between(5, 16)
 
 statement: |
-  In a noisy-OR model, {{ story.effect }} ($E$) has three possible causes and no others. A cause that
+  In a noisy-OR model, {{ story.effect }} $(E)$ has three possible causes and no others. A cause that
   is present brings about $E$ unless it is inhibited, and causes are inhibited independently. The
   **inhibition probability** is the chance that a cause, when present, fails to bring about $E$.
 
-  {{ table(["Cause", "Inhibition probability"], [[f"{cause} (${name}$)", p] for cause, name, p in zip(story.causes, names, q)]) }}
+  {{ table(["Cause", "Inhibition probability"], [[f"{name}: {cause}", p] for cause, name, p in zip(story.causes, names, q)]) }}
 
   All the variables are true or false, and $\neg A$ means that $A$ is absent.
 
@@ -74,7 +74,7 @@ parts:
 
   full:
     ask: >
-      A larger model gives $E$ {{ many }} causes. How many free parameters would a full table for
+      In a larger model, $E$ has {{ many }} causes. How many free parameters would a full table for
       $E$ have, without the noisy-OR?
     kind: count
     answer: cpt_parameters(2, many)

@@ -21,7 +21,7 @@ require: # few enough paths to trace by hand
 
 statement: |
   This is the graph of a Bayesian network.
-  {{ f"Only {words(given)} {plural(len(given), 'is', 'are')} observed." if given else "No variable is observed." }}
+  {{ f"Only {words(given)} (shaded) {plural(len(given), 'is', 'are')} observed." if given else "No variable is observed." }}
 
   {{ dag(edges, given=given, query=[x, y]) }}
 
@@ -54,7 +54,9 @@ parts:
         say: This looks as if only one path was checked. Every path has to be blocked.
 
   connected:
-    ask: Given the same evidence, which variables are **not** d-separated from {{ x }}?
+    ask: >
+      {{ "Given the same evidence" if given else "Still with no evidence" }}, which variables are
+      **not** d-separated from {{ x }}?
     kind: set
     names: others
     answer: d_connected_nodes(edges, x, given)

@@ -17,6 +17,7 @@ params:
   others: sorted(set(nodes) - {a, b})
   colliders: >
     [name for name in others if not d_separated_wrongly("descendant_overlooked", graph, a, b, [name])]
+  example: (sorted(set(graph.descendants(colliders)) - set(colliders)) + colliders)[:1]
   # A second pair, and evidence that gives the verdict aimed at.
   ends: >
     pick([(u, v) for u, v in combinations(nodes, 2) if not {(u, v), (v, u)} & set(edges) and {u, v} != {a, b}])
@@ -85,7 +86,7 @@ solution: |
 
   {{ bullets([f"Observing **{name}** opens {active_paths(graph, a, b, [name])[0].text}." for name in opening]) }}
 
-  {{ dag(edges, given=[max(opening)], query=[a, b], path=active_paths(graph, a, b, [max(opening)])[0].nodes) }}
+  {{ dag(edges, given=example, query=[a, b], path=active_paths(graph, a, b, example)[0].nodes) }}
 
   Between {{ x }} and {{ y }}, given {{ words(given) }}:
 

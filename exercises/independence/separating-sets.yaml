@@ -71,7 +71,7 @@ parts:
 solution: |
   A variable is separated from the set if no active path joins it to either member.
 
-  {{ bullets([f"{name} is **separated**. On the shortest path, {path.text}, {path.reason}." if name in largest else f"{name} is **reached**, by {active_paths(graph, xs, name, given)[0].text}." for name in sorted(others) for path in paths(graph, xs, name, given)[:1]]) }}
+  {{ bullets([f"{name} is **separated**, since every path is blocked. On {path.text}, for one, {path.reason}." if name in largest else f"{name} is **reached**, by {active_paths(graph, xs, name, given)[0].text}." for name in sorted(others) for path in paths(graph, xs, name, given)[:1]]) }}
 
   So the largest separated set is {{ braces(largest) }}. It
   {{ "holds both" if separated else "does not hold both" }} {{ words(ys) }}, so {{ braces(xs) }} and

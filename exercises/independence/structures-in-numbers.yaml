@@ -25,7 +25,7 @@ statement: |
 
   {{ dag(edges, given=list(seen)) }}
 
-  {{ network_tables(net) }}
+  {{ network_tables(net, causal_ordering(edges)) }}
 
   {{ f"You observe that $Y$ is {'true' if seen.Y else 'false'}." if seen else "The state of $Y$ is not observed." }}
 
@@ -85,7 +85,7 @@ parts:
         say: This looks as if sharing an effect made two causes dependent. It does only once it is observed.
 
 solution: |
-  These are the assignments that fit {{ f"${event(seen)}$" if seen else "when nothing is observed" }}.
+  These are {{ f"the full assignments with ${event(seen)}$" if seen else "all the full assignments" }}.
 
   {{ table(["Case", "Three factors", "Product"], [[f"${event(world)}$", join(chain_rule_terms(net, world).values(), " × "), probability(net, world)] for world in worlds]) }}
 

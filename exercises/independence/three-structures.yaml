@@ -8,7 +8,7 @@ stories: # the variable in the middle comes second
     things: [there is a frost, the road is icy, a car skids]
     told: Frost makes ice on the road likelier, and ice makes a skid likelier.
   - shape: chain
-    things: [a pump leaks oil, its bearing is worn, it is noisy]
+    things: [the pump leaks oil, the bearing is worn, the pump is noisy]
     told: A pump tends to be noisy when its bearing is worn, and an oil leak wears the bearing.
   - shape: chain
     things: [a storm passes, the power is cut, the freezer thaws]
@@ -17,10 +17,10 @@ stories: # the variable in the middle comes second
     things: [ice cream sells well, the day is hot, the pool is crowded]
     told: Ice cream sales rise in hot weather, which also draws people to the pool.
   - shape: fork
-    things: [a patient has a fever, the patient has flu, the patient aches]
+    things: [the patient has a fever, the patient has flu, the patient aches]
     told: A fever can be a symptom of flu, and so can aches.
   - shape: fork
-    things: [a car's lights are dim, its battery is weak, it fails to start]
+    things: [the lights are dim, the battery is weak, the car fails to start]
     told: A car may fail to start because of a weak battery, which also tends to dim its lights.
   - shape: collider
     things: [it has rained, the lawn is wet, the sprinkler has run]

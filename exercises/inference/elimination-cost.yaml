@@ -23,6 +23,7 @@ params:
 
 require:
   - len(used_first) > 1 and len(used_second) > 0
+  - len(second) > 1
 
 statement: |
   Variable elimination starts with one factor for each variable of this network: its table. To
@@ -37,7 +38,7 @@ statement: |
 
 parts:
   first:
-    ask: Which variables does the factor that results from eliminating {{ x }} mention?
+    ask: Eliminating {{ x }} gives a new factor. Which variables does it mention?
     kind: set
     names: nodes
     answer: set(flatten([list(scopes[name]) for name in used_first])) - {x}
@@ -55,7 +56,7 @@ parts:
         say: This looks like the product, before {{ x }} is summed out.
 
   second:
-    ask: Which variables does the factor that results from then eliminating {{ y }} mention?
+    ask: Then eliminating {{ y }} gives a second new factor. Which variables does that mention?
     kind: set
     names: nodes
     answer: (first | set(flatten([list(scopes[name]) for name in used_second]))) - {x, y}
@@ -96,5 +97,5 @@ solution: |
   Multiplying these and summing out {{ y }} leaves $\tau_2({{ join(second) }})$, which has
   ${{ join([states[name] for name in second], " \times ") }} = {{ entries }}$ entries.
 
-  A new factor ties together variables that had no table in common. That is why the order of
+  A new factor can tie together variables that had no table in common. That is why the order of
   elimination decides the cost, though never the result.

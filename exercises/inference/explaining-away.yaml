@@ -19,8 +19,8 @@ params:
     [probability(net, case | dict(E=yes)) for case in cases]
 
 statement: |
-  On a satellite, battery failure ($B$) and solar panel failure ($S$) are independent, and either can
-  cause electrical failure ($E$). We write $B$ for "$B$ is true" and $\neg B$ for "$B$ is false".
+  On a satellite, battery failure $(B)$ and solar panel failure $(S)$ are independent, and either can
+  cause electrical failure $(E)$. We write $B$ for "$B$ is true" and $\neg B$ for "$B$ is false".
 
   {{ dag(net.edges) }}
 

@@ -4,27 +4,27 @@ difficulty: hard
 order: 20
 
 params:
-  priors: dict(zip("BS", sample([0.02, 0.04, 0.05, 0.08, 0.1, 0.15], 2)))
+  priors: dict(zip("BS", sample([0.04, 0.05, 0.08, 0.1, 0.15, 0.2], 2)))
   electrical: >
-    [pick([0.02, 0.05, 0.1]), *sample([0.6, 0.7, 0.8, 0.9], 2), pick([0.95, 0.99])]
+    [pick([0.02, 0.05, 0.1]), *sample([0.5, 0.6, 0.7, 0.8], 2), pick([0.95, 0.99])]
   deviation: >
-    [pick([0.05, 0.1, 0.2]), pick([0.7, 0.8, 0.9])]
+    [pick([0.1, 0.2, 0.3]), pick([0.7, 0.8, 0.9])]
   loss: >
-    [pick([0.05, 0.1, 0.2]), pick([0.7, 0.8, 0.9])]
+    [pick([0.1, 0.2, 0.3]), pick([0.7, 0.8, 0.9])]
   net: >
     binary_network(priors | dict(E=(["B", "S"], electrical), D=(["E"], deviation), C=(["E"], loss)))
   cause: pick("BS")
   other: >
     "S" if cause == "B" else "B"
-  seen: dict(zip("DC", pick([(yes, yes), (yes, no), (no, yes)], weights=[2, 1, 1])))
+  seen: dict(zip("DC", pick([(yes, yes), (yes, no), (no, yes)], weights=[3, 1, 1])))
   failed: >
     {cause: yes} | seen
   working: >
     {cause: no} | seen
 
 statement: |
-  On a satellite, battery failure ($B$) or solar panel failure ($S$) can cause electrical failure
-  ($E$), which can cause trajectory deviation ($D$) and communication loss ($C$). We write $B$ for
+  On a satellite, battery failure $(B)$ or solar panel failure $(S)$ can cause electrical failure
+  $(E)$, which can cause trajectory deviation $(D)$ and communication loss $(C)$. We write $B$ for
   "$B$ is true" and $\neg B$ for "$B$ is false".
 
   {{ dag(net.edges, given=list(seen), query=[cause]) }}
@@ -47,6 +47,10 @@ parts:
         answer: >
           probability(net, seen, {cause: yes})
         say: This looks like $P({{ event(seen) }} \mid {{ cause }})$. The table for ${{ cause }}$ gives a factor too.
+      hidden_variable_fixed:
+        answer: >
+          any_of([probability(net, failed | fixed) for fixed in [{"E": yes}, {"E": no}, {other: no}]])
+        say: This looks as if a hidden variable was fixed at one state. Sum over both.
       symptoms_taken_as_independent:
         answer: >
           priors[cause] * prod([probability(net, {name: seen[name]}, {cause: yes}) for name in seen])

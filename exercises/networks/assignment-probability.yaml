@@ -106,7 +106,7 @@ solution: |
   Their product is $P({{ event(world) }}) = {{ joint }}$.
 
   With the other state of ${{ unknown }}$, the four numbers are
-  {{ words(chain_rule_terms(net, other).values()) }}, whose product is {{ probability(net, other) }}.
+  {{ words([chain_rule_terms(net, other)[name] for name in world]) }}, whose product is {{ probability(net, other) }}.
   The two assignments exclude each other, so $P({{ event(rest) }})$ is their sum:
 
   $${{ joint }} + {{ probability(net, other) }} = {{ partial }}$$

@@ -28,9 +28,9 @@ params:
   node: pick([name for name in nodes if children(edges, name)])
 
 statement: |
-  A satellite's network has battery failure ($B$), solar panel failure ($S$), electrical failure
-  ($E$), trajectory deviation ($D$) and communication loss ($C$). This version adds
-  {{ words([f"{extras[name][0]} (${name}$)" for name in added]) }}.
+  A satellite's network has battery failure $(B)$, solar panel failure $(S)$, electrical failure
+  $(E)$, trajectory deviation $(D)$ and communication loss $(C)$. This version adds
+  {{ words([f"{extras[name][0]} $({name})$" for name in added]) }}.
 
   {{ dag(edges) }}
 

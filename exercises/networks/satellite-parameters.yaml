@@ -16,9 +16,10 @@ params:
     {name: cpt_parameters(states[name], above[name]) for name in means}
 
 statement: |
-  A satellite's network grades the condition of five things, each with its own number of states.
+  A satellite's network grades the condition of its
+  {{ words([f"{means[name]} $({name})$" for name in means]) }}, each with its own number of states.
 
-  {{ dag(edges, captions={name: f"{means[name]}: {states[name]} states" for name in means}) }}
+  {{ dag(edges, captions={name: f"{states[name]} states" for name in means}) }}
 
   A table's **free parameters** are the entries that remain to be chosen, given that each
   distribution in it sums to 1.
