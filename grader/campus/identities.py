@@ -47,7 +47,7 @@ def create(db: Connection, issuer: str, person: Person, login: str) -> Account:
     """A new account without a password. If `login` is taken, it gets a similar one."""
     with writing(db):
         login = free_login(login, lambda candidate: is_taken(db, candidate))
-        account = accounts.create(db, login, person.name or login, None)
+        account = accounts.create(db, login, person.name or person.email or login, None)
         attach(db, issuer, person.subject, account)
     return account
 

@@ -2,11 +2,22 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
+from click.testing import CliRunner
 from flask import Response, abort
 from sqlalchemy import event, func, select
 
 from grader.campus.sender import Sender
-from grader.course import assignments, clock, extensions, gradebook, outbox, regrading, schema
+from grader.cli import main
+from grader.course import (
+    assignments,
+    clock,
+    extensions,
+    gradebook,
+    outbox,
+    regrading,
+    schema,
+    storage,
+)
 from grader.course import members as people
 from grader.course.database import writing
 from grader.course.terms import Rules
@@ -201,3 +212,25 @@ def test_without_an_lms_queueing_and_polling_are_one_statement_each(school):
     outbox.queue(school.db, item.assignment_id, seat.member_id)
     Sender(school.db.engine).send_due(school.db)
     assert [statement.split()[0] for statement in statements] == ["INSERT", "SELECT"]
+
+
+def test_a_backup_keeps_the_connection_and_erasing_leaves_no_trace(
+    lms, school, link_to, student, data, tmp_path, wait, monkeypatch
+):
+    school.submit(student(), link_to(school.assign()), **RIGHT)
+
+    def run(*arguments):
+        result = CliRunner().invoke(main, [*map(str, arguments)])
+        assert result.exit_code == 0, result.output
+
+    run("backup", tmp_path / "backup", "--data", data)
+    run("erase", "student1", "--yes", "--data", data)
+    for table in schema.metadata.sorted_tables:
+        assert "student1" not in str(school.db.execute(select(table)).all()), table.name
+
+    monkeypatch.delenv("GRADER_DATABASE_URL", raising=False)
+    run("restore", tmp_path / "backup", "--data", tmp_path / "restored")
+    wait(seconds=3)
+    with storage.connect(tmp_path / "restored") as db:
+        Sender(db.engine).send_due(db)
+    assert lms.points("Homework") == {"student1": 10}
