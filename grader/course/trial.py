@@ -12,12 +12,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from time import process_time
-from typing import Any
 
 from pydantic import TypeAdapter
 
-from grader.course.standing import store_mark
-from grader.marking import join_answer
+from grader.course.previews import Fields, Preview, preview
 from grader.problems import Exercise, Finding, Report, SpecError, check, draw, parse_exercise
 
 MEMORY = 2**30
@@ -35,16 +33,8 @@ class Request:
     source: str
     seconds: int  # until it is stopped
     seed: int = 1
-    fields: dict[str, list[str]] = field(default_factory=dict)  # answers, as a form sends them
+    fields: Fields = field(default_factory=dict)  # answers to the preview
     check: bool = False
-
-
-@dataclass(frozen=True)
-class Preview:
-    sheet: dict[str, Any]
-    answers: dict[str, str]
-    marks: dict[str, Any]
-    solved: dict[str, Any]
 
 
 @dataclass
@@ -95,31 +85,13 @@ def _try(request: Request) -> Trial:
     try:
         exercise = parse_exercise(request.source, request.name)
         trial.is_readable = True
-        trial.preview = _preview(exercise, request)
+        trial.preview = preview(draw(exercise, request.seed), request.fields)
         if request.check:
             trial.report = check(exercise, SEEDS, _pacer(exercise, request.seconds))
             trial.findings = trial.report.findings
     except SpecError as fault:
         trial.findings = [Finding.of(fault)]
     return trial
-
-
-def _preview(exercise: Exercise, request: Request) -> Preview:
-    problem = draw(exercise, request.seed)
-    parts = problem.parts
-    with problem.working():  # one budget for all of it
-        answers = {
-            id: join_answer(part.kind.name, request.fields.get(id) or [""])
-            for id, part in parts.items()
-        }
-        marks = problem.mark(answers) if any(answers.values()) else {}
-        solved = {
-            "answers": [(part.ask.html, part.answer) for part in parts.values()],
-            "working": problem.solution.html if problem.solution else "",
-            "explore": problem.explore,
-        }
-        stored = {id: store_mark(problem, id, mark) for id, mark in marks.items()}
-        return Preview(problem.sheet(), answers, stored, solved)
 
 
 def _pacer(exercise: Exercise, seconds: int) -> Callable[[], None]:

@@ -6,6 +6,7 @@ from secrets import randbelow
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
+from grader.course.previews import preview
 from grader.course.versions import BUILT_INS
 from grader.problems import TOPICS, Exercise, draw
 from grader.web import sheets
@@ -41,10 +42,8 @@ def exercise(visit: Visit, name: str) -> ResponseReturnValue:
         abort(404)
     exercise, aim = BUILT_INS[name], request.args.get("aim")
     seed = whole_number("seed") or _fresh_seed(exercise, aim)
-    problem = draw(exercise, seed)
-    solved = sheets.solution(problem) if "show-solution" in request.values else None
-    context = sheets.trial(problem)
-    return page("practise.html", exercise=exercise, seed=seed, aim=aim, solved=solved, **context)
+    tried = preview(draw(exercise, seed), sheets.posted(), solved="show-solution" in request.values)
+    return page("practise.html", exercise=exercise, seed=seed, aim=aim, **sheets.shown(tried))
 
 
 def _fresh_seed(exercise: Exercise, mistake: str | None) -> int:

@@ -6,11 +6,11 @@ from typing import Any
 
 from flask import request
 
+from grader.course.previews import Fields, Preview
 from grader.course.schema import Record
-from grader.course.standing import StoredMark, store_mark
+from grader.course.standing import StoredMark
 from grader.course.work import SheetPart, Work
-from grader.marking import Verdict, join_answer, split_answer
-from grader.problems import Problem
+from grader.marking import Verdict, split_answer
 
 
 @dataclass(slots=True)
@@ -24,27 +24,29 @@ class PartView:
     note: str = ""
 
     @property
+    def verdict(self) -> str:
+        if self.mark:
+            return self.mark["verdict"]
+        return "unmarked" if self.text.strip() else "blank"
+
+    @property
     def values(self) -> list[str]:
         """What to fill the part's fields with."""
         return split_answer(self.sheet["kind"], self.text)
 
 
-def posted_answers(parts: Sequence[SheetPart]) -> dict[str, str]:
-    form = request.form
-    return {
-        part["id"]: join_answer(part["kind"], form.getlist(part["id"]) or [""]) for part in parts
-    }
+def posted() -> Fields:
+    return request.form.to_dict(flat=False)
 
 
-def trial(problem: Problem) -> dict[str, Any]:
-    """What `problem.html` needs to show a problem that is marked but not stored."""
-    sheet = problem.sheet()
-    answers = posted_answers(sheet["parts"])
-    marks = problem.mark(answers) if request.method == "POST" and any(answers.values()) else {}
-    shown = {id: store_mark(problem, id, mark) for id, mark in marks.items()}
-    parts = [PartView(p, answers[p["id"]], shown.get(p["id"]), p["hints"]) for p in sheet["parts"]]
-    verdicts = {id: mark["verdict"] for id, mark in shown.items()}
-    return {"sheet": sheet, "parts": parts, "verdicts": verdicts}
+def shown(preview: Preview) -> dict[str, Any]:
+    """What the macros of `problem.html` need for a preview."""
+    parts = [
+        PartView(part, preview.answers[part["id"]], preview.marks.get(part["id"]), part["hints"])
+        for part in preview.sheet["parts"]
+    ]
+    marked, solved = bool(preview.marks), preview.solution
+    return {"sheet": preview.sheet, "parts": parts, "marked": marked, "solved": solved}
 
 
 def graded_parts(work: Work, latest: Record | None, *, for_staff: bool = False) -> list[PartView]:
@@ -84,18 +86,13 @@ def hidden(mark: StoredMark) -> StoredMark:
     )
 
 
-def verdicts(submission: Record, *, blind: bool) -> Mapping[str, str]:
-    """What the history says of each answer in a submission."""
+def history(sent: Sequence[Record], *, blind: bool) -> list[tuple[Record, Mapping[str, str]]]:
+    """Each submission, with what to say of each of its answers."""
+    return [(submission, _verdicts(submission, blind)) for submission in sent]
+
+
+def _verdicts(submission: Record, blind: bool) -> Mapping[str, str]:
     marks = submission.new_marks or submission.marks
     marked = {id: (hidden(mark) if blind else mark)["verdict"] for id, mark in marks.items()}
     unmarked = dict.fromkeys(submission.answers, "unmarked")
     return unmarked | dict.fromkeys(submission.refused, "uncounted") | marked
-
-
-def solution(problem: Problem) -> dict[str, object]:
-    """Rendered here, so that a spec's fault is raised before the page is begun."""
-    return {
-        "answers": [(part.ask.html, part.answer) for part in problem.parts.values()],
-        "working": problem.solution.html if problem.solution else "",
-        "explore": problem.explore,
-    }

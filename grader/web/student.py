@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from grader.course import assignments, audit, issuing, submissions
 from grader.course import overview as overviews
 from grader.course.errors import NotFoundError
+from grader.course.previews import Solution, answers_in, solve
 from grader.course.versions import BUILT_INS
 from grader.course.work import Work
 from grader.problems import SpecError
@@ -49,17 +50,17 @@ def problem(visit: Visit, item_id: int) -> ResponseReturnValue:
         work=work,
         sheet=work.row.sheet,
         parts=sheets.graded_parts(work, recent[0] if recent else None),
-        history=[(each, sheets.verdicts(each, blind=work.is_blind)) for each in recent],
+        history=sheets.history(recent, blind=work.is_blind),
         solved=_solved(visit, work),
         form_id=token_urlsafe(9),
     )
 
 
-def _solved(visit: Visit, work: Work) -> dict[str, object] | None:
+def _solved(visit: Visit, work: Work) -> Solution | None:
     if not work.row.solution_shown_at:
         return None
     try:
-        return sheets.solution(work.problem())
+        return solve(work.problem())
     except SpecError as fault:
         audit.record_fault(visit.db, visit.seat.course.id, fault)
         return None
@@ -81,7 +82,8 @@ def _back(work: Work, anchor: str | None = None) -> ResponseReturnValue:
 @allow(Rule.MEMBER, keeps_text=True)
 def submit(visit: Visit, item_id: int) -> ResponseReturnValue:
     work = _issued(visit, item_id)
-    form = submissions.Form(request.form.get("form-id", ""), sheets.posted_answers(work.parts))
+    answers = answers_in(sheets.posted(), work.parts)
+    form = submissions.Form(request.form.get("form-id", ""), answers)
     submissions.submit(visit.db, work, form)
     return _back(work, "feedback")
 
@@ -109,6 +111,6 @@ def history(visit: Visit, item_id: int) -> ResponseReturnValue:
     return page(
         "history.html",
         work=work,
-        history=[(each, sheets.verdicts(each, blind=work.is_blind)) for each in sent],
+        history=sheets.history(sent, blind=work.is_blind),
         paging=(number, -(-work.row.submitted // HISTORY_PAGE)),
     )

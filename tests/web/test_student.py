@@ -5,6 +5,7 @@ import time_machine
 from sqlalchemy import func, select
 
 from grader.course import clock, schema
+from grader.problems import Problem
 from tests.support.browser import Browser
 from tests.support.school import PASSWORD, RIGHT
 
@@ -40,6 +41,23 @@ def test_the_model_answers_earn_full_marks_and_no_page_shows_the_seed(school, br
     assert marked.all(".score") == ["10 / 10"]
     seed = str(school.db.scalar(select(schema.problems.c.seed)))
     assert all(seed not in f"{each.html}{each.headers}" for each in (page, marked))
+
+
+def test_the_summary_keeps_a_settled_part_that_the_form_no_longer_sends(school, browse):
+    item, seat, student = school.assign("d-separation"), school.enrol(), browse("student1")
+    key = school.open(seat, item).problem().parts["separated"].answer
+    page = student.press(student.press(school.path(item), "Submit", {"separated": key}), "Submit")
+    assert page.all("#feedback .verdict") == ["✓ Correct", "– Blank"]
+
+
+def test_a_fault_in_the_spec_leaves_the_answers_in_their_boxes(school, student, monkeypatch):
+    def fail(problem, _answers):
+        raise problem.exercise.place.error("the spec broke")
+
+    monkeypatch.setattr(Problem, "mark", fail)
+    page = student.press(school.path(school.assign()), "Submit", RIGHT)
+    assert "They used no attempt" in page.text and "the spec broke" not in page.text
+    assert page.value("[name=twice]") == RIGHT["twice"]
 
 
 def test_no_key_is_shown_until_the_solution_opens(school, student):

@@ -8,12 +8,11 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
-from markupsafe import Markup
 
-from grader.course import authoring, trial, versions
+from grader.course import authoring, previews, trial, versions
 from grader.course.authoring import Spec
 from grader.course.errors import RefusedError
-from grader.course.trial import Preview, Trial
+from grader.course.trial import Trial
 from grader.course.versions import BUILT_INS
 from grader.errors import InputError
 from grader.problems import MAX_SEED, draw
@@ -113,7 +112,7 @@ def _seed() -> int:
 def _editor(visit: Visit, spec: Spec, source: str, action: str) -> ResponseReturnValue:
     check = action in ("check", "publish")
     seconds = CHECK_SECONDS if check else PREVIEW_SECONDS
-    answers = {} if "and-then" in request.form else request.form.to_dict(flat=False)
+    answers = {} if "and-then" in request.form else sheets.posted()
     if not TRIALS.acquire(blocking=False):
         return _editor_page(visit, spec, source, 503, refusal=BUSY)
     try:
@@ -146,7 +145,7 @@ def _editor_page(
         uses=authoring.uses(visit.db, visit.seat.course, spec.name),
         tried=tried,
         refusal=refusal,
-        shown=_shown(tried.preview) if tried and tried.preview else None,
+        shown=sheets.shown(tried.preview) if tried and tried.preview else None,
         was_saved="and-then" in request.form and source == spec.text,
         **_seeds(),
     )
@@ -156,27 +155,13 @@ def _seeds() -> dict[str, Any]:
     return {"seed": _seed(), "other_seed": randbelow(1_000_000)}
 
 
-def _shown(preview: Preview) -> dict[str, Any]:
-    """As `sheets.trial` gives it. The HTML is our renderer's, and lost its type on the way."""
-    solved = preview.solved | {
-        "answers": [(Markup(ask), key) for ask, key in preview.solved["answers"]],
-        "working": Markup(preview.solved["working"]),
-    }
-    parts = [
-        sheets.PartView(p, preview.answers[p["id"]], preview.marks.get(p["id"]), p["hints"])
-        for p in preview.sheet["parts"]
-    ]
-    verdicts = {id: mark["verdict"] for id, mark in preview.marks.items()}
-    return {"sheet": preview.sheet, "parts": parts, "verdicts": verdicts, "solved": solved}
-
-
 @blueprint.route("/exercises/<name>/preview", methods=["GET", "POST"])
 @allow(Rule.INSTRUCTOR)
 def preview(visit: Visit, name: str) -> ResponseReturnValue:
     """The published exercise, which has passed its check and so needs no process of its own."""
     spec = authoring.get(visit.db, visit.seat.course, name)
     problem = draw(versions.current(visit.db, visit.seat.course, name), _seed())
-    shown = sheets.trial(problem) | {"solved": sheets.solution(problem)}
+    shown = sheets.shown(previews.preview(problem, sheets.posted()))
     return page("staff/exercise_preview.html", spec=spec, shown=shown, **_seeds())
 
 

@@ -4,6 +4,7 @@ from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
 
 from grader.course import assignments, exports, extensions, gradebook, members, submissions, work
+from grader.course.previews import solve
 from grader.problems import SpecError
 from grader.spreadsheets import GRADE_FORMATS, csv_lines
 from grader.web import sheets
@@ -62,7 +63,7 @@ def _problem_page(visit: Visit, member_id: int, item_id: int, form: OverrideForm
     number = whole_number("page") or 1
     sent = submissions.history(visit.db, theirs, HISTORY_PAGE, number)
     try:
-        solved, fault = sheets.solution(theirs.problem()), None
+        solved, fault = solve(theirs.problem()), None
     except SpecError as error:
         solved, fault = None, error
     return page(
@@ -72,7 +73,7 @@ def _problem_page(visit: Visit, member_id: int, item_id: int, form: OverrideForm
         work=theirs,
         sheet=theirs.row.sheet,
         parts=sheets.graded_parts(theirs, None, for_staff=True),
-        history=[(each, sheets.verdicts(each, blind=False)) for each in sent],
+        history=sheets.history(sent, blind=False),
         paging=(number, -(-theirs.row.submitted // HISTORY_PAGE)),
         solved=solved,
         fault=fault,
