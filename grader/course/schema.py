@@ -51,6 +51,7 @@ class Moment(TypeDecorator[datetime]):
 
 
 def serial() -> Column[int]:
+    """Where an id stands in addresses, `sqlite_autoincrement` keeps it from being used again."""
     return Column("id", Integer, primary_key=True)
 
 
@@ -84,6 +85,7 @@ accounts = Table(
     required("rank"),
     Column("password_hash", Text),
     created(),
+    sqlite_autoincrement=True,
 )
 
 # Who an account is to a sign-on provider or a learning platform.
@@ -140,6 +142,7 @@ members = Table(
     required("dropped", Boolean, default=False),
     UniqueConstraint("course_id", "login"),
     UniqueConstraint("account_id", "course_id"),
+    sqlite_autoincrement=True,
 )
 
 links = Table(
@@ -194,6 +197,7 @@ assignments = Table(
     required("feedback"),
     required("hints"),
     required("solutions"),
+    sqlite_autoincrement=True,
 )
 
 # An exercise in an assignment. New problems are drawn from its version.
@@ -205,6 +209,7 @@ items = Table(
     owner("version_id", "versions"),
     required("position", Integer),
     required("points", Double),
+    sqlite_autoincrement=True,
 )
 
 extensions = Table(

@@ -18,6 +18,7 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_accounts")),
         sa.UniqueConstraint("login", name=op.f("uq_accounts_login")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "courses",
@@ -65,6 +66,7 @@ def upgrade() -> None:
             ["course_id"], ["courses.id"], name=op.f("fk_assignments_course_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_assignments")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("assignments", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_assignments_course_id"), ["course_id"], unique=False)
@@ -122,6 +124,7 @@ def upgrade() -> None:
             "account_id", "course_id", name=op.f("uq_members_account_id_course_id")
         ),
         sa.UniqueConstraint("course_id", "login", name=op.f("uq_members_course_id_login")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "sign_ins",
@@ -218,6 +221,7 @@ def upgrade() -> None:
             ["version_id"], ["versions.id"], name=op.f("fk_items_version_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_items")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("items", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_items_assignment_id"), ["assignment_id"], unique=False)

@@ -161,3 +161,10 @@ def test_an_assignment_with_work_in_it_cannot_be_deleted(school):
         assignments.remove(school.db, school.instructor, used.assignment_id)
     assignments.remove(school.db, school.instructor, tried.assignment_id)
     assert [a.id for a in assignments.of_course(school.db, school.course)] == [used.assignment_id]
+
+
+def test_a_link_to_a_deleted_assignment_never_opens_the_next_one(school):
+    old = school.assign()
+    assignments.remove(school.db, school.instructor, old.assignment_id)
+    new = school.assign()
+    assert new.assignment_id != old.assignment_id and new.id != old.id
