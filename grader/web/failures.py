@@ -2,6 +2,9 @@
 
 import json
 import logging
+from contextlib import suppress
+from functools import partial
+from typing import IO
 
 from flask import Flask, Response, make_response, request
 from flask.typing import ResponseReturnValue
@@ -12,7 +15,7 @@ from werkzeug.exceptions import HTTPException
 
 from grader.course.errors import NotFoundError, RefusedError, TooFastError
 from grader.errors import InputError
-from grader.web.access import access_of
+from grader.web.access import MIB, access_of
 from grader.web.accounts import login_page
 from grader.web.forms import LoginForm
 from grader.web.pages import go, page
@@ -22,6 +25,7 @@ log = logging.getLogger("grader")
 
 # PostgreSQL's refusal to write, as a standby, is an InternalError.
 OUTAGES = (OperationalError, InterfaceError, InternalError, BusyError)
+DISCARDED_MIB = 16
 ADVICE = {
     403: "Your role does not let you use this page.",
     404: "There is nothing at this address, or nothing that your account can see.",
@@ -72,7 +76,16 @@ def _http_error(error: HTTPException) -> Response:
     status = error.code or 500
     response = _failure(status, error.name, ADVICE.get(status, error.description or ""))
     response.headers.update(dict(error.get_headers()))
+    if status == 413:
+        response.call_on_close(partial(_discard, request.input_stream))
     return response
+
+
+def _discard(body: IO[bytes]) -> None:
+    """Hanging up on a sender resets the connection, and the page that says why is lost."""
+    with suppress(OSError):
+        for _ in range(DISCARDED_MIB):
+            body.read(MIB)
 
 
 def _input_error(error: InputError) -> Response:

@@ -156,6 +156,8 @@ def test_the_largest_upload_gets_through_and_a_larger_one_does_not(site):
 
     assert upload(9.9).status != 413
     assert "more than this form takes" in upload(11).text
+    direct = Browser(site.service.url).request("POST", "/login", {"login": "x" * 10**7})
+    assert "more than this form takes" in direct.text
     too_large = upload(12)
     assert too_large.status == 413
     assert "X-Request-Id" not in too_large.headers
