@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from grader.cli.options import data_option
 from grader.course import courses, privacy, storage
 from grader.errors import InputError
+from grader.quoting import harmless
 
 
 @click.command()
@@ -31,16 +32,11 @@ def erase(login: str, data: Path, course: str | None, yes: bool) -> None:
 
 
 def _describe(db: Connection, person: privacy.Person) -> None:
-    click.echo(_inert(person.name))
+    click.echo(harmless(person.name))
     if person.account:
         click.echo("  their account")
     for place in person.places:
         work = f"submissions: {privacy.count_submissions(db, place)}"
-        click.echo(_inert(f"  {place.short_name}: {place.role} {place.name}, {work}"))
+        click.echo(harmless(f"  {place.short_name}: {place.role} {place.name}, {work}"))
     for copy in storage.upgrade_copies(db):
         click.echo(f"  {copy}, a copy of the whole database from before an upgrade")
-
-
-def _inert(text: str) -> str:
-    """People choose their own names, which must not steer the terminal."""
-    return "".join(filter(str.isprintable, text))

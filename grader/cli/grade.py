@@ -16,8 +16,8 @@ from grader.paper.files import refuse_existing, write_file
 from grader.paper.grading import Marked, Result, mark_script
 from grader.paper.issued import FILE_NAME, Issued
 from grader.paper.reports import Report
-from grader.paper.text import harmless
 from grader.problems import Library
+from grader.quoting import harmless
 from grader.spreadsheets import csv_lines, xlsx_bytes
 
 WIDEST_COLUMN = 30

@@ -13,8 +13,8 @@ from grader.course import authoring, courses, storage, trial
 from grader.course.courses import Seat
 from grader.errors import InputError
 from grader.problems import Finding, Library, SpecError
-from grader.problems.errors import shorten
 from grader.problems.library import MAX_BYTES
+from grader.quoting import shorten
 
 CHECK_SECONDS = 600
 

@@ -9,9 +9,9 @@ import click
 from grader.cli.options import exercises_option, json_option, print_json
 from grader.errors import InputError
 from grader.paper.files import refuse_existing, write_file
-from grader.paper.text import harmless
 from grader.paper.worksheets import OUTPUTS, SHEETS_FOLDER, draw_sheets, worksheet_files
 from grader.problems import Library
+from grader.quoting import harmless
 from grader.spreadsheets import ROSTER_LIMITS, Person, read_roster
 
 NEXT_STEPS = """Wrote {count} to {out}:

@@ -17,8 +17,8 @@ from grader.course.versions import BUILT_INS
 from grader.errors import InputError
 from grader.problems import decode_spec, parse_exercise, starter_spec
 from grader.problems.document import MAX_CHARACTERS
-from grader.problems.errors import shorten
 from grader.problems.library import SUFFIXES
+from grader.quoting import shorten
 
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 _VERSION = schema.versions.c

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from grader.errors import InputError
-from grader.problems.errors import shorten
+from grader.quoting import shorten
 from grader.spreadsheets.damage import is_date, is_error, is_rounded
 
 RETYPE = "Format the column as text and enter it again."

@@ -6,7 +6,7 @@ from functools import lru_cache
 from grader.errors import InputError
 from grader.paper.cells import RETYPE, are_cut_short, read_seed, uses_decimal_commas
 from grader.problems import Exercise
-from grader.problems.errors import did_you_mean, shorten
+from grader.quoting import did_you_mean, shorten
 from grader.spreadsheets.rows import Row
 from grader.spreadsheets.tables import Headings, Table, plain, refuse_twins
 

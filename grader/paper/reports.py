@@ -7,7 +7,8 @@ from fractions import Fraction
 from grader.paper.answers import AnswerTable, Unmarked
 from grader.paper.grading import Result
 from grader.paper.issued import Issued
-from grader.paper.text import file_stems, harmless
+from grader.paper.text import file_stems
+from grader.quoting import harmless
 from grader.spreadsheets import Cell
 
 

@@ -1,19 +1,9 @@
-"""People's text, made safe for a terminal or a file name."""
+"""People's logins, made safe as file names."""
 
 import re
 from collections.abc import Iterable
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
-
-
-def harmless(text: str) -> str:
-    r"""One line, with control characters spelled out.
-
-    >>> print(harmless("\x1b[2J0.5\n"))
-    \x1b[2J0.5\n
-    """
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def file_stems(students: Iterable[str]) -> dict[str, str]:

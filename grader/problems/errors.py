@@ -1,10 +1,9 @@
 """What can be wrong with a spec, and where."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
 
 from grader.errors import InputError
+from grader.quoting import shorten
 
 
 class Fault(ValueError):
@@ -77,19 +76,3 @@ def _explain(error: Exception) -> str:
         case KeyError():
             return f"there is no entry {error}"
     return str(error) or type(error).__name__
-
-
-def shorten(text: str, length: int = 60) -> str:
-    """One line, with nothing in it that a terminal would obey."""
-    line = "".join(c if c.isprintable() else "?" for c in " ".join(text[: 2 * length].split()))
-    return line if len(line) <= length else line[: length - 1] + "…"
-
-
-def did_you_mean(word: object, known: Iterable[object]) -> str:
-    """
-    >>> did_you_mean("anwser", ["ask", "answer"])
-    "; did you mean 'answer'?"
-    """
-    spellings = {str(name)[:80].casefold(): str(name) for name in known}
-    close = get_close_matches(str(word)[:80].casefold(), spellings, n=1)
-    return f"; did you mean {spellings[close[0]]!r}?" if close else ""

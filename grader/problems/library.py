@@ -8,10 +8,11 @@ from pathlib import Path
 import exercises
 from grader.errors import InputError
 from grader.problems.document import MAX_CHARACTERS
-from grader.problems.errors import SpecError, did_you_mean, shorten
+from grader.problems.errors import SpecError
 from grader.problems.exercise import Exercise
 from grader.problems.lazy import lazy
 from grader.problems.loading import parse_exercise
+from grader.quoting import did_you_mean, shorten
 
 TOPICS: Mapping[str, str] = {
     "foundations": "Plausibility and the axioms",

@@ -10,7 +10,7 @@ from typing import Any
 
 from grader.marking import KINDS
 from grader.problems.document import Document, Path
-from grader.problems.errors import Fault, did_you_mean
+from grader.problems.errors import Fault
 from grader.problems.exercise import Exercise, Mistake, PartSpec
 from grader.problems.expressions import Expression, Prose, split_holes
 from grader.problems.helpers import HELPERS, RANDOM
@@ -19,6 +19,7 @@ from grader.problems.language.compiler import CONSTANTS, Unknown, compile_expres
 from grader.problems.language.values import admit
 from grader.problems.schema import MistakeFields, PartFields, read_fields
 from grader.problems.tolerances import read_tolerance
+from grader.quoting import did_you_mean
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,39}")
 _PAGE = re.compile(r"[a-z][a-z0-9-]{0,39}")

@@ -6,8 +6,9 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 from pydantic_core import ErrorDetails
 
 from grader.problems.document import Document
-from grader.problems.errors import SpecError, did_you_mean
+from grader.problems.errors import SpecError
 from grader.problems.language.budget import MAX_TEXT
+from grader.quoting import did_you_mean
 
 MAX_PARAMS = 60
 MAX_PARTS = 20

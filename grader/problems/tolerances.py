@@ -4,7 +4,8 @@ import re
 from fractions import Fraction
 
 from grader.marking import Tolerance
-from grader.problems.errors import Fault, did_you_mean
+from grader.problems.errors import Fault
+from grader.quoting import did_you_mean
 
 _FIELDS = ("relative", "absolute", "digits")
 _AMOUNT = re.compile(r"([0-9]*\.?[0-9]{1,30}(?:e-?[0-9]{1,2})?) *(%?)")

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from math_core import LatexError, LatexToMathML
 
+from grader.quoting import shorten
 from grader.rendering.output import RenderError, scrolling
 
 # Pandoc's rule, which leaves "$5 and $6" alone: no space just inside, no digit just after.
@@ -88,10 +89,7 @@ def mathml(tex: str, display: bool = False) -> str:
 
 
 def unreadable(tex: str, reason: str) -> RenderError:
-    shown = " ".join(tex.split())
-    return RenderError(
-        f"Cannot read the formula ${shown:.200}{'…' * (len(shown) > 200)}$: {reason}"
-    )
+    return RenderError(f"Cannot read the formula ${shorten(tex, 200)}$: {reason}")
 
 
 @lru_cache(maxsize=1024)

@@ -9,12 +9,13 @@ from functools import reduce
 from typing import Any
 
 from grader.marking import AnyOf
-from grader.problems.errors import Fault, shorten
+from grader.problems.errors import Fault
 from grader.problems.language.budget import allow_bits, allow_items
 from grader.problems.language.operators import add, multiply
 from grader.problems.language.values import Number, Set, admit, describe, items_of
 from grader.problems.language.writing import exactly, rounded_to
 from grader.problems.printed import value_of
+from grader.quoting import shorten
 
 _NUMERAL = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?(/[0-9]{1,30}|%)?")
 

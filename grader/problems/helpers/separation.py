@@ -4,9 +4,10 @@ from collections.abc import Callable
 from itertools import combinations
 from typing import Any
 
-from grader.problems.errors import Fault, did_you_mean
+from grader.problems.errors import Fault
 from grader.problems.helpers.chance import node_names, pick, random_dag, sample, shuffle
 from grader.problems.language.budget import spend
+from grader.quoting import did_you_mean
 from reference import DAG, Junction, Path, d_connected_nodes, paths
 
 MAX_GRAPHS = 300

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from grader.problems.errors import Fault, did_you_mean
+from grader.problems.errors import Fault
 from grader.problems.language import members
 from grader.problems.language.budget import spend
 from grader.problems.language.operators import ARITHMETIC, COMPARISONS, UNARY, index
@@ -14,6 +14,7 @@ from grader.problems.language.scopes import Code, Loop, Names, Overlay, comprehe
 from grader.problems.language.syntax import check_arguments, exact_decimal, parse, refuse
 from grader.problems.language.values import Set, admit, items_of
 from grader.problems.language.writing import formatted, join
+from grader.quoting import did_you_mean
 
 MAX_NESTING = 60
 

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from grader.problems.errors import Fault, did_you_mean
+from grader.problems.errors import Fault
 from grader.problems.language.operators import entry
 from grader.problems.language.values import admit, describe
 from grader.problems.language.writing import join
+from grader.quoting import did_you_mean
 from reference import DAG, Beta, Factor, Gaussian, Junction, Network, Node, Path, Piece
 
 FIELDS: dict[type, tuple[str, ...]] = {

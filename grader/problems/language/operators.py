@@ -7,9 +7,10 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from grader.problems.errors import Fault, did_you_mean, shorten
+from grader.problems.errors import Fault
 from grader.problems.language.budget import allow_bits, allow_items, allow_text, spend
 from grader.problems.language.values import NUMBERS, Number, Set, admit, admit_number, describe
+from grader.quoting import did_you_mean, shorten
 
 Binary = Callable[[Any, Any], Any]
 

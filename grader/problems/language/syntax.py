@@ -9,8 +9,9 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from grader.problems.errors import Fault, shorten
+from grader.problems.errors import Fault
 from grader.problems.language.budget import allow_bits
+from grader.quoting import shorten
 
 MAX_LENGTH = 4_000
 

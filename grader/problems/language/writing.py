@@ -9,9 +9,10 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from grader import rendering
-from grader.problems.errors import Fault, shorten
+from grader.problems.errors import Fault
 from grader.problems.language.budget import allow_text
 from grader.problems.language.values import NUMBERS, Set, describe, items_of
+from grader.quoting import shorten
 
 Result = TypeVar("Result")
 

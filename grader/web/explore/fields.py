@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from grader.errors import InputError
 from grader.marking import KINDS, Unreadable
+from grader.quoting import shorten
 from grader.rendering import exact
 
 MAX_TEXT = 1_200
@@ -130,7 +131,7 @@ def number(text: str, low: float = 0, high: float = 1) -> Fraction:
     try:
         value: Fraction = _NUMBER.read(text)
     except Unreadable:
-        fault = f"“{text.strip():.30}” is not a number" if text.strip() else "This is empty"
+        fault = f"“{shorten(text, 30)}” is not a number" if text.strip() else "This is empty"
         raise InputError(f"{fault}. Type a decimal, a fraction or a percentage.") from None
     if not Fraction(str(low)) <= value <= Fraction(str(high)):
         percentage = " For a percentage, add %." if high == 1 and 1 < value <= 100 else ""

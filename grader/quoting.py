@@ -1,0 +1,36 @@
+"""What people wrote, quoted in a message or a terminal."""
+
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def harmless(text: str) -> str:
+    r"""One line, with control characters spelled out.
+
+    >>> print(harmless("\x1b[2J0.5\n"))
+    \x1b[2J0.5\n
+    """
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def shorten(text: str, length: int = 60) -> str:
+    r"""One harmless line of at most this length.
+
+    >>> shorten("one\n  two three", 9)
+    'one two …'
+    """
+    line = harmless(" ".join(text[: 2 * length].split()))
+    return line if len(line) <= length else line[: length - 1] + "…"
+
+
+def did_you_mean(word: object, known: Iterable[object]) -> str:
+    """
+    >>> did_you_mean("anwser", ["ask", "answer"])
+    "; did you mean 'answer'?"
+    """
+    spellings = {str(name)[:80].casefold(): str(name) for name in known}
+    close = get_close_matches(str(word)[:80].casefold(), spellings, n=1)
+    return f"; did you mean {spellings[close[0]]!r}?" if close else ""
