@@ -4,6 +4,7 @@ variable smoke { type discrete [ 2 ] { yes, no }; }
 probability ( lung | smoke ) { (yes) 0.1, 0.9; (no) 0.01, 0.99; }
 """
 
+import codecs
 import gzip
 import re
 import unicodedata
@@ -20,6 +21,7 @@ from reference.errors import InvalidBIF
 from reference.node import MAX_ENTRIES, Node, States, labels, row_count
 
 MAX_BYTES = 8_000_000
+MAX_TOKENS = 1_000_000  # a row of numbers is read at once, and is not counted
 
 # No pattern repeats a group, for which `re` would keep memory at every turn.
 _COMMENT = re.compile(r"//[^\n\r]*|/\*(?s:.*?)\*/")
@@ -32,7 +34,10 @@ _NAME = re.compile(rf'"[^"{_NOT_TEXT}]+"|(?!{_NAME_END}).+?(?={_NAME_END})')
 
 
 def read_text(path: str | PathLike[str]) -> str:
-    """The text of a .bif or .bif.gz file. Bytes that are not UTF-8 may stand only in comments."""
+    """The text of a .bif or .bif.gz file, which is UTF-16 if it is marked so, and else UTF-8.
+
+    Bytes of any other encoding may stand only in comments and properties.
+    """
     try:
         with (
             gzip.open(path) if Path(path).suffix.lower() == ".gz" else Path(path).open("rb") as file
@@ -41,7 +46,8 @@ def read_text(path: str | PathLike[str]) -> str:
     except (OSError, EOFError, zlib.error) as error:
         raise InvalidBIF(f"cannot be read: {getattr(error, 'strerror', None) or error}") from error
     within_limit(len(data), MAX_BYTES, "bytes in a BIF file")
-    return data.decode("utf-8", errors="replace")
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data.decode("utf-16" if is_wide else "utf-8", errors="replace")
 
 
 def parse(text: str) -> list[Node]:
@@ -69,9 +75,12 @@ class _Scanner:
 
     def __init__(self, text: str) -> None:
         self.text = text
+        self.tokens = 0
         self.move_to(0)
 
     def move_to(self, place: int) -> None:
+        self.tokens += 1
+        within_limit(self.tokens, MAX_TOKENS, "names and signs in a BIF file")
         self.start = self.past(_GAP, place)
         name = _NAME.match(self.text, self.start)
         self.at_name = bool(name)

@@ -134,7 +134,7 @@ def test_a_fault_is_named(old, new, message):
 @pytest.mark.parametrize(
     ("name", "data", "message"),
     [
-        ("wide.bif", LAWN.encode("utf-16"), "save the file as UTF-8"),
+        ("wide.bif", LAWN.encode("utf-16-be"), "save the file as UTF-8"),
         ("old.bif", LAWN.replace("grey", "café").encode("cp1252"), "save the file as UTF-8"),
         ("plain.bif.gz", LAWN.encode(), "cannot be read"),
         ("cut.bif.gz", gzip.compress(LAWN.encode(), mtime=0)[:-20], "cannot be read"),
@@ -152,6 +152,20 @@ def test_an_unreadable_file_is_named(tmp_path, name, data, message):
 def test_the_encoding_of_a_comment_does_not_matter(tmp_path):
     (tmp_path / "lawn.bif").write_bytes(f"// café\n{LAWN}".encode("cp1252"))
     assert r.Network.from_bif(tmp_path / "lawn.bif").tables == read(LAWN).tables
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_byte_order_mark_is_followed(tmp_path, encoding):
+    text = LAWN.replace("grey", "café")
+    (tmp_path / "lawn.bif").write_bytes(f"\ufeff{text}".replace("\n", "\r\n").encode(encoding))
+    assert r.Network.from_bif(tmp_path / "lawn.bif").tables == read(text).tables
+
+
+@pytest.mark.parametrize("source", ["network n {" + ";" * 999, "network " + "a " * 999], ids=len)
+def test_endless_tokens_are_refused(source, monkeypatch):
+    monkeypatch.setattr(bif, "MAX_TOKENS", 500)
+    with pytest.raises(r.TooLarge, match="names and signs"):
+        read(source)
 
 
 def test_size_is_limited_after_unpacking(tmp_path):
