@@ -17,12 +17,12 @@ def harmless(text: str) -> str:
 
 
 def shorten(text: str, length: int = 60) -> str:
-    r"""One harmless line of at most this length.
+    r"""One printable line of at most this length.
 
     >>> shorten("one\n  two three", 9)
     'one two …'
     """
-    line = harmless(" ".join(text[: 2 * length].split()))
+    line = "".join(c if c.isprintable() else "?" for c in " ".join(text[: 2 * length].split()))
     return line if len(line) <= length else line[: length - 1] + "…"
 
 

@@ -12,9 +12,9 @@ from grader.marking import Kind, Verdict, example
 from grader.problems.drawing import draw, restore, why_ruled_out
 from grader.problems.errors import Place, SpecError
 from grader.problems.exercise import Exercise
-from grader.problems.helpers.basics import round_
 from grader.problems.lost_digits import lost_digits
 from grader.problems.problem import Problem
+from grader.rendering.numbers import to_places
 
 LEAST_ACCEPTED = Fraction(1, 20)  # of the candidates that are drawn
 LEAST_DISTINCT = 50
@@ -193,7 +193,7 @@ def _best_guess(kind: Kind[Any], keys: list[tuple[Fraction, int]]) -> tuple[Any,
         guess
         for low, high in crowded[:5]
         for middle in [(low + high) / 2]
-        for guess in (*(round_(middle, places) for places in range(4)), low, high, middle)
+        for guess in (*(to_places(middle, places) for places in range(4)), low, high, middle)
         if kind.equal(guess, low) and kind.equal(guess, high)
     ]
     tried = [

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 OPEN, CLOSE, BAR = "\ufdd0", "\ufdd1", "\ufdd2"
 
 _SAFE_ADDRESS = re.compile(r"(?:https?|mailto):|[^:]*(?:[/?#]|$)", re.IGNORECASE)
-_MARKDOWN = re.compile(r"[\\`*_\[<&|~\n\r\0]|^\s*(?:[-+#>]|\d+[.)](?:\s|$))")
+_MARKDOWN = re.compile(r"[\\`*_\[<&|~'\"\n\r\0]|^\s*(?:-(?!\d)|[+#>]|\d+[.)](?:\s|$))")
 
 Fill = Callable[[str], str]
 
@@ -28,7 +28,7 @@ def is_prose(source: str) -> bool:
 
 
 @cache
-def _parser() -> "MarkdownIt":
+def _parser(curly_quotes: bool) -> "MarkdownIt":
     from markdown_it import MarkdownIt  # slow to import, and not needed for prose
 
     class Parser(MarkdownIt):
@@ -44,14 +44,15 @@ def _parser() -> "MarkdownIt":
             return link
 
     # No indented code: in a YAML block, four spaces too many are a slip.
-    return Parser("js-default", {"html": False, "maxNesting": 20}).disable("code")
+    options = {"html": False, "maxNesting": 20, "typographer": curly_quotes}
+    return Parser("js-default", options).disable(["code", "replacements"])  # (c) is not ©
 
 
-def parse(source: str) -> "Node":
+def parse(source: str, curly_quotes: bool = False) -> "Node":
     from markdown_it.tree import SyntaxTreeNode
 
     try:
-        return SyntaxTreeNode(_parser().parse(source))
+        return SyntaxTreeNode(_parser(curly_quotes).parse(source))
     except RecursionError:
         raise RenderError("This text is nested too deeply.") from None
 

@@ -1,6 +1,7 @@
 """Numbers as people write them. Only `rounded`, and `percent` when told to, drop digits."""
 
 import math
+import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
@@ -10,6 +11,7 @@ Number = int | float | Fraction
 
 MAX_BITS = 10_000  # about 3,000 digits; Python refuses to print much longer integers
 _UNROUNDED = Context(prec=4 * MAX_BITS)
+_SIGN = re.compile(r"(?<![^\s(\[{])-(?=\d)")
 
 
 def exact(number: Number) -> str:
@@ -38,10 +40,9 @@ def percent(number: Number, places: int | None = None) -> str:
     >>> percent(0.155), percent(Fraction(1, 3)), percent(Fraction(1, 3), places=1)
     ('15.5%', '1/3', '33.3%')
     """
-    value = _rational(number)
+    value = rational(number)
     if places is not None:
-        step = Fraction(10) ** -(_digits(places, least=0) + 2)
-        value = math.floor(value / step + Fraction(1, 2)) * step
+        value = to_places(value, _digits(places, least=0) + 2)
     decimal = _as_decimal(_printable(value * 100))
     return fraction(value) if decimal is None else f"{_write(decimal)}%"
 
@@ -52,7 +53,7 @@ def rounded(number: Number, digits: int = 4) -> str:
     >>> rounded(Fraction(2, 13)), rounded(0.5), rounded(0.999972), rounded(7.619853e-24)
     ('0.1538', '0.5', '0.99997', '7.62e-24')
     """
-    return _write(_round(_rational(number), _digits(digits, least=1)))
+    return _write(_round(rational(number), _digits(digits, least=1)))
 
 
 def equals(number: Number, digits: int = 4) -> str:
@@ -61,7 +62,7 @@ def equals(number: Number, digits: int = 4) -> str:
     >>> equals(Fraction(117, 2000)), equals(Fraction(2, 13))
     ('= 0.0585', '≈ 0.1538')
     """
-    value = _rational(number)
+    value = rational(number)
     shown = _round(value, _digits(digits, least=1))
     return f"{'=' if shown == value else '≈'} {_write(shown)}"
 
@@ -72,7 +73,7 @@ def working(number: Number, digits: int = 4) -> str:
     >>> working(Fraction(117, 2000)), working(Fraction(2, 13)), working(math.pi)
     ('= 0.0585', '= 2/13 ≈ 0.1538', '≈ 3.142')
     """
-    value = _rational(number)
+    value = rational(number)
     if not isinstance(number, float):
         if _round(value, 6) == value:
             return f"= {exact(value)}"
@@ -81,8 +82,27 @@ def working(number: Number, digits: int = 4) -> str:
     return equals(value, digits)
 
 
-def _rational(number: Number) -> Fraction:
-    if isinstance(number, Fraction | int):
+def with_minus(text: str) -> str:
+    """For a page, where a hyphen is too short for a sign and lets the line break after it.
+
+    >>> with_minus("-2, X = -1e-9, (-3), 1-2")
+    '−2, X = −1e-9, (−3), 1-2'
+    """
+    return _SIGN.sub("−", text) if "-" in text else text
+
+
+def to_places(number: Number, places: int) -> Fraction:
+    """Rounded to so many decimal places; a half goes away from zero, as on paper."""
+    unit = Fraction(10) ** -places
+    size = math.floor(abs(rational(number)) / unit + Fraction(1, 2)) * unit
+    return size if number >= 0 else -size
+
+
+def rational(number: Number) -> Fraction:
+    """A number as a fraction; a float is taken without the noise in its last digits."""
+    if type(number) is Fraction:
+        return number
+    if isinstance(number, int):
         return Fraction(number)
     if isinstance(number, float) and math.isfinite(number):
         # Fifteen digits are what a float is sure of: 0.1 + 0.2 is shown as 0.3.
@@ -91,7 +111,7 @@ def _rational(number: Number) -> Fraction:
 
 
 def _printable(number: Number) -> Fraction:
-    value = _rational(number)
+    value = rational(number)
     if max(value.numerator.bit_length(), value.denominator.bit_length()) > MAX_BITS:
         raise RenderError("This number has too many digits to print. Show it with rounded().")
     return value

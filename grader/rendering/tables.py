@@ -7,7 +7,7 @@ from html import escape
 from itertools import product
 from math import prod
 
-from grader.rendering.numbers import Number, exact, rounded
+from grader.rendering.numbers import Number, exact, rounded, with_minus
 from grader.rendering.output import Figure, RenderError, Text, scrolling
 from grader.rendering.terminal import columns
 from grader.rendering.tex import INLINE, formula_html
@@ -180,7 +180,7 @@ def _html(cell: Cell, digits: int | None = None) -> str:
     if isinstance(cell, Text):
         return str(cell.inline)
     pieces = enumerate(_FORMULA.split(_label(cell, digits)))
-    return "".join(formula_html(piece) if index % 2 else escape(piece) for index, piece in pieces)
+    return "".join(formula_html(text) if n % 2 else escape(with_minus(text)) for n, text in pieces)
 
 
 def _plain(cell: Cell, digits: int | None = None) -> str:

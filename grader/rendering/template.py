@@ -7,7 +7,7 @@ the structure of the text around it.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from html import escape
 from textwrap import indent
@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from grader.rendering import markup
 from grader.rendering.markup import BAR, CLOSE, OPEN
-from grader.rendering.numbers import Number, exact
+from grader.rendering.numbers import Number, exact, with_minus
 from grader.rendering.output import Figure, Output, RenderError, Text
 from grader.rendering.tex import INLINE, as_tex, formula_html
 from grader.rendering.tex_plain import formula_plain
@@ -26,11 +26,14 @@ if TYPE_CHECKING:
 Value = str | Number | Figure | Text
 
 _SLOT = re.compile(f"{OPEN}(\\d+){CLOSE}")
+_PUNCTUATED = re.compile(f"([(\\[“‘]{{0,3}}){OPEN}(\\d+){CLOSE}([.,;:!?)\\]”’]{{0,3}})")
 _UNPRINTABLE = re.compile(f"[\0-\x08\x0b-\x1f\x7f-\x9f{OPEN}-{BAR}\ud800-\udfff\ufffe\uffff]")
 _SPECIAL = re.compile(
     r"(?P<code>(?<!`)(?P<ticks>`+)(?!`)[\s\S]+?(?<!`)(?P=ticks)(?!`)|^~~~[\s\S]+?^~~~)"
     r"|\\[\\$`|]"
     r"|\$\$(?P<display>(?:\\.|[^\\$]|\\\n)+?)\$\$"
+    r"|\\\[(?P<bracketed>(?:\\[^\[\]]|[^\\])+)\\\]"  # LaTeX's spellings of the two
+    r"|\\\((?P<parenthesized>(?:\\[^()]|[^\\])+)\\\)"
     rf"|{INLINE}"
     r"|(?P<conditional>\bP\([^()$`\\|\n]+\|[^()$`\\|\n]+\))"
     rf"|{OPEN}(?P<hole>\d+){CLOSE}",
@@ -65,7 +68,7 @@ class _Hole:
     def html(self, values: Sequence[Value]) -> str:
         content = self.content(values)
         if isinstance(content, str):
-            return escape(content, quote=False)
+            return escape(content if self.verbatim else with_minus(content), quote=False)
         return str(content.inline if isinstance(content, Text) else content.html)
 
     def plain(self, values: Sequence[Value]) -> str:
@@ -89,6 +92,8 @@ def _phrase(source: str) -> Text:
 class _Formula:
     pieces: list[str]  # TeX, with the number of a hole at each odd place
     display: bool
+    before: str = ""  # punctuation, on a page
+    after: str = ""
 
     def tex(self, values: Sequence[Value]) -> str:
         pieces = self.pieces.copy()
@@ -100,7 +105,7 @@ class _Formula:
         return "".join(pieces)
 
     def html(self, values: Sequence[Value]) -> str:
-        return formula_html(self.tex(values), self.display)
+        return formula_html(self.tex(values), self.display, self.before, self.after)
 
     def plain(self, values: Sequence[Value]) -> str:
         text = formula_plain(self.tex(values), self.display)
@@ -129,10 +134,11 @@ class Template:
     def _take_out(self, match: re.Match[str]) -> str:
         if match["hole"]:
             return self._slot(_Hole(int(match["hole"])))
-        if tex := match["display"] or match["inline"]:
+        displayed = match["display"] or match["bracketed"]
+        if tex := displayed or match["inline"] or match["parenthesized"]:
             # The space keeps a value from running on into the name of a command.
             pieces = _SLOT.split(re.sub(rf"(\\[a-zA-Z]+){OPEN}", rf"\1 {OPEN}", tex))
-            return self._slot(_Formula(pieces, display=bool(match["display"])))
+            return self._slot(_Formula(pieces, display=bool(displayed)))
         if match["code"] or match["conditional"]:
             verbatim = bool(match["code"])
             text = match[0].replace("|", BAR)
@@ -150,16 +156,24 @@ class Template:
     @cached_property
     def _skeleton(self) -> tuple[str, list[tuple[_Hole | _Formula, bool, str]]]:
         """The HTML up to the first slot; then each slot, if it is in a `<p>`, and what follows."""
-        if self._tree is None:
+        if markup.is_prose(self._source):
             html = f"<p>{escape(self._source, quote=False)}</p>"
         else:
-            html = markup.to_html(self._tree)
-        pieces = _SLOT.split(html.replace(BAR, "|"))
+            html = markup.to_html(markup.parse(self._source, curly_quotes=True))
+        pieces = _SLOT.split(_PUNCTUATED.sub(self._tie, html).replace(BAR, "|"))
         steps, open_paragraphs = [], 0
         for before, number, after in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):
             open_paragraphs += before.count("<p>") - before.count("</p>")
             steps.append((self._slots[int(number)], open_paragraphs > 0, after))
         return pieces[0], steps
+
+    def _tie(self, match: re.Match[str]) -> str:
+        """Give an inline formula the punctuation around it, which must stay on its line."""
+        before, number, after = match.groups()
+        slot = self._slots[int(number)]
+        if isinstance(slot, _Hole) or slot.display:
+            return match[0]
+        return self._slot(replace(slot, before=before, after=after))
 
     def _html(self, values: Sequence[Value]) -> str:
         start, steps = self._skeleton

@@ -93,17 +93,22 @@ def unreadable(tex: str, reason: str) -> RenderError:
 
 
 @lru_cache(maxsize=1024)
-def formula_html(tex: str, display: bool = False) -> str:
-    html = mathml(tex, display)
+def formula_html(tex: str, display: bool = False, before: str = "", after: str = "") -> str:
+    """`before` and `after` are punctuation, from which no line break parts an inline formula."""
+    html, widest = mathml(tex, display), 0
     if "style=" in html or "<a " in html or " id=" in html:
         html = _UNWANTED.sub(_classes, html)
     if len(tex) > _FITS_A_PHONE:
         html, widest = _with_breaks(html)
-        if widest > _FITS_A_PHONE:
-            if display:
-                return scrolling(html, "fig-formula")
-            return f'<span class="fig-scroll-inline" tabindex="0">{html}</span>'
-    return f'<div class="fig-formula">{html}</div>' if display else html
+    is_wide = widest > _FITS_A_PHONE
+    if display:
+        return (
+            scrolling(html, "fig-formula") if is_wide else f'<div class="fig-formula">{html}</div>'
+        )
+    if before or after:
+        runs = f"{before}{html}{after}".split("<wbr>")
+        html = "<wbr>".join(f'<span class="fig-tied">{run}</span>' for run in runs)
+    return f'<span class="fig-scroll-inline" tabindex="0">{html}</span>' if is_wide else html
 
 
 def _classes(unwanted: re.Match[str]) -> str:

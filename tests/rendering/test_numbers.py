@@ -61,3 +61,7 @@ def test_what_cannot_be_printed_is_an_error(bad):
 def test_digits_are_bounded():
     with pytest.raises(RenderError, match="digits"):
         percent(0.5, 10**9)
+
+
+def test_a_negative_half_goes_away_from_zero():
+    assert percent(Fraction("-0.125"), places=0) == "-13%"

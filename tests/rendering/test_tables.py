@@ -38,7 +38,7 @@ def test_the_last_variable_changes_fastest():
     assert cells(cpt_table("E", ["a", "b"], parents, [[n, -n] for n in range(4)]))[:3] == [
         ["B", "S", "E = a", "E = b"],
         ["false", "lo", "0", "0"],
-        ["false", "hi", "1", "-1"],
+        ["false", "hi", "1", "−1"],
     ]
     assert cells(factor_table(parents, [5, 6, 7, 8]))[3] == ["true", "lo", "7"]
     assert cells(three_way_table([[[1, 2], [3, 4]], [[5, 6], [7, 8]]]))[3] == ["1", "0", "5", "6"]

@@ -183,3 +183,30 @@ def test_any_text_is_rendered_inert_or_refused(source, value):
         text = fill(source, *[value] * source.count("@"))
         inert(text)
         assert "\ufdd0" not in text.html + text.plain
+
+
+def test_a_page_has_curly_quotes_and_a_terminal_straight_ones():
+    text = fill("""Say "@ is *ill*", (c) or `"no"` of $A'$.""", "Sam's dog")
+    assert inert(text).text().startswith('Say “Sam’s dog is ill”, (c) or "no" of')
+    assert text.plain.startswith("""Say "Sam's dog is ill",""")
+
+
+def test_a_page_has_minus_signs():
+    assert inert(fill("From @ to @, `@`", -3, "-0.5", -1)).text() == "From −3 to −0.5, -1"
+    signed = table(["x", "COVID-19"], [[-2, Fraction(-1, 3)]])
+    assert [cell.text() for cell in inert(signed).css("th, td")] == ["x", "COVID-19", "−2", "−1/3"]
+
+
+def test_punctuation_is_tied_to_its_formula():
+    text = markdown("So ($x$) and $P(A, B, C) = P(A) P(B | A) P(C | A, B)$. Then $y$ too.")
+    first, *_, last = [span.text() for span in inert(text).css(".fig-tied")]
+    assert (first, last[-2:]) == ("(x)", ").")
+    assert text.plain.count(".") == 2
+
+
+@pytest.mark.parametrize(
+    ("latex", "dollars"),
+    [(r"Is \(P(A \mid @)\) it?", r"Is $P(A \mid @)$ it?"), (r"\[ a \\ [@] \]", r"$$ a \\ [@] $$")],
+)
+def test_latex_delimiters_mean_the_same_as_dollars(latex, dollars):
+    assert fill(latex, 2).html == fill(dollars, 2).html

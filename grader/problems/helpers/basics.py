@@ -2,22 +2,22 @@
 
 import itertools
 import math
-import re
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from typing import Any
 
-from grader.marking import AnyOf
+from grader.marking import KINDS, AnyOf, Unreadable
 from grader.problems.errors import Fault
 from grader.problems.language.budget import allow_bits, allow_items
 from grader.problems.language.operators import add, multiply
 from grader.problems.language.values import Number, Set, admit, describe, items_of
 from grader.problems.language.writing import exactly, rounded_to
-from grader.problems.printed import value_of
 from grader.quoting import shorten
+from grader.rendering.numbers import to_places
 
-_NUMERAL = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?(/[0-9]{1,30}|%)?")
+_NUMBER = KINDS["number"]()
 
 
 def whole(value: Any, what: str, least: int = 0, most: int = 10**9) -> int:
@@ -67,9 +67,7 @@ def prod(values: Any) -> Any:
 
 def round_(x: Number, places: int = 0) -> Fraction:
     """An exact number with so many decimal places; a half goes away from zero."""
-    unit = Fraction(10) ** -whole(places, "places", -30, 30)
-    size = math.floor(abs(exactly(x)) / unit + Fraction(1, 2)) * unit
-    return rounded_to(x, size if x >= 0 else -size)
+    return rounded_to(x, to_places(exactly(x), whole(places, "places", -30, 30)))
 
 
 def int_(x: Number) -> int:
@@ -119,11 +117,12 @@ def comb(n: int, k: int) -> int:
     return math.comb(n, k)
 
 
-def number(text: str) -> Fraction:
+def number(text: object) -> Fraction:
     """The number in a story's field, such as 0.05, 5% or 1/20."""
-    if not isinstance(text, str) or not _NUMERAL.fullmatch(text):
-        raise Fault(f"{shorten(str(text))!r} is not the text of a number")
-    return value_of(text)
+    if isinstance(text, str):
+        with suppress(Unreadable):
+            return Fraction(_NUMBER.read(text))
+    raise Fault(f"{shorten(str(text))!r} is not the text of a number")
 
 
 def len_(values: Any) -> int:

@@ -13,6 +13,7 @@ from grader.problems.errors import Fault
 from grader.problems.language.budget import allow_text
 from grader.problems.language.values import NUMBERS, Set, describe, items_of
 from grader.quoting import shorten
+from grader.rendering.numbers import rational
 
 Result = TypeVar("Result")
 
@@ -38,10 +39,9 @@ def rounded_to(value: Any, result: Result) -> Result:
 
 
 def exactly(value: Any) -> Fraction:
-    """A number as a fraction; a float is taken without the noise in its last digits."""
     if not isinstance(value, NUMBERS):
         raise Fault(f"expected a number, not {describe(value)}")
-    return Fraction(f"{value:.15g}" if isinstance(value, float) else value)
+    return rational(value)
 
 
 def write(value: Any) -> str:
