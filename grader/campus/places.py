@@ -13,9 +13,10 @@ from grader.campus.connections import LmsCourse
 from grader.campus.messages import Participant
 from grader.course import members, outbox, schema
 from grader.course.accounts import Account, normal_login
-from grader.course.courses import Course, Role, Seat
+from grader.course.courses import Course, Role, Seat, take_turn
 from grader.course.database import writing
 from grader.course.errors import RefusedError
+from grader.course.matching import bare_id
 from grader.course.schema import Record, lms_courses, lms_users, platforms
 
 
@@ -41,14 +42,14 @@ class Register:
             member = everyone[id]
             for handle in {member.login, normal_login(member.email)} - {""}:
                 self.unknown["handle", handle].append(member)
-            if student_id := _bare(member.student_id):
+            if student_id := bare_id(member.student_id):
                 self.unknown["id", student_id].append(member)
 
     def match(self, person: Participant) -> Match | None:
         if member := self.known.get(person.subject):
             return Match(member, is_certain=True)
         by_login = self.unknown.get(("handle", normal_login(person.login)), [])
-        by_id = self.unknown.get(("id", _bare(person.student_id)), [])
+        by_id = self.unknown.get(("id", bare_id(person.student_id)), [])
         by_email = self.unknown.get(("handle", normal_login(person.email)), [])
         vouched = {m.id: m for m in by_login + (by_id if self.lms.vouches_for_ids else [])}
         if member := next(iter([*vouched.values(), *by_id, *by_email]), None):
@@ -72,10 +73,6 @@ class Register:
             "email": "" if is_double else person.email,
             "student_id": "" if is_double else person.student_id,
         }
-
-
-def _bare(student_id: str) -> str:
-    return student_id.casefold().lstrip("0")
 
 
 def _subjects(db: Connection, lms: LmsCourse) -> list[Record]:
@@ -102,25 +99,20 @@ def match(db: Connection, lms: LmsCourse, person: Participant) -> Match | None:
     return Register(db, lms).match(person)
 
 
-def hold(db: Connection, course: Course) -> None:
-    """Two launches or imports at once would each add the same person."""
-    table = schema.courses
-    db.execute(select(table.c.id).filter_by(id=course.id).with_for_update(key_share=True))
-
-
 def admit(db: Connection, lms: LmsCourse, person: Participant, account: Account) -> Seat:
     """Seat the account of someone who has launched."""
     with writing(db):
-        hold(db, lms.course)
+        take_turn(db, lms.course)
         member = members.of_account(db, lms.course, account) or _take(db, lms, person, account)
         if member.dropped:
-            raise RefusedError("You were dropped from this course. Ask your instructor.")
+            raise RefusedError(members.DROPPED)
         link(db, lms, person, member.id)
         return members.seat_of(lms.course, members.get(db, lms.course, member.id))
 
 
 def _take(db: Connection, lms: LmsCourse, person: Participant, account: Account) -> Record:
-    found = match(db, lms, person)
+    register = Register(db, lms)
+    found = register.match(person)
     if found and found.is_certain:
         member_id = found.member.id
     elif found and found.member.account_id is None:
@@ -130,8 +122,7 @@ def _take(db: Connection, lms: LmsCourse, person: Participant, account: Account)
             "personal link. Then open this link again."
         )
     else:
-        details = Register(db, lms).new_place(person)
-        member_id = members.add(db, Seat(lms.course, account.id), **details)
+        member_id = members.add(db, Seat(lms.course, account.id), **register.new_place(person))
     members.claim(db, lms.course, member_id, account)
     return members.get(db, lms.course, member_id)
 

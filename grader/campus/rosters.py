@@ -11,7 +11,7 @@ from grader.campus.connections import LmsCourse
 from grader.campus.messages import TEST_USER, Participant
 from grader.campus.places import Register
 from grader.course import members, schema
-from grader.course.courses import Role, Seat
+from grader.course.courses import Role, Seat, take_turn
 from grader.course.database import writing
 from grader.course.errors import RefusedError
 from grader.course.schema import Record, lms_users
@@ -86,7 +86,7 @@ def enrol(
 ) -> Plan:
     """Make and link places. No account is made or touched: that is for each person's launch."""
     with writing(db):
-        places.hold(db, lms.course)
+        take_turn(db, lms.course)
         result = plan(db, lms, people)
         _confirm(result, confirmed)
         if result.new:

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from sqlalchemy import Connection, delete, func, select, update
 
 from grader.course import clock, schema, versions
-from grader.course.courses import Course, Seat
+from grader.course.courses import Course, Seat, take_turn
 from grader.course.database import upsert, writing
 from grader.course.errors import NotFoundError, RefusedError
 from grader.course.schema import Record, assignments, drafts, items, problems, standings
@@ -136,7 +136,7 @@ def save(db: Connection, seat: Seat, name: str, source: str, based_on: str | Non
         line = source.count("\n", 0, source.index("\0")) + 1
         raise InputError(f"Line {line} holds a null character, which is not text.")
     with writing(db):
-        versions.take_turn(db, seat.course)
+        take_turn(db, seat.course)
         spec = look_up(db, seat.course, checked_name(name))
         if based_on not in (None, spec.digest) and source != spec.text:
             raise RefusedError(

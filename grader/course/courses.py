@@ -129,6 +129,11 @@ def of_account(db: Connection, account: Account) -> Sequence[Record]:
     return db.execute(mine.where(members.c.account_id == account.id, ~members.c.dropped)).all()
 
 
+def take_turn(db: Connection, course: Course) -> None:
+    """Keep others from adding people or exercises to the course until this transaction ends."""
+    db.execute(select(courses.c.id).filter_by(id=course.id).with_for_update(key_share=True))
+
+
 def join_code(db: Connection, course: Course) -> str | None:
     code: str | None = db.scalar(select(courses.c.join_code).where(courses.c.id == course.id))
     return code

@@ -8,6 +8,7 @@ from grader.course import gradebook
 from grader.course.assignments import Assignment
 from grader.course.courses import Course
 from grader.course.credit import LATEST_REMARK
+from grader.course.matching import login_is_guess
 from grader.course.rosters import DETAILS
 from grader.course.schema import (
     Record,
@@ -62,7 +63,7 @@ def grades(db: Connection, course: Course, chosen: Sequence[Assignment], format:
 
 def _person(member: Record) -> Person:
     details = {detail: getattr(member, detail) for detail in DETAILS}
-    return Person(**details, login_is_guess=member.login == member.email.lower())
+    return Person(**details, login_is_guess=login_is_guess(member))
 
 
 def answers(db: Connection, course: Course | None = None) -> Iterator[Sequence[Cell]]:

@@ -8,13 +8,14 @@ from sqlalchemy import ColumnElement, Connection, Select, func, or_, select, upd
 
 from grader.course import accounts, throttle
 from grader.course.accounts import Account
-from grader.course.courses import Course, Role, Seat, seat_account
+from grader.course.courses import Course, Role, Seat, seat_account, take_turn
 from grader.course.database import upsert, writing
 from grader.course.errors import NotFoundError, RefusedError
 from grader.course.schema import Record, members
 from grader.course.throttle import Rate
 
 PAGE = 100
+DROPPED = "You were dropped from this course. Ask your instructor."
 JOINING = Rate("people joining at once", burst=5000, seconds=10)
 BY_NAME = (func.lower(members.c.last_name + members.c.name), members.c.id)
 
@@ -93,9 +94,10 @@ def seat_of(course: Course, member: Record) -> Seat:
 def join(db: Connection, course: Course, account: Account) -> None:
     """Enrol someone who holds the course's join link."""
     with writing(db):
+        take_turn(db, course)  # or a second click, or an import, would add them again
         if member := of_account(db, course, account):
             if member.dropped:
-                raise RefusedError("You were dropped from this course. Ask your instructor.")
+                raise RefusedError(DROPPED)
             return
         # Anyone can type a classmate's login, so that alone must not take the classmate's place.
         listed = (members.c.login == account.login) | (func.lower(members.c.email) == account.login)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import Connection, insert, select, update
 
 from grader.course import credit, gradebook, members, outbox, versions
-from grader.course.courses import Seat
+from grader.course.courses import Seat, take_turn
 from grader.course.database import writing
 from grader.course.errors import RefusedError
 from grader.course.schema import Record, items, problems, regrades, remarks, standings, submissions
@@ -81,7 +81,7 @@ def apply(db: Connection, seat: Seat, plan: Plan, *, may_fall: bool) -> None:
     """All or nothing. The lock is held only to catch up with what arrived since the plan."""
     item, replays = plan.item, plan.replays
     with writing(db):
-        versions.take_turn(db, seat.course)
+        take_turn(db, seat.course)
         if versions.current(db, seat.course, item.name).source != plan.exercise.source:
             raise RefusedError(
                 f"{item.name} was published again meanwhile. Start the regrade anew."

@@ -1,22 +1,25 @@
-"""Matching a roster's rows to the people in a course, so that importing again only updates."""
+"""Importing a roster file. Importing again only updates."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, insert, select, update
 
-from grader.course import members, schema
-from grader.course.accounts import checked_login, normal_login
+from grader.course import courses, members, schema
+from grader.course.accounts import checked_login
 from grader.course.courses import Role, Seat
 from grader.course.database import writing
+from grader.course.matching import Index, Key, identifiers, is_damaged, is_nameless
 from grader.course.schema import Record
 from grader.errors import InputError
 from grader.spreadsheets import Person, Roster
 
 NAMES = ("name", "first_name", "last_name")
 DETAILS = ("login", *NAMES, "email", "student_id", "lms_id", "section")
-Key = tuple[str, str]
+DOUBT = (
+    "{} has the same address or id in the LMS, where people can type their own. "
+    "Under People, give them this name if they are one person, or else correct their details."
+)
 
 
 @dataclass(frozen=True)
@@ -48,57 +51,48 @@ class Plan:
 
 def plan(db: Connection, seat: Seat, roster: Roster) -> Plan:
     enrolled = db.execute(members.everyone(seat.course)).all()
-    index = _index(enrolled)
-    result = Plan(notes=list(roster.skipped))
-    rows_by_member: dict[int, int] = {}
-    for person in roster.people:
-        member = _match(person, index)
+    linked = select(schema.lms_users.c.member_id).join(schema.members)
+    index = Index(enrolled, set(db.scalars(linked.filter_by(course_id=seat.course.id))))
+    result, listed = Plan(notes=list(roster.skipped)), _match(_distinct(roster.people), index)
+    logins = {member.login: member for member in enrolled}
+    spoken_for = {member.id for _, member in listed if member}
+    staying = set()
+    for person, member in listed:
+        row = f"Row {person.row}: {person.name or person.login}"
         if person.role != Role.STUDENT or (member and member.role != Role.STUDENT):
-            result.notes.append(f"Row {person.row}: {person.name} is staff, and is left out.")
+            result.notes.append(f"{row} is staff, and is left out.")
             continue
-        if member and rows_by_member.setdefault(member.id, person.row) != person.row:
-            first = rows_by_member[member.id]
-            raise InputError(f"Rows {first} and {person.row} both match {member.name}.")
-        result.entries.append(Entry(member, _changes(person, member, result.notes)))
+        entry = Entry(member, _changes(person, member, result.notes))
+        double = logins.get(str(entry.changes.get("login")))
+        if double := double or (None if member else index.doubtful(person, spoken_for)):
+            result.notes.append(f"{row} is left out: {DOUBT.format(double.name)}")
+        else:
+            result.entries.append(entry)
+        staying |= {each.id for each in (member, double) if each}
     students = (m for m in enrolled if m.role == Role.STUDENT and not m.dropped)
-    result.missing = [member for member in students if member.id not in rows_by_member]
+    result.missing = [member for member in students if member.id not in staying]
     return result
 
 
-def _keys(who: Person | Record) -> Iterator[Key]:
-    """What identifies someone in any system's file."""
-    handles = {normal_login(who.login), normal_login(who.email)} - {""}
-    yield from (("login", handle) for handle in handles)
-    # Canvas knows only the login and Moodle only the address; with the name, they are one person.
-    yield from (("named", f"{h.partition('@')[0]} {who.name.casefold()}") for h in handles)
-    if who.student_id:
-        yield "student id", who.student_id.casefold().lstrip("0")  # Excel drops leading zeros
-    if who.lms_id:
-        yield "LMS id", who.lms_id
+def _distinct(people: Sequence[Person]) -> Sequence[Person]:
+    """The reader has merged repeated rows, but does not know which logins we take to be equal."""
+    owners: dict[Key, Person] = {}
+    for person in people:
+        for key in identifiers(person):
+            if (first := owners.setdefault(key, person)) is not person:
+                raise InputError(f"Rows {first.row} and {person.row} have the same {key[0]}.")
+    return people
 
 
-def _index(enrolled: Iterable[Record]) -> dict[Key, list[Record]]:
-    index = defaultdict(list)
-    for member in enrolled:
-        for key in _keys(member):
-            index[key].append(member)
-    return index
-
-
-def _match(person: Person, index: dict[Key, list[Record]]) -> Record | None:
-    found = [(key[0], member) for key in _keys(person) for member in index.get(key, [])]
-    certain = {member.id: member for kind, member in found if kind != "named"}
-    likely = {member.id: member for _, member in found if not _contradicts(person, member)}
-    matches = list((certain or likely).values())
-    if len(matches) > 1:
-        logins = " and ".join(member.login for member in matches)
-        raise InputError(f"Row {person.row} matches more than one person in the course: {logins}.")
-    return matches[0] if matches else None
-
-
-def _contradicts(person: Person, member: Record) -> bool:
-    pairs = ((person.student_id, member.student_id), (person.email, member.email))
-    return any(new and old and new.casefold() != old.casefold() for new, old in pairs)
+def _match(people: Sequence[Person], index: Index) -> list[tuple[Person, Record | None]]:
+    certain = [index.certain(person) for person in people]
+    taken = {member.id for member in certain if member}
+    pairs = [(p, m or index.likely(p, taken)) for p, m in zip(people, certain, strict=True)]
+    claims: dict[int, Person] = {}
+    for person, member in pairs:
+        if member and (first := claims.setdefault(member.id, person)) is not person:
+            raise InputError(f"Rows {first.row} and {person.row} both match {member.name}.")
+    return pairs
 
 
 def _changes(person: Person, member: Record | None, notes: list[str]) -> dict[str, str | bool]:
@@ -113,25 +107,22 @@ def _changes(person: Person, member: Record | None, notes: list[str]) -> dict[st
     kept = {"login"} if person.login_is_guess else set()
     if member.student_id.lstrip("0") == person.student_id:
         kept.add("student_id")
-    if person.name in ("", person.login, person.email):
+    if is_nameless(person):
         kept.update(NAMES)
-    elif _is_damaged(person.name) and not _is_damaged(member.name):
+    elif is_damaged(person.name) and not is_damaged(member.name):
         kept.update(NAMES)
         notes.append(f"Row {person.row}: “{person.name}” has lost letters; “{member.name}” stays.")
     changes = {d: v for d, v in new.items() if v and d not in kept and v != getattr(member, d)}
+    if "name" in changes:  # or exports would go on using the parts of the old one
+        changes |= {part: new[part] for part in NAMES}
     return changes | ({"dropped": False} if member.dropped else {})
-
-
-def _is_damaged(name: str) -> bool:
-    return "?" in name or "\N{REPLACEMENT CHARACTER}" in name
 
 
 def enrol(db: Connection, seat: Seat, roster: Roster, *, drop_missing: bool = False) -> Plan:
     """Import a roster. A row makes a place in this course, and never touches an account."""
-    table, course = schema.members, schema.courses
+    table = schema.members
     with writing(db):
-        # Two imports at once would each add the same students.
-        db.execute(select(course.c.id).filter_by(id=seat.course.id).with_for_update(key_share=True))
+        courses.take_turn(db, seat.course)
         result = plan(db, seat, roster)
         if result.added:
             new = insert(table).values(course_id=seat.course.id, role=Role.STUDENT)

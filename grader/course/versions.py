@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, insert, select
 
-from grader.course.courses import Course
+from grader.course.courses import Course, take_turn
 from grader.course.database import writing
 from grader.course.errors import NotFoundError
-from grader.course.schema import Record, courses, versions
+from grader.course.schema import Record, versions
 from grader.problems import Exercise, Library, parse_exercise
 
 BUILT_INS = Library()
@@ -48,11 +48,6 @@ def current(db: Connection, course: Course, name: str) -> Exercise:
     if name not in BUILT_INS:
         raise NotFoundError(f"There is no exercise called {name}.")
     return BUILT_INS[name]
-
-
-def take_turn(db: Connection, course: Course) -> None:
-    """Keep others from changing the course's exercises until this transaction ends."""
-    db.execute(select(courses.c.id).filter_by(id=course.id).with_for_update(key_share=True))
 
 
 def store(db: Connection, course: Course, exercise: Exercise, *, built_in: bool = True) -> Record:

@@ -4,7 +4,8 @@ import pytest
 from flask import abort, request
 from sqlalchemy import select
 
-from grader.course import accounts, members, schema
+from grader.course import accounts, members, rosters, schema
+from grader.spreadsheets import read_roster
 from tests.support.lms import ASSISTANT, ROLE, TEACHER
 from tests.support.school import PASSWORD, School
 
@@ -105,6 +106,34 @@ def test_someone_with_two_accounts_works_in_the_one_that_has_the_place(
     colleague.press(preview, "Import", {"confirmed": f"{seat.member_id} student1"})
     assert "Which account" in lms.open(browse(), "student1").text
     assert lms.open(browse("old-login"), "student1").path == "/c/later/"
+
+
+def import_file(school, text):
+    roster = read_roster(text.encode())
+    return rosters.enrol(school.db, school.instructor, roster, drop_missing=True)
+
+
+@pytest.mark.parametrize("user_name", [{"ext_user_username": "double"}, {}])
+def test_an_address_typed_into_the_lms_takes_no_row_of_a_roster_file(
+    lms, school, teacher, browse, user_name
+):
+    lms.add("double", name="Sample Double", email="listed@example.edu", **user_name)
+    lms.open(browse(), "double")
+    before = places(school)
+    plan = import_file(school, "name,email,student id\nSample Listed,listed@example.edu,42")
+    assert "Sample Listed is left out: Sample Double has the same" in plan.notes[0]
+    assert places(school) == before
+    import_file(school, "name,email,student id\nSample Double,listed@example.edu,43")
+    assert [m.student_id for m in places(school).values() if m.role == "student"] == ["43"]
+
+
+def test_user_names_in_a_roster_file_undo_a_copied_name_and_address(lms, school, teacher, browse):
+    lms.add("double", name="Sample Listed", email="listed@example.edu", ext_user_username="double")
+    lms.open(browse(), "double")
+    rows = "listed,Sample Listed,listed@example.edu\ndouble,Sample Double,double@example.edu"
+    import_file(school, f"login,name,email\n{rows}")
+    found = places(school)
+    assert (found["listed"].account_id, found["double"].email) == (None, "double@example.edu")
 
 
 def test_a_roster_of_several_pages(lms, school, teacher, browse):

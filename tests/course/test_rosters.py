@@ -2,12 +2,12 @@ from itertools import permutations
 
 import pytest
 
-from grader.course import members, rosters
+from grader.course import exports, members, rosters
 from grader.errors import InputError
 from grader.spreadsheets import read_roster
 from tests.support.school import RIGHT
 
-# The same two sample students, as five systems describe them.
+# The same two sample students, as several systems describe them.
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section
     Points Possible,,,,
 "Ünö, Sample",41,00101,sample1,A
@@ -26,6 +26,10 @@ Sample,Ünö,00101,sample1@example.edu,Student
 样本,二,00102,sample2@example.edu,Student
 Sample,Assistant,,assistant@example.edu,TA
 """.encode()
+NAMELESS = b"""OrgDefinedId,Username,End-of-Line Indicator
+#00101,#sample1,#
+#00102,#sample2,#
+"""
 RESAVED = """Last Name;First Name;Student ID;Email
 Ünö;Sample;101;sample1@example.edu
 ?;??;102;sample2@example.edu
@@ -42,7 +46,7 @@ def students(school):
 
 
 def test_any_two_systems_files_describe_the_same_people(school):
-    files = [CANVAS, PARTICIPANTS, BRIGHTSPACE, GRADESCOPE, RESAVED]
+    files = [CANVAS, PARTICIPANTS, BRIGHTSPACE, GRADESCOPE, NAMELESS, RESAVED]
     for number, (first, second) in enumerate(permutations(files, 2)):
         course = type(school)(school.db, f"course{number}")
         enrol(course, first), enrol(course, second)
@@ -68,6 +72,24 @@ def test_namesakes_at_different_addresses_are_two_people(school):
     enrol(school, b"name,email\nSample One,one@a.example.edu\n")
     enrol(school, b"name,email\nSample One,one@b.example.edu\n")
     assert len(students(school)) == 2
+
+
+def test_a_user_name_is_not_the_address_of_someone_whom_the_file_lists_too(school):
+    enrol(school, b"email\none@example.edu\n")
+    enrol(school, b"login,email\none,\n,one@example.edu\n")
+    assert [login for login, *_ in students(school)] == ["one", "one@example.edu"]
+
+
+@pytest.mark.parametrize("rows", ["one,\n\uff4fne,", "one,one@example.edu\none@example.edu,"])
+def test_two_rows_that_would_be_one_login_are_refused(school, rows):
+    with pytest.raises(InputError, match="Rows 2 and 3 have the same login"):
+        enrol(school, f"login,email\n{rows}\n".encode())
+
+
+def test_a_new_name_reaches_the_files_that_split_names(school):
+    enrol(school, CANVAS), enrol(school, b"login,name\nsample1,Sample Renamed\n")
+    text = b"".join(exports.grades(school.db, school.course, [], "canvas").chunks).decode()
+    assert "Sample Renamed" in text and "Ünö" not in text
 
 
 def test_a_row_that_matches_two_people_stops_the_import(school):
