@@ -170,7 +170,11 @@ def without_underflow(exact: bool) -> Iterator[tuple[Callable[[Any], Any], Calla
     0.5
     """
     if exact:
-        yield Fraction, Fraction
+        yield _as_fraction, _as_fraction
         return
     with decimal.localcontext(decimal.Context(prec=28, Emin=decimal.MIN_EMIN)) as context:
         yield lambda value: context.create_decimal_from_float(float(value)), float
+
+
+def _as_fraction(value: Any) -> Fraction:
+    return value if type(value) is Fraction else Fraction(value)

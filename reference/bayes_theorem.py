@@ -147,7 +147,7 @@ def after_tests(
     ['2/13', '2/1883', '36/47']
     """
     plus = [chance(sensitivity, "the sensitivity"), chance(false_alarm, "the false-alarm rate")]
-    minus = [complement(p) for p in plus]
+    minus = [1 - p for p in plus]
     observations = _look_up({"+": plus, "-": minus, "−": minus}, results)
     sick: Number = update_sequence([prevalence, complement(prevalence)], observations)[0]
     return sick

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from grader.cli.options import exercises_option, json_option, print_json
+from grader.cli.options import exercises_option, json_option, print_json, progress
 from grader.errors import InputError
 from grader.problems import Exercise, Library, Report, SpecError, parse_exercise, starter_spec
 from grader.problems import check as check_exercise
@@ -47,12 +47,7 @@ def check(names: tuple[str, ...], seeds: int, folders: tuple[Path, ...], as_json
     status is 1 if there is a finding, and 2 if a spec cannot be read.
     """
     exercises, unreadable = _read(names, folders)
-    with click.progressbar(
-        length=seeds * len(exercises),
-        label="Checking",
-        file=sys.stderr,
-        hidden=not sys.stderr.isatty(),
-    ) as bar:
+    with progress(range(seeds * len(exercises)), "Checking") as bar:
         results = list(zip(exercises, _reports(exercises, seeds, bar.update), strict=True))
     if as_json:
         print_json([{"exercise": exercise.id, **asdict(report)} for exercise, report in results])
@@ -108,6 +103,7 @@ def _print(exercise: Exercise, report: Report) -> None:
         click.style("ok    ", fg="green") if report.passed else click.style("FAILED", fg="red")
     )
     click.echo(f"{verdict} {exercise.id}: {report.seeds:,} seeds, {report.distinct:,} distinct")
-    for found in report.findings:
-        error = SpecError(exercise.place.file, found.line, found.field, found.message, found.seed)
-        click.echo(f"       {error}")
+    for label, findings in ("", report.findings), ("note", report.notes):
+        for one in findings:
+            error = SpecError(exercise.place.file, one.line, one.field, one.message, one.seed)
+            click.echo(f"{label:6} {error}")

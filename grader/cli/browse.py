@@ -1,5 +1,7 @@
 """`grader list` and `grader show`."""
 
+import shutil
+import sys
 from itertools import groupby
 from pathlib import Path
 from string import ascii_lowercase
@@ -10,6 +12,7 @@ import click
 
 from grader.cli.options import exercises_option, json_option, print_json
 from grader.problems import MAX_SEED, TOPICS, Library, Part, Problem, draw
+from grader.rendering.terminal import wrapped
 
 SEEDS = click.IntRange(0, MAX_SEED)
 
@@ -50,7 +53,7 @@ def show(
         blocks.append(question(part) + (f"\n  Answer: {part.answer}" if solution else ""))
     if solution and problem.solution:
         blocks.append(worked_solution(problem))
-    click.echo("\n\n".join(blocks))
+    echo("\n\n".join(blocks))
 
 
 def _as_json(problem: Problem, solution: bool) -> dict[str, Any]:
@@ -70,6 +73,11 @@ def _as_json(problem: Problem, solution: bool) -> dict[str, Any]:
     if solution:
         shown["solution"] = problem.solution.plain if problem.solution else ""
     return shown
+
+
+def echo(text: str) -> None:
+    """Left to itself, a terminal breaks a line anywhere, even within a number."""
+    click.echo(wrapped(text, shutil.get_terminal_size().columns) if sys.stdout.isatty() else text)
 
 
 def opening(problem: Problem) -> str:

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 import click
 
-from grader.cli.options import exercises_option, json_option, print_json
+from grader.cli.options import exercises_option, json_option, print_json, progress
 from grader.errors import InputError
 from grader.marking import Verdict
 from grader.paper.answers import ANSWER_LIMITS, AnswerTable, Unmarked
@@ -88,9 +88,8 @@ def _issued_beside(table: Path) -> Issued:
 
 def _mark(table: AnswerTable, issued: Issued) -> tuple[list[Result], list[Unmarked]]:
     results, unmarked, scripts = [], list(table.unmarked), table.scripts
-    hidden = len(scripts) < 500 or not sys.stderr.isatty()
-    with click.progressbar(scripts, label="Marking", file=sys.stderr, hidden=hidden) as progress:
-        for script in progress:
+    with progress(scripts, "Marking", least=500) as bar:
+        for script in bar:
             try:
                 problem = issued.problem(script.student, script.exercise, script.seed)
                 results.append(mark_script(script, problem))

@@ -1,7 +1,10 @@
 """Options and output that several commands share."""
 
 import json
+import sys
+from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -33,3 +36,9 @@ url_option = click.option(
 
 def print_json(value: object) -> None:
     click.echo(json.dumps(value, indent=2, allow_nan=False))
+
+
+def progress(items: Collection[Any], label: str, least: int = 1) -> Any:
+    """Click's progress bar, for someone who is watching a job of at least so many items."""
+    hidden = len(items) < least or not sys.stderr.isatty()
+    return click.progressbar(items, label=label, file=sys.stderr, hidden=hidden)

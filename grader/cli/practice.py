@@ -3,12 +3,13 @@
 import secrets
 import sys
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from textwrap import indent
 
 import click
 
-from grader.cli.browse import SEEDS, opening, question, worked_solution
+from grader.cli.browse import SEEDS, echo, opening, question, worked_solution
 from grader.cli.options import exercises_option
 from grader.marking import Mark, Verdict
 from grader.problems import Library, Part, Problem, draw
@@ -30,32 +31,38 @@ VERDICTS = {
 def practice(exercise: str | None, seed: int | None, folders: tuple[Path, ...]) -> None:
     """Work problems of EXERCISE, or of exercises picked at random."""
     library = Library(folders)
+    with suppress(ImportError):  # Windows lacks it, and edits lines by itself
+        import_module("readline")  # gives input() the arrow keys
     with suppress(EOFError):
         while True:
             chosen = library.find(exercise or secrets.choice(list(library.paths)))
             _work(draw(chosen, secrets.randbelow(10**6) if seed is None else seed))
-            if _read("\nAnother problem? [Y/n] ").lower() not in ("", "y", "yes"):
+            click.echo()
+            if _read("Another problem? [Y/n] ").lower() not in ("", "y", "yes"):
                 return
             seed = None
             click.echo()
 
 
 def _read(prompt: str) -> str:
-    click.echo(prompt, nl=False)
-    line = sys.stdin.readline()
-    if not sys.stdin.isatty() or not line:
+    try:
+        line = input(prompt).strip()
+    except (EOFError, KeyboardInterrupt):
         click.echo()
-    if not line or line.strip().lower() == "quit":
+        raise EOFError from None
+    if not sys.stdin.isatty():
+        click.echo()
+    if line.lower() == "quit":
         raise EOFError
-    return line.strip()
+    return line
 
 
 def _work(problem: Problem) -> None:
-    click.echo(f"{opening(problem)}\n\n{click.style(HELP, dim=True)}")
+    echo(f"{opening(problem)}\n\n{click.style(HELP, dim=True)}")
     answers: dict[str, str] = {}
     try:
         for part in problem.parts.values():
-            click.echo(f"\n{question(part)}")
+            echo(f"\n{question(part)}")
             _ask(problem, part, answers)
     except EOFError:
         if answers:
@@ -69,11 +76,11 @@ def _ask(problem: Problem, part: Part, answers: dict[str, str]) -> None:
     hints = iter(part.hints)
     while typed := _read("> "):
         if typed.lower() in ("?", "hint"):
-            click.echo(indent(str(next(hints, "There are no more hints.")), "  "))
+            echo(indent(str(next(hints, "There are no more hints.")), "  "))
             continue
         answers[part.id] = typed
         mark = problem.mark(answers)[part.id]
-        click.echo(indent(_feedback(part, mark), "  "))
+        echo(indent(_feedback(part, mark), "  "))
         if mark.score == 1 or (part.kind.guessable and mark.verdict is Verdict.INCORRECT):
             return
         click.secho("  Try again, or press Enter to move on.", dim=True)
@@ -91,8 +98,8 @@ def _feedback(part: Part, mark: Mark) -> str:
 def _explain(problem: Problem, answers: dict[str, str]) -> None:
     marks, parts = problem.mark(answers), problem.parts.values()
     score = sum(marks[part.id].score * part.weight for part in parts)
-    click.echo(f"\nScore: {float(score):.3g} of {sum(part.weight for part in parts)}")
+    echo(f"\nScore: {float(score):.3g} of {sum(part.weight for part in parts)}")
     for part in parts:
-        click.echo(f"  [{part.id}] {marks[part.id].verdict}; the answer is {part.answer}")
+        echo(f"  [{part.id}] {marks[part.id].verdict}; the answer is {part.answer}")
     if problem.solution:
-        click.echo(f"\n{worked_solution(problem)}")
+        echo(f"\n{worked_solution(problem)}")

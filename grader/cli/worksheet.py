@@ -1,12 +1,11 @@
 """`grader worksheet`: problems on paper."""
 
-import sys
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 
-from grader.cli.options import exercises_option, json_option, print_json
+from grader.cli.options import exercises_option, json_option, print_json, progress
 from grader.errors import InputError
 from grader.paper.files import refuse_existing, write_file
 from grader.paper.worksheets import OUTPUTS, SHEETS_FOLDER, draw_sheets, worksheet_files
@@ -58,9 +57,8 @@ def worksheet(
     if len(set(ids)) < len(ids):
         raise InputError(f"The exercise {max(ids, key=ids.count)} is named twice.")
     students = _students(roster)
-    hidden = len(students) < 50 or not sys.stderr.isatty()
-    with click.progressbar(students, label="Drawing", file=sys.stderr, hidden=hidden) as progress:
-        files = worksheet_files(list(draw_sheets(progress, exercises)), title)
+    with progress(students, "Drawing", least=50) as bar:
+        files = worksheet_files(list(draw_sheets(bar, exercises)), title)
     for name, content in files.items():
         write_file(out / name, content)
     for sheet in (out / SHEETS_FOLDER).glob("*.html"):

@@ -10,10 +10,11 @@ from grader.problems.checking import Finding, Report, check
 from grader.problems.drawing import MAX_SEED, draw, restore
 from grader.problems.errors import SpecError
 from grader.problems.exercise import Exercise
-from grader.problems.library import TOPICS, Library, decode_spec, read_exercise, starter_spec
+from grader.problems.library import Library, decode_spec, read_exercise, starter_spec
 from grader.problems.loading import parse_exercise
 from grader.problems.part import Part
 from grader.problems.problem import Problem
+from grader.problems.schema import TOPICS
 
 __all__ = [
     "MAX_SEED",

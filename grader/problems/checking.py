@@ -42,6 +42,7 @@ class Report:
     seeds: int = 0  # how many were tried
     distinct: int = 0
     findings: list[Finding] = field(default_factory=list)
+    notes: list[Finding] = field(default_factory=list)  # what may be meant, so fails nothing
     passed: bool = True
 
     def add(self, finding: Finding) -> None:
@@ -55,7 +56,7 @@ def check(
     exercise: Exercise, seeds: int = 1000, progress: Callable[[], None] | None = None
 ) -> Report:
     """Tries the seeds from 0 up, calling `progress` after each. It stops early on a slow spec."""
-    report, survey, wasted = Report(), _Survey(exercise), 0.0
+    report, survey, wasted = Report(notes=_never_shown(exercise)), _Survey(exercise), 0.0
     for seed in range(seeds):
         started = thread_time()
         try:
@@ -72,6 +73,17 @@ def check(
     for place, message, seed in survey.patterns(complete=report.passed and report.seeds == seeds):
         report.add(Finding(message, place.field, place.line, seed))
     return report
+
+
+def _never_shown(exercise: Exercise) -> list[Finding]:
+    """A requirement may tie a hidden param to those that are shown, so such a one is let be."""
+    in_keys = exercise.behind(part.answer for part in exercise.parts.values())
+    hidden = in_keys - exercise.behind([*exercise.visible, *exercise.require])
+    return [
+        Finding.of(param.place.error("a key depends on this, but the student is never shown it"))
+        for name, param in exercise.params.items()
+        if param.is_random and name in hidden
+    ]
 
 
 Pattern = tuple[Place, str, int]

@@ -17,12 +17,19 @@ QUOTING = (
     "text that starts with a bracket, a quote or {{, or that contains ': ', goes on its own"
     " indented line after >"
 )
+_BACKSLASH = "in double quotes YAML takes a backslash for an escape; use single quotes or >"
 
+_ADVICE: dict[str | None, str] = {
+    "while scanning a simple key": "check the indentation, and that each field is `name: value`",
+    "while parsing a flow sequence": "put this value on its own indented line after >",
+    "while parsing a quoted scalar": _BACKSLASH,
+}
 _PASTED = {
     "\t": "indent with spaces, not tabs",
     "\xa0": "replace the no-break spaces near here with ordinary ones",
     "```": "remove the ``` lines around the spec",
 }
+_COMMENT = re.compile(r" +#")
 # In double quotes, "\times" would silently begin with a tab, and "\beta" with a backspace.
 _ESCAPE = re.compile(r"(?<!\\)(\\\\)*\\([0abefrv]|[nt][a-z]|x[01]|u00[01]|U000000[01])")
 
@@ -37,6 +44,7 @@ class Document:
         self._text_lines: dict[Path, int] = {}
         # `[a, max(b, c)]` is an expression as well as a YAML list, so its spelling is kept.
         self.bracketed: dict[Path, str] = {}
+        self.commented: set[Path] = set()  # the texts that a ` #` on their line brings to an end
         self.data = self._read()
 
     def place(self, path: Path, lines_in: int | None = None) -> Place:
@@ -93,9 +101,9 @@ class Document:
     def _text(self, event: yaml.ScalarEvent, path: Path) -> str:
         self._text_lines[path] = _line(event) + (event.style in ("|", ">"))
         if event.style == '"' and _ESCAPE.search(self._source[_index(event) : _index(event, True)]):
-            raise self.place(path).error(
-                "in double quotes YAML takes a backslash for an escape; use single quotes or >"
-            )
+            raise self.place(path).error(_BACKSLASH)
+        if not event.style and _COMMENT.match(self._source, _index(event, end=True)):
+            self.commented.add(path)
         return event.value
 
     def _admit(self, event: yaml.Event, path: Path) -> None:
@@ -138,7 +146,7 @@ class Document:
         field = self.place(next(reversed(self._lines))).field
         near = "\n".join(self._source.splitlines()[max(line - 2, 0) : line + 1])
         pasted = (advice for sign, advice in _PASTED.items() if sign in near)
-        advice = next(pasted, f"check the indentation; {QUOTING}")
+        advice = next(pasted, _ADVICE.get(error.context, f"check the indentation; {QUOTING}"))
         return SpecError(self.file, line, field, f"not valid YAML ({error.problem}): {advice}")
 
 

@@ -66,9 +66,9 @@ def _objection(problem: Problem) -> Place | None:
         if not holds(requirement, problem.names):
             return requirement.place
     for part in problem.parts.values():
-        collisions = part.collisions()
-        if collisions and not part.kind.guessable:
-            return part.spec.mistakes[collisions[0]].answer.place
+        for id, mistake in part.spec.mistakes.items():
+            if part.could_pass(id) and not part.kind.guessable:
+                return mistake.answer.place
     return None
 
 

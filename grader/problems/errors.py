@@ -75,4 +75,6 @@ def _explain(error: Exception) -> str:
             return "this is nested too deeply"
         case KeyError():
             return f"there is no entry {error}"
+        case TypeError() | AttributeError():  # Python's own words, which an author need not know
+            return f"a value here is of the wrong kind, such as a number for a list ({error})"
     return str(error) or type(error).__name__

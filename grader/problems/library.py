@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import exercises
@@ -12,20 +12,9 @@ from grader.problems.errors import SpecError
 from grader.problems.exercise import Exercise
 from grader.problems.lazy import lazy
 from grader.problems.loading import parse_exercise
+from grader.problems.schema import TOPICS
 from grader.quoting import did_you_mean, shorten
 
-TOPICS: Mapping[str, str] = {
-    "foundations": "Plausibility and the axioms",
-    "distributions": "Distributions",
-    "joint": "Joint distributions and conditioning",
-    "bayes": "Bayes' theorem",
-    "updating": "Updating on data",
-    "networks": "Bayesian networks",
-    "inference": "Factors and inference",
-    "independence": "Conditional independence",
-    "building": "Building a network",
-    "other": "Other exercises",
-}
 DIFFICULTIES = ("easy", "medium", "hard")
 SUFFIXES = (".yaml", ".yml")
 MAX_BYTES = 4 * MAX_CHARACTERS

@@ -17,12 +17,11 @@ from grader.problems.helpers import HELPERS, RANDOM
 from grader.problems.language.budget import Job
 from grader.problems.language.compiler import CONSTANTS, Unknown, compile_expression
 from grader.problems.language.values import admit
-from grader.problems.schema import MistakeFields, PartFields, read_fields
+from grader.problems.schema import EXPLORERS, TOPICS, MistakeFields, PartFields, read_fields
 from grader.problems.tolerances import read_tolerance
 from grader.quoting import did_you_mean
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,39}")
-_PAGE = re.compile(r"[a-z][a-z0-9-]{0,39}")
 _OPTION_FIELDS = ("options", "outcomes", "names")
 
 
@@ -43,11 +42,12 @@ class _Loader:
     def exercise(self, source: str, id: str) -> Exercise:
         fields = self.fields
         self.check_names()
+        topic = " ".join(fields.topic.split())
         everything = [*self.params, *fields.parts]
         return Exercise(
             id=id,
-            title=" ".join(fields.title.split()),
-            topic=" ".join(fields.topic.split()),
+            title=self.title(),
+            topic=topic.lower() if topic.lower() in TOPICS else topic,
             difficulty=fields.difficulty,
             order=fields.order,
             source=source,
@@ -92,6 +92,12 @@ class _Loader:
                     raise place.error(f"choose another name: {name!r} {why}")
                 taken[name] = "is already a param"
 
+    def title(self) -> str:
+        self.check_whole(("title",), self.fields.title)
+        if "{{" in self.fields.title:
+            raise self.document.place(("title",)).error("a title is plain text, with no {{ }}")
+        return " ".join(self.fields.title.split())
+
     def stories(self) -> tuple[dict[str, Any], ...]:
         stories = self.fields.stories
         for n, story in enumerate(stories):
@@ -105,8 +111,9 @@ class _Loader:
 
     def explorer(self) -> str | None:
         page = self.fields.explore.get("page")
-        if self.fields.explore and not (isinstance(page, str) and _PAGE.fullmatch(page)):
-            raise self.document.place(("explore", "page")).error("name an explorer's page here")
+        if self.fields.explore and page not in EXPLORERS:
+            advice = did_you_mean(page, EXPLORERS) or f": {', '.join(EXPLORERS)}"
+            raise self.document.place(("explore", "page")).error(f"name an explorer{advice}")
         return page
 
     def part(self, id: str, fields: PartFields) -> PartSpec:
@@ -181,10 +188,18 @@ class _Loader:
         return options
 
     def prose(self, path: Path, text: str, known: list[str]) -> Prose:
+        self.check_whole(path, text)
         with self.document.place(path).blamed():
             pieces = list(split_holes(text))
             holes = [self.compile(path, hole, known, lines_in=n) for hole, n in pieces[1::2]]
             return Prose(self.document.place(path), [piece for piece, _ in pieces[::2]], holes)
+
+    def check_whole(self, path: Path, text: str) -> None:
+        """Of "Is ball #1 red?", YAML keeps two words, and takes the rest for a comment."""
+        if path in self.document.commented and not text.endswith((".", "?", "!")):
+            raise self.document.place(path).error(
+                "YAML takes everything after ' #' for a comment; put this text in single quotes"
+            )
 
     def optional(
         self, path: Path, value: Any, known: list[str], ids: list[str]

@@ -27,6 +27,7 @@ class Part:
     def __init__(self, problem: "Problem", spec: PartSpec) -> None:
         self.problem, self.spec = problem, spec
         self.id, self.weight = spec.id, spec.weight
+        self._results: dict[str, Any] = {}
 
     @lazy
     def ask(self) -> Text:
@@ -156,23 +157,21 @@ class Part:
         except Fault as fault:
             raise mistake.answer.place.blame(fault) from fault
 
-    @lazy
-    def _mistakes(self) -> dict[str, Any]:
-        with self.problem.working(self.spec.place):
-            mistakes = self.spec.mistakes.items()
-            return {id: self._mistaken(mistake, self.problem.names) for id, mistake in mistakes}
+    def result_of(self, mistake: str) -> Any:
+        """What a wrong method gives on this problem."""
+        if mistake not in self._results:
+            self._results[mistake] = self._mistaken(self.spec.mistakes[mistake], self.problem.names)
+        return self._results[mistake]
 
-    def collisions(self) -> list[str]:
-        """The mistakes that could be marked correct."""
+    def could_pass(self, mistake: str) -> bool:
         with self.problem.working(self.spec.place):
-            mistakes = self._mistakes.items()
-            return [id for id, wrong in mistakes if self.kind.could_pass(wrong, self.key)]
+            return self.kind.could_pass(self.result_of(mistake), self.key)
 
     def mistaken_answers(self) -> dict[str, str]:
         """What a student who makes each mistake would type, for those that apply here."""
-        answers, collisions = {}, self.collisions()
-        for id, wrong in self._mistakes.items():
-            if id not in collisions and wrong != NOT_APPLICABLE:
+        answers = {}
+        for id in self.spec.mistakes:
+            if not self.could_pass(id) and (wrong := self.result_of(id)) != NOT_APPLICABLE:
                 try:
                     answers[id] = self.kind.write(self.kind.mistake(wrong))
                 except BadPart:  # such as a probability above 1, which cannot be typed
@@ -194,7 +193,7 @@ class Part:
 
         def wrong(id: str, mistake: Mistake, earlier: Mapping[str, Any]) -> Any:
             if self.spec.uses.isdisjoint(mistake.names):  # the same whatever the student wrote
-                return self._mistakes[id]
+                return self.result_of(id)
             return self._mistaken(mistake, names(earlier))
 
         mistakes = {id: partial(wrong, id, each) for id, each in self.spec.mistakes.items()}

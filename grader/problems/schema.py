@@ -1,5 +1,6 @@
 """The fields of a spec. Every scalar arrives as text."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
@@ -14,6 +15,23 @@ MAX_PARAMS = 60
 MAX_PARTS = 20
 MAX_LISTED = 26  # requirements, and the hints, mistakes or options of one part
 MAX_STORIES = 100
+
+TOPICS: Mapping[str, str] = {
+    "foundations": "Plausibility and the axioms",
+    "distributions": "Distributions",
+    "joint": "Joint distributions and conditioning",
+    "bayes": "Bayes' theorem",
+    "updating": "Updating on data",
+    "networks": "Bayesian networks",
+    "inference": "Factors and inference",
+    "independence": "Conditional independence",
+    "building": "Building a network",
+    "other": "Other exercises",
+}
+EXPLORERS = (
+    *("beliefs", "distributions", "joint-table", "medical-test", "coin-flips"),
+    *("satellite", "structures", "d-separation", "cpt-size"),
+)
 
 Prose = Annotated[str, StringConstraints(pattern=r"\S", max_length=MAX_TEXT)]
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]

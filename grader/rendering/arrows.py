@@ -31,14 +31,11 @@ class Box:
 
     def exit(self, start: Point, towards: Point, margin: float) -> Point:
         """Where the line from `start`, which is inside, is `margin` outside the outline."""
-        inside, outside = 0.0, 1.0
-        for _ in range(11):
-            middle = (inside + outside) / 2
-            if self.distance(*_along(start, towards, middle)) < margin:
-                inside = middle
-            else:
-                outside = middle
-        return _along(start, towards, outside)
+        point, length, travelled = start, math.dist(start, towards), 0.0
+        while (short := margin - self.distance(*point)) > 0.02:  # for a circle, one step
+            travelled += short
+            point = _along(start, towards, travelled / length)
+        return point
 
     def anchor(self, towards: float) -> Point:
         """What arrows aim at: the centre of a circle, or a little to their side of a wide node."""

@@ -154,6 +154,8 @@ def _by_assignment(
 
 
 def _headings(variable: str, states: Sequence[Cell] | None, count: int) -> list[str]:
+    if not isinstance(variable, str):
+        raise RenderError("The names of the variables come before the lists of their states.")
     states = range(count) if states is None else states
     if len(states) != count:
         raise RenderError(f"The table needs {count} states of {variable}, not {len(states)}.")

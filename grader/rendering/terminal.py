@@ -1,5 +1,6 @@
 """Laying text out in a terminal."""
 
+import textwrap
 import unicodedata
 from collections.abc import Container, Sequence
 from itertools import zip_longest
@@ -34,6 +35,22 @@ def columns(
         return padding + cell if index in right else cell + padding
 
     return [gap.join(padded(*cell) for cell in enumerate(row)).rstrip() for row in rows]
+
+
+def wrapped(text: str, cells: int) -> str:
+    r"""Long lines broken between words, each keeping its indentation.
+
+    >>> wrapped("a  b\n\n  Of these, 19.5% are ill.", 14).splitlines()
+    ['a  b', '', '  Of these,', '  19.5% are', '  ill.']
+    """
+
+    def broken(line: str) -> str:
+        margin = line[: len(line) - len(line.lstrip())]
+        return textwrap.fill(
+            line, cells, subsequent_indent=margin, break_long_words=False, break_on_hyphens=False
+        )
+
+    return "\n".join(line if width(line) <= cells else broken(line) for line in text.split("\n"))
 
 
 def bar(share: float, cells: int = 24) -> str:

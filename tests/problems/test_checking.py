@@ -118,3 +118,9 @@ def test_the_starter_passes_with_progress_and_a_report_in_json():
     report = check(parse_exercise(starter_spec("no"), "no"), 200, lambda: ticks.append(1))
     assert len(ticks) == 200
     assert json.loads(json.dumps(asdict(report))).items() >= {"passed": True, "seeds": 200}.items()
+
+
+def test_a_number_that_is_never_shown_gets_a_note():
+    report = check(exercise(statement="It is { p }."), seeds=1)
+    assert [(note.field, note.line) for note in report.notes] == [("params.p", 3)]
+    assert check(exercise(), seeds=1).notes == []

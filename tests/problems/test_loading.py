@@ -39,6 +39,34 @@ GOOD = spec()
         (GOOD + "explore: {p: p}", 12, "explore.page", "explorer"),
         (GOOD + "require:\n  - p", 13, "require.1", "expected a condition"),
         (GOOD + "stories:\n  - {a: x}\n  - {b: x}", 14, "stories.2", "lacks the field 'a'"),
+        (GOOD + "explore: {page: medical}", 12, "explore.page", "did you mean 'medical-test'"),
+        (GOOD.replace("What?", "Is ball #1 red?"), 8, "parts.a.ask", "for a comment"),
+        (GOOD.replace("Sample", "Quiz #2"), 1, "title", "for a comment"),
+        (GOOD.replace("Sample", "Urn {{ p }}"), 1, "title", "plain text"),
+        (GOOD.replace("What?", r'"$a \mid b$"'), 8, "parts.a.ask", "single quotes"),
+        (spec(params="p: 1\nq = 2\nr: 3"), 4, "params.p", "name: value"),
+        (spec(params='p: [("A", "B"), ("B", "C")]'), 3, "params.p.2", "after >"),
+        (spec(statement="{{ joint_table([[1]], ['a']) }}"), 5, "statement", "names of the"),
+        *(
+            (spec(params=f"p: 1\nq: {slip}"), 4, "params.q", advice)
+            for slip, advice in {
+                "{{ p }}": "needs no {{ }}",
+                "between(10%, 90%, 5%)": "as a decimal",
+                "1 − p": "as on a keyboard",
+                "p ≠ 2": "comparisons are",
+                "p > 1 && p < 3": "words and, or",
+                "A -> B": "is a pair",
+                "1..9": "between(",
+                "p:.2f": "decimals(",
+                "p = 2": "== to compare",
+                "(1 - p) p": "* or a comma",
+                "2p": "* or a comma",
+                "p(1 - p)": "is a * missing",
+                "max(1e-3 if p else 2": "never closed",
+                "randint(1, 9)": "'between'",
+                "dag(5)": "wrong kind",
+            }.items()
+        ),
         (spec(params="p: q\nq: 1"), 3, "params.p", "defined above"),
         (spec(statement="One.\n\nTwo {{ q }}."), 7, "statement", "unknown name 'q'"),
         (spec(statement="{{ p }"), 4, "statement", "no closing"),
@@ -141,3 +169,8 @@ def test_a_damaged_spec_works_or_gets_a_placed_error(start, length, scrap):
         assert error.line and str(error).isprintable()
     else:
         assert all(mark.score == 1 for mark in marks.values())
+
+
+def test_a_comment_may_follow_a_sentence_and_a_topic_may_have_capitals():
+    source = GOOD.replace("What?", "What? # easy") + "topic: Bayes"
+    assert parse_exercise(source, "sample").topic == "bayes"

@@ -36,11 +36,11 @@ def drawing_with(random: Random) -> Iterator[None]:
 def between(low: Number, high: Number, step: Number = 1) -> Fraction:
     """One of low, low + step, … up to and including high."""
     start, end, stride = exactly(low), exactly(high), exactly(step)
-    if stride <= 0 or end < start:
+    if stride <= 0 or (span := end - start) < 0:
         raise Fault("between(low, high, step) needs low ≤ high and a step above 0")
-    if 0 < end - start < stride:
+    if not (steps := span // stride) and span:
         raise Fault("the step is wider than the range; give one such as between(0.1, 0.9, 0.05)")
-    return start + stride * _random.get().randrange((end - start) // stride + 1)
+    return start + stride * _random.get().randrange(steps + 1)
 
 
 def pick(items: Any, weights: Any = None) -> Any:
@@ -70,7 +70,8 @@ def sample(items: Any, k: int) -> list[Any]:
 
 def shuffle(items: Any) -> list[Any]:
     """All the items, in random order."""
-    return sample(items, len(list_(items)))
+    listed = list_(items)
+    return _random.get().sample(listed, len(listed))
 
 
 def random_distribution(

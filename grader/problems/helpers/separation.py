@@ -1,6 +1,7 @@
 """d-separation as students get it wrong, and questions on which that shows."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -9,6 +10,7 @@ from grader.problems.helpers.chance import node_names, pick, random_dag, sample,
 from grader.problems.language.budget import spend
 from grader.quoting import did_you_mean
 from reference import DAG, Junction, Path, d_connected_nodes, paths
+from reference.dag import as_dag
 
 MAX_GRAPHS = 300
 
@@ -29,13 +31,20 @@ METHODS: dict[str, Callable[[list[Path]], bool]] = {
 }
 
 
+@lru_cache(maxsize=16)
+def _paths(edges: Any, nodes: Any, x: Any, y: Any, given: Any) -> list[Path]:
+    """A problem tries every wrong method on the same paths."""
+    return paths(edges, x, y, given, nodes)
+
+
 def d_separated_wrongly(method: str, edges: Any, x: Any, y: Any, given: Any = ()) -> bool:
     """The verdict of a student who follows a wrong method: "observed_collider_blocks",
     "descendant_overlooked", "collider_open" or "one_path" (only the shortest is checked)."""
     if method not in METHODS:
         advice = did_you_mean(method, METHODS) or f"; the methods are {', '.join(METHODS)}"
         raise Fault(f"unknown wrong method{advice}")
-    found = paths(edges, x, y, given)
+    dag = as_dag(edges)
+    found = _paths(dag.edges, dag.nodes, *(tuple(dag.decode(dag.encode(n))) for n in (x, y, given)))
     spend(10 * len(found))
     return not METHODS[method](found)
 
@@ -43,7 +52,7 @@ def d_separated_wrongly(method: str, edges: Any, x: Any, y: Any, given: Any = ()
 def d_connected_wrongly(method: str, edges: Any, x: Any, given: Any = ()) -> list[str] | None:
     """The nodes that such a student takes to be d-connected to x; None if the method makes no
     difference on this graph, so that the mistake does not apply."""
-    dag = edges if isinstance(edges, DAG) else DAG(edges)
+    dag = as_dag(edges)
     right = d_connected_nodes(dag, x, given)
     asked = dag.decode(dag.encode(x) | dag.encode(given))
     others = (node for node in dag.nodes if node not in asked)

@@ -22,6 +22,7 @@ Functions = Mapping[str, Callable[..., Any]]
 
 # A param or a part may take any of these names for itself.
 CONSTANTS = {"yes": True, "no": False, "true": True, "false": False, "pi": math.pi, "inf": math.inf}
+_IN_PYTHON = {"randint": "between", "uniform": "between", "choice": "pick", "str": "text"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -194,11 +195,18 @@ class _Compiler:
             raise Fault("only a helper can be called; is a * missing before the bracket?")
         name = node.func.id
         if name not in self.functions:
-            raise Fault(f"unknown function {name!r}{did_you_mean(name, self.functions)}")
+            raise Fault(self._why_not_callable(name))
         function = self.functions[name]
         check_arguments(name, function, node)
         self.calls.add(name)
         return lambda names: function
+
+    def _why_not_callable(self, name: str) -> str:
+        if name in self.known:
+            return f"{name!r} is not a function; is a * missing before the bracket?"
+        if name in _IN_PYTHON:
+            return f"unknown function {name!r}; did you mean {_IN_PYTHON[name]!r}?"
+        return f"unknown function {name!r}{did_you_mean(name, self.functions)}"
 
     def on_JoinedStr(self, node: ast.JoinedStr) -> Code:
         pieces = self._items(node.values)

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal
@@ -14,6 +15,22 @@ from grader.problems.language.budget import allow_bits
 from grader.quoting import shorten
 
 MAX_LENGTH = 4_000
+
+_STRING = re.compile(r""""[^"]*"|'[^']*'""")
+_NO_HOLES = "this field is an expression, so it needs no {{ }}"
+# What was probably meant, where Python's parser finds an error.
+_SLIPS = {
+    r"\{\{": _NO_HOLES,
+    r"\d ?%\s*([,)\]]|$)": "write a percentage as a decimal, such as 0.05",
+    r"[−–×·÷]": "write - * and / as on a keyboard",
+    r"[≠≤≥]|<>|=[<>]": "the comparisons are == != < <= > and >=",
+    r"&&|\|\||!(?![=\s]|$)": "write the words and, or and not",
+    r"->|→": 'an arrow is a pair, such as ("A", "B")',
+    r"\d\.\.\d": "write between(low, high, step)",
+    r":\.\d+[fg%]\s*$": "write decimals(x, 2), rounded(x) or percent(x)",
+    r"^[\w\s.+*/-]+=[^=]": "write == to compare",
+    r"(\)|\b\d+) ?(?!(and|or|not|in|is|if|else|for)\b|e-?\d)[a-zA-Z]": "is a * or a comma missing?",
+}
 
 REFUSALS: dict[type[ast.AST], str] = {
     ast.BitXor: "write ** for a power, not ^",
@@ -29,21 +46,17 @@ def parse(source: str) -> tuple[ast.expr, list[bytes]]:
         raise Fault(f"an expression may have {MAX_LENGTH:,} characters")
     if not source.strip():
         raise Fault("an expression is needed here")
+    if source.lstrip().startswith("{{"):
+        raise Fault(_NO_HOLES)
     # A backslash stands for itself, or "\times" and "\neg" would begin with a tab and a newline.
     text = "(" + source.replace("\\", "\\\\") + "\n)"
     try:
         tree = ast.parse(text, mode="eval").body
     except SyntaxError as error:
-        raise Fault(f"cannot read {shorten(source)!r}: {_syntax_advice(source, error)}") from error
+        code = _STRING.sub("''", source)
+        advice = next((tip for slip, tip in _SLIPS.items() if re.search(slip, code)), error.msg)
+        raise Fault(f"cannot read {shorten(source)!r}: {advice}") from error
     return tree, text.encode().splitlines()
-
-
-def _syntax_advice(source: str, error: SyntaxError) -> str:
-    if "{{" in source:
-        return "this field is an expression, so it needs no {{ }}"
-    if source.rstrip().endswith("%"):
-        return "write a percentage as a decimal, such as 0.05"
-    return error.msg
 
 
 def exact_decimal(node: ast.Constant, lines: list[bytes]) -> Fraction:
