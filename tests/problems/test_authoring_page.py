@@ -13,7 +13,8 @@ from grader.problems.language.writing import write
 from grader.problems.schema import MistakeFields, PartFields, SpecFields
 from tests.problems.specs import evaluate
 
-PAGE = (Path(__file__).parents[2] / "docs" / "authoring.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "authoring.md").read_text(encoding="utf-8")
 SPECS = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)
 EXAMPLES = re.findall(
     r"^\| `(.*)` \| `(.*)` \|$", PAGE.partition("## Expressions")[2], re.MULTILINE
@@ -21,7 +22,8 @@ EXAMPLES = re.findall(
 
 
 def test_the_helper_reference_is_complete():
-    assert set(re.findall(r"^\| `(\w+)\(", PAGE.partition("## Helpers")[2], re.M)) == set(HELPERS)
+    listed = re.findall(r"^\| `(\w+)\(", (DOCS / "helpers.md").read_text(encoding="utf-8"), re.M)
+    assert sorted(listed) == sorted(HELPERS)
 
 
 def test_every_field_kind_topic_and_member_is_named():

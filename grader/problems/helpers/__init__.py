@@ -1,4 +1,4 @@
-"""The functions that a spec may call. docs/authoring.md lists them all."""
+"""The functions that a spec may call. docs/helpers.md lists them all."""
 
 from collections.abc import Callable
 from typing import Any
