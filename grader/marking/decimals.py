@@ -3,6 +3,7 @@
 import math
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
+from functools import cache
 from numbers import Rational, Real
 
 from grader.marking.marks import BadPart
@@ -27,9 +28,7 @@ def exact(number: object) -> Fraction:
     if isinstance(number, Decimal):
         return Fraction(number)
     value = float(number)
-    return (
-        Fraction(0) if _is_noise(value) else Fraction(*Decimal(f"{value:.15g}").as_integer_ratio())
-    )
+    return Fraction(0 if _is_noise(value) else Decimal(f"{value:.15g}"))
 
 
 def _is_noise(value: float) -> bool:
@@ -46,8 +45,14 @@ def describe(value: object) -> str:
 
 def rounded(value: Fraction, significant: int) -> Decimal:
     """The value to some significant digits, a tie going away from zero."""
-    context = Context(significant, ROUND_HALF_UP, MIN_EMIN, MAX_EMAX)
+    context = _rounding(significant)
     return to_decimal(value, context).normalize(context)
+
+
+@cache
+def _rounding(significant: int) -> Context:
+    """Threads may share it, since nothing reads its flags."""
+    return Context(significant, ROUND_HALF_UP, MIN_EMIN, MAX_EMAX)
 
 
 def to_decimal(value: Fraction, context: Context) -> Decimal:
@@ -68,7 +73,10 @@ def digits(value: Fraction, significant: int) -> str:
     >>> digits(Fraction(2, 13), 4), digits(Fraction(1200), 4), digits(Fraction(1, 10**20), 4)
     ('0.1538', '1200', '1e-20')
     """
-    number = rounded(value, significant)
+    return written(rounded(value, significant))
+
+
+def written(number: Decimal) -> str:
     return f"{number:f}" if -7 < number.adjusted() < 16 else f"{number:e}".replace("+", "")
 
 

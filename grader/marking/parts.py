@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice, product
@@ -22,6 +22,7 @@ MAX_WORKINGS = 32
 # What a formula may raise when it is given a student's values.
 IMPOSSIBLE = (InputError, ArithmeticError, ValueError, LookupError, TypeError)
 _CARRIED = Verdict.CARRIED, "This follows from an earlier answer of yours that is not right yet."
+_OR_ROUNDED = "Working on from a rounded answer gives this too. If you did, keep more digits."
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,10 +107,12 @@ class _Work:
         carried = [other for other in _keys(question, erring) if other not in accepted]
         others = carried if mistake else accepted + carried
         for other in others:
-            with suppress(*IMPOSSIBLE):  # a recomputed key may hold a test that fails
-                if kind.matches(value, other):
-                    verdict, note = (Verdict.CORRECT, "") if other in accepted else _CARRIED
-                    return Mark(verdict, FULL_CREDIT, read_as, note), other
+            if _meets(kind, value, other):
+                verdict, note = (Verdict.CORRECT, "") if other in accepted else _CARRIED
+                return Mark(verdict, FULL_CREDIT, read_as, note), other
+        if mistake and any(_meets(kind, value, other) for other in accepted):
+            wrong = kind.mark_wrong(value, read_as, key, mistake, others)
+            return replace(wrong, feedback=f"{wrong.feedback} {_OR_ROUNDED}".strip()), None
         if further := [each for each in _mistakes(question, erring) if each not in mistakes]:
             found = [each for each in mistakes if each[0] == mistake]
             mistake = kind.closest_mistake(value, found + further)
@@ -142,6 +145,12 @@ class _Work:
             self.accepted[part] = dict.fromkeys([*ways, true])
         elif kind.carries(value, true, self.printed):
             self.wrong[part] = dict.fromkeys(ways)
+
+
+def _meets(kind: Kind[Any], value: Any, key: Any) -> bool:
+    with suppress(*IMPOSSIBLE):  # a recomputed key may hold a test that fails
+        return kind.matches(value, key)
+    return False
 
 
 def _keys(question: Question, workings: Iterable[Values]) -> Iterator[Any]:

@@ -231,3 +231,40 @@ def test_model_answers(kind, key, written):
 def test_keys_that_do_not_suit_the_kind(kind, key):
     with pytest.raises(BadPart):
         kind.key(key)
+
+
+@pytest.mark.parametrize("kind", [COUNT, NUMBER])
+@pytest.mark.parametrize(
+    "noun", ["images", "E-mails.", "causal orders", "bags in total", "ways", "paths", "births"]
+)
+def test_a_noun_may_say_what_was_counted(kind, noun):
+    assert kind.read(f"88 {noun}") == kind.read(f"n = 8*(10+1) {noun}") == 88
+
+
+NOT_NOUNS = (
+    "million ¦ millions ¦ million images ¦ hundreds ¦ dozens ¦ lakhs ¦ thirds ¦ halves ¦ fifths"
+    " ¦ tenths ¦ elevenths ¦ sixteenths ¦ twentieths ¦ hundredths ¦ millionths ¦ or more"
+    " ¦ or less ¦ less ¦ plus ¦ times ¦ fewer images ¦ pairs ¦ percents ¦ k ¦ squared"
+)
+
+
+@pytest.mark.parametrize("kind", [COUNT, NUMBER])
+@pytest.mark.parametrize("words", NOT_NOUNS.split(" ¦ "))
+def test_a_word_that_could_change_the_value_is_not_dropped(kind, words):
+    assert kind.mark(f"3 {words}", 3).verdict == "unreadable"
+
+
+@pytest.mark.parametrize("typed", ["0.5 minutes", "11.4g", "289 s²", "10 per ml", "3 kilometres"])
+def test_a_measure_could_be_in_another_unit_than_the_questions(typed):
+    assert NUMBER.mark(typed, 1).feedback.startswith("Leave out")
+
+
+def test_a_probability_has_a_noun_only_as_a_frequency():
+    assert PROBABILITY.read("34 out of 178 images") == Fraction(34, 178)
+    coin = KINDS["distribution"](["head", "tail"])
+    assert coin.mark("0.2 tails; 0.8 heads", [0.2, 0.8]).verdict == "unreadable"
+
+
+def test_a_step_may_multiply_by_100_to_make_a_percentage():
+    assert PROBABILITY.read("2/13 x 100 = 15.4%") == Fraction("0.154")
+    assert PROBABILITY.mark("2/13 x 100 = 0.154%", 0.154).verdict == "unreadable"

@@ -246,3 +246,10 @@ def test_a_form_is_filled_in_again_as_it_was_sent(name, values, text):
 
 def test_empty_cells_are_no_answer():
     assert join_answer("distribution", ["", " "]) == ""
+
+
+@pytest.mark.parametrize("typed", ["all except: A", "not: A", "Z != A", "everything but: A"])
+def test_a_label_that_excludes_a_name_is_not_dropped(typed):
+    kind = KINDS["set"]("ABC")
+    assert kind.mark(typed, ["A"]).verdict == "unreadable"
+    assert kind.read("Not separated: A") == {"A"}

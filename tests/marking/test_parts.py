@@ -85,6 +85,8 @@ def test_rounding_an_earlier_answer_does_not_excuse_a_named_mistake(uses):
 
     assert verdicts(problem({}), "10", "9", "2") == "correct incorrect correct"
     assert verdicts(problem({"two": lambda _: 2}), "10", "9", "2") == "correct incorrect incorrect"
+    assert "keep more digits" in marked(problem({"two": lambda _: 2}), "10", "9", "2")[2].feedback
+    assert not marked(problem({"two": lambda _: 2}), "10.4", "9", "2")[2].feedback
 
 
 def test_one_earlier_answer_may_be_used_rounded_and_another_not():

@@ -100,3 +100,11 @@ def test_grouped_counts(count, separator):
 def test_long_fractions_round_as_short_ones_do(leading, nudge, power):
     value = (leading + Fraction(nudge, 7**400)) * Fraction(10) ** power
     assert rounded(value, 2) == Context(2, ROUND_HALF_UP).divide(*value.as_integer_ratio())
+
+
+@pytest.mark.parametrize("name", ["probability", "number", "count"])
+@settings(seeded, max_examples=200)
+@given(st.from_regex(r"-?[0159]{0,3}[.,/]?[0159]{1,4}( ?%)?", fullmatch=True))
+def test_the_short_cut_for_plain_numbers_agrees_with_the_full_reader(name, text):
+    plain, labelled = (build(name).mark(typed, 1) for typed in (text, f"x = {text}"))
+    assert (plain.verdict, plain.read_as) == (labelled.verdict, labelled.read_as)

@@ -32,7 +32,7 @@ class Count(Kind[int]):
         return number.numerator
 
     def parse(self, text: str) -> tuple[int, str]:
-        reading = read_number(text, _is_count, counting=True)
+        reading = read_number(text, _is_count, counting=True, nouns=True)
         if reading.value < 0:
             raise Unreadable("A count cannot be negative.")
         if not _is_count(reading.value):

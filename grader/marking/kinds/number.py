@@ -29,7 +29,7 @@ class Number(Kind[Fraction]):
         return exact(value)
 
     def parse(self, text: str) -> tuple[Fraction, str]:
-        reading = read_number(text, lambda _: True)
+        reading = read_number(text, lambda _: True, nouns=True)
         return reading.value, reading.shown
 
     def spell(self, value: Fraction) -> str:

@@ -16,6 +16,7 @@ _NOTHING = re.compile(
     r"[\[({]*(?:none(?:ofthem|ofthese)?|nothing|(?:the)?(?:empty|null)(?:set)?|set|[∅øφ]"
     r"|no(?:arrows|edges|nodes|parents|variables))?[\])}(]*"
 )
+_EXCLUDING = {"not", "except", "but", "without", "excluding", "!"}  # "all but: A" is not A
 JOINERS = {",", "and", "&"}
 
 
@@ -102,6 +103,8 @@ def without_label(tokens: list[Token]) -> list[Token]:
         if depth == 0 and token.sign in (",", ";", "→", "←"):
             break
         if depth == 0 and token.sign in ("=", ":"):
+            if index and tokens[index - 1].sign in _EXCLUDING:
+                break
             in_words = any(word.sign and not word.sign.isdigit() for word in tokens[:index])
             if in_words or index == 0 or tokens[index + 1].sign in ("{", "(", "[", "∅"):
                 return tokens[index + 1 :]

@@ -13,11 +13,6 @@ _START = r"(?<![\d.,])"
 _SMALL_NUMBERS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
 _HEDGE = r"(?:about|around|approx(?:imately|\.)?|roughly|exactly|ca\.?|circa)"
 _PRECISION = r"(?:to )?\d+ ?(?:s\.? ?f|d\.? ?p|sig\.? figs?|significant \w+|decimal places?)\.?"
-_NOUN = (
-    r"(?:(?:free|independent) )?"
-    r"(?:chance|probability|param(?:eter)?s?|entry|entries|rows?|cells?|arrows?|edges?|paths?"
-    r"|people|patients|cases)"
-)
 _COUNT = r"\d(?:[\d.,']| \d{3})*"
 _FREQUENCY = re.compile(
     rf"(?:an? )?({_COUNT})(?: chances?)? ?(?:in|out of) ?(?:every )?"
@@ -39,7 +34,7 @@ def _repeating(match: re.Match[str]) -> str:
 
 # These patterns are compiled when first used: most answers need none of them.
 _WORDS: list[tuple[str, Rewrite]] = [
-    (rf"^{_HEDGE} ?| \(?(?:{_HEDGE}|{_PRECISION}|rounded|{_NOUN})\)?$", ""),
+    (rf"^{_HEDGE} ?| \(?(?:{_HEDGE}|{_PRECISION}|rounded|chance|probability)\)?$", ""),
     (r"(?<=\d) ?\.{2,}(?! ?[\d.])", ""),
     (rf"\b({'|'.join(_SMALL_NUMBERS)})\b", lambda match: str(_SMALL_NUMBERS.index(match[0]))),
     (r" ?(?:%|per ?cent\b)", "%"),

@@ -5,16 +5,21 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-from grader.marking.decimals import digits, rounded
+from grader.marking.decimals import digits, rounded, written
 from grader.marking.marks import Unreadable
 from grader.marking.reading import notation
 from grader.marking.reading.arithmetic import WORDS, evaluate
 from grader.marking.reading.numerals import decimal_marks
 from grader.marking.reading.text import bare, outline, quote, split_outside_brackets, tidy, unwrap
+from grader.marking.reading.units import without_noun
 from grader.marking.tolerance import is_rounding
 
-# Most answers are one decimal, and can skip everything else. 1,024 is not one of them.
-_DECIMAL = re.compile(r" *(?!-?[1-9]\d{0,2},\d{3}\b)(?=-?[.,]?\d)(-?\d*)(?:[.,](\d+))? *", re.ASCII)
+# Most answers are one decimal, percentage or fraction, and can skip everything else. Those that
+# have two meanings, such as 1,024 and 50/50, cannot.
+_DECIMAL = re.compile(
+    r" *(?!-?[1-9]\d{0,2},\d{3}\b)(?=-?[.,]?\d)(-?\d*)(?:[.,](\d+))? ?(%)? *", re.ASCII
+)
+_FRACTION = re.compile(r" *(?!50/50\b)(-?\d+)/([1-9]\d*) *", re.ASCII)
 _EQUALS = r"(?i)(?<![<>!/])[=~→]+|(?<=[^\d\s]) ?:=?|\b(?:is|equals)\b"
 _SECOND_ANSWER = re.compile(r"[\d%)] ?(?:;|,(?!\d)|\b(?:or|and)\b)")
 _BRACKET_BEHIND = re.compile(r"(.*[\d%])( ?)\((#+)\)")
@@ -27,29 +32,32 @@ class Reading(NamedTuple):
     @property
     def shown(self) -> str:
         """How the text was read, for the student to check."""
-        if _DECIMAL.fullmatch(self.arithmetic):
+        if (decimal := _DECIMAL.fullmatch(self.arithmetic)) and not decimal[3]:
             return self.arithmetic
         if self.value.denominator == 1 and abs(self.value) < 10**60:
             return f"{self.arithmetic} = {self.value}"
-        if Fraction(rounded(self.value, 15)) != self.value:
+        number = rounded(self.value, 15)
+        if number.as_integer_ratio() != self.value.as_integer_ratio():
             return f"{self.arithmetic} ≈ {digits(self.value, 6)}"
-        value = digits(self.value, 15)
+        value = written(number)
         return value if value == self.arithmetic else f"{self.arithmetic} = {value}"
 
 
 def read_number(
-    text: str, admits: Callable[[Fraction], bool], *, counting: bool = False
+    text: str, admits: Callable[[Fraction], bool], *, counting: bool = False, nouns: bool = False
 ) -> Reading:
     """The one value that a text stands for. Raises `Unreadable`.
 
     Where the text has two meanings, those that `admits` refuses are set aside: 15,385% is a
     probability in one way only. If it refuses all, the caller gets one of them to explain.
+    `nouns` allows "88 images". A frequency, such as "34 in 178 images", can always have one.
     """
-    if (decimal := _DECIMAL.fullmatch(text)) and not (counting and decimal[2]):
-        whole, places = decimal.groups("")
-        value = Fraction(int(whole + places), 10 ** len(places))
-        return Reading(value, text.strip().replace(",", "."))
+    if plain := _plain(text, counting):
+        return plain
     steps = _steps(tidy(text))
+    counted = without_noun(steps[-1])
+    if nouns or notation.is_frequency(counted):
+        steps[-1] = counted
     marks = decimal_marks(steps)
     *working, readings = (_readings(step, marks, counting) for step in steps)
     for earlier in working:
@@ -71,6 +79,16 @@ def is_label(text: str) -> bool:
     return not in_numbers or text.startswith("*")  # an x in front is a name
 
 
+def _plain(text: str, counting: bool) -> Reading | None:
+    if (decimal := _DECIMAL.fullmatch(text)) and not (counting and decimal[2]):
+        whole, places, percent = decimal.groups("")
+        value = Fraction(int(whole + places), 10 ** (len(places) + 2 * len(percent)))
+        return Reading(value, text.replace(" ", "").replace(",", "."))
+    if fraction := _FRACTION.fullmatch(text):
+        return Reading(Fraction(int(fraction[1]), int(fraction[2])), text.strip())
+    return None
+
+
 def _steps(text: str) -> list[str]:
     """The steps of the working that are in numbers. The last is the answer."""
     *working, last = map(bare, split_outside_brackets(_EQUALS, bare(text)))
@@ -78,9 +96,11 @@ def _steps(text: str) -> list[str]:
         raise Unreadable("There is no number here.")
     if any(_SECOND_ANSWER.search(outline(step)) for step in working if is_label(step)):
         raise Unreadable("This looks like more than one answer.")
-    return [notation.without_words(step) for step in working if not is_label(step)] + [
-        notation.without_words(last)
-    ]
+    steps = [notation.without_words(step) for step in working if not is_label(step)]
+    last = notation.without_words(last)
+    if last.endswith("%"):  # as in 2/13 * 100 = 15.4%
+        steps = [re.sub(r"\* ?100$", "*100%", step) for step in steps]
+    return [*steps, last]
 
 
 def _readings(step: str, marks: set[str], counting: bool) -> list[Reading]:
