@@ -113,8 +113,9 @@ parts:
 
 solution: |
   - The prior is the share of all of them that {{ story.cause }}: $P(H) = {{ prior }}$.
-  - The likelihood is the share of *those* that {{ story.sign }}: $P(E \mid H) = {{ likelihood }}$.
-  - The evidence is the share of all of them that {{ story.sign }}: $P(E) = {{ evidence }}$.
+  - The likelihood counts only those that {{ story.cause }}. It is the share of them that
+    {{ story.sign }}: $P(E \mid H) = {{ likelihood }}$.
+  - The evidence counts all of them again. It is the share that {{ story.sign }}: $P(E) = {{ evidence }}$.
 
   $$P(H \mid E) = \frac{P(E \mid H)\,P(H)}{P(E)}
   = \frac{ {{ likelihood }} \times {{ prior }} }{ {{ evidence }} } {{ working(posterior) }}$$

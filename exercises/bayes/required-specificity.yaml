@@ -13,6 +13,9 @@ params:
   sensitivity: between(0.7, 0.95, 0.05)
   target: pick([0.6, 0.7, 0.75, 0.8, 0.9])
 
+require:
+  - odds(target) not in [target / prevalence, target / prior_odds] # or two mistakes would look alike
+
 statement: |
   {{ story.maker }}. Of the {{ story.many }} to be tested, {{ percent(prevalence) }}
   {{ story.have }} ($D$). The sensitivity, $P(+ \mid D)$, will be {{ percent(sensitivity) }}. The aim

@@ -23,6 +23,10 @@ params:
   parent_states: >
     [between(2, 6) for cause in causes]
 
+require:
+  - sum(parent_states) != 2 ** len(causes) # or two mistakes would look alike
+  - distinct([rows, free, states * sum(parent_states)]) and rows != (states - 1) * sum(parent_states)
+
 statement: |
   In a Bayesian network that models {{ story.subject }}, the variable {{ story.child }} has
   {{ states }} states. It has {{ spelled(len(causes)) }} parents:

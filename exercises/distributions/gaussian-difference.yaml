@@ -20,7 +20,7 @@ stories:
 params:
   # Pythagorean pairs, so that the difference has a whole standard deviation.
   spreads: >
-    shuffle(pick([(3, 4), (6, 8), (5, 12), (9, 12), (8, 15), (12, 16), (15, 20), (18, 24), (21, 28)]))
+    shuffle(pick([(6, 8), (5, 12), (9, 12), (8, 15), (12, 16), (15, 20), (18, 24), (21, 28)]))
   var_x: spreads[0] ** 2
   var_y: spreads[1] ** 2
   sd: sqrt(var_x + var_y)

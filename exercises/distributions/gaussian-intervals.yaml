@@ -102,8 +102,9 @@ parts:
 solution: |
   The standard deviation is $\sigma = \sqrt{ {{ variance }} } = {{ sd }}$, so the scores are
 
-  $$\frac{ {{ low }} - {{ mean }} }{ {{ sd }} } = {{ z_low }} \qquad
-  \frac{ {{ high }} - {{ mean }} }{ {{ sd }} } = {{ z_high }}$$
+  $$\frac{ {{ low }} - {{ mean }} }{ {{ sd }} } = {{ z_low }}$$
+
+  $$\frac{ {{ high }} - {{ mean }} }{ {{ sd }} } = {{ z_high }}$$
 
   The areas to their left are $\Phi({{ z_low }}) \approx {{ decimals(gaussian_cdf(z_low), 4) }}$ and
   $\Phi({{ z_high }}) \approx {{ decimals(gaussian_cdf(z_high), 4) }}$. The upper tail is what

@@ -20,12 +20,16 @@ params:
 
 require: # no common factor in the bracket
   - all([a % n or b % n for n in (2, 3, 5)])
+  - a != b # or two mistakes would look alike
+  - limit / width != alpha + beta * limit
+  # Rounding an earlier answer must not lead to a mistake's number.
+  - all([abs(wrong / chance - 1) > 0.05 for wrong in [limit / width, alpha + beta * limit]])
 
 statement: |
   A speck of dust lands at the point $(X, Y)$ on a rectangular plate. For $0 \le x \le {{ width }}$
   and $0 \le y \le {{ depth }}$, the joint density is
 
-  $$f(x, y) = {{ fraction(c) }} \, ({{ bracket }})$$
+  $$f(x, y) = \frac{ {{ bracket }} }{ {{ 1 / c }} }$$
 
   Everywhere else it is 0. For $0 \le x \le {{ width }}$, the marginal density of $X$ has the form
   $f_X(x) = \alpha + \beta x$.

@@ -23,6 +23,9 @@ params:
     [-0.1, sound[5][0] + sound[5][1] + 0.1, *sound[5][2:]]], 4)]
   proposals: dict(zip("ABCD", rows))
 
+require:
+  - max(weights) != 4 # or two mistakes would look alike
+
 statement: |
   {{ story.source }} gives a weight to each of the four possibilities for {{ story.about }}. Their
   probabilities are proportional to these weights: $P(x) = c \, w(x)$.

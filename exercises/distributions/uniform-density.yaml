@@ -18,6 +18,10 @@ params:
   per: number(story.per)
   density: uniform_density(low, high)
 
+require:
+  - width != 1 / high # or two mistakes would look alike
+  - 1 - chance not in [high - start, end - start, (end - start) * height]
+
 statement: |
   $X$ is {{ story.what }}, in {{ story.unit }}s. It is uniformly distributed between {{ low }} and
   {{ high }}: its density $f(x)$ is constant there, and 0 everywhere else.

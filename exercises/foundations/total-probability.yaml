@@ -21,7 +21,7 @@ stories:
     group: Fare
     cases: [saver, standard, flexible]
     first: is sold at the saver fare
-    state: unused
+    state: refunded
   - setting: An orchard grows each of its apples in one of three fields.
     one: apple
     group: Field

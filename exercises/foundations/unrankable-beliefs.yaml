@@ -93,7 +93,7 @@ parts:
           chain of comparisons still relates these two.
 
 solution: |
-  The {{ whose }} {{ story.who }}'s comparisons hold the circle
+  The {{ whose }} {{ story.who }}'s comparisons contain the circle
 
   $${{ join([*loop, loop[0]], " \succ ") }}$$
 

@@ -33,8 +33,8 @@ parts:
     hints:
       - List every path between {{ x }} and {{ y }}, following arrows in either direction.
       - >
-        An observed chain or fork blocks a path. A collider blocks it unless the collider or one of
-        its descendants is observed. The two are separated only if every path is blocked.
+        The middle of a chain or a fork blocks a path if it is observed. A collider blocks unless it
+        or one of its descendants is observed. The two are separated only if every path is blocked.
     mistakes:
       observed_collider_blocks:
         answer: d_separated_wrongly("observed_collider_blocks", edges, x, y, given)

@@ -4,14 +4,14 @@ difficulty: medium
 order: 40
 
 params:
-  struck: pick("BSDC", weights=[1, 1, 4, 4])
-  watched: sample("BSEDC", between(1, 2))
+  struck: pick("BSDC", weights=[1, 1, 8, 8])
+  watched: sorted({pick("BSEDC"), struck if flip(0.4) else pick("BSE")})
   edges: >
     list(network_edges(satellite())) + [("M", struck)] + [(name, "W") for name in watched]
   graph: DAG(edges)
   nodes: sorted(graph.nodes)
   unrelated: >
-    pick([pair for pair in ["BS", "BM", "BM", "SM", "SM"] if graph.d_separated(*pair)])
+    pick([pair for pair in ["BS"] + 4 * ["BM", "SM"] if graph.d_separated(*pair)])
   a: unrelated[0]
   b: unrelated[1]
   others: sorted(set(nodes) - {a, b})

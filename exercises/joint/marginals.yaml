@@ -23,7 +23,7 @@ stories:
     x: the service
     y: when it arrives
     rows: [standard, express]
-    columns: [morning, afternoon]
+    columns: [early, late]
   - unit: a bird at a feeder
     x: the species
     y: the time of its visit

@@ -10,7 +10,7 @@ params:
     pick([(a, b) for a in "ABCDE" for b in descendants(core, a) if (a, b) not in core] or [None])
   start: ends[0]
   end: ends[1]
-  backwards: flip(0.7)
+  backwards: flip(0.88)
   parent: pick("ABCDE")
   sound: core + [(start, end), (parent, "F")]
   edges: core + [(end, start) if backwards else (start, end), (parent, "F")]

@@ -69,7 +69,7 @@ parts:
     answer: >
       [node, *children(edges, node)]
     hints:
-      - Look for ${{ node }}$ in each factor of your product, and note whose factor it is.
+      - Look for ${{ node }}$ in each factor, and note whose factor it is.
     mistakes:
       own_factor_forgotten:
         answer: children(edges, node)

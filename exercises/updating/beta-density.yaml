@@ -20,6 +20,9 @@ params:
   sequence: theta ** heads * (1 - theta) ** tails
   shape: theta ** (alpha - 1) * (1 - theta) ** (beta - 1)
 
+require:
+  - sorted([heads, tails]) != sorted([a, b]) # or two mistakes would look alike
+
 statement: |
   Let $\theta$ be the unknown probability that {{ story.chance }}. Your prior for $\theta$ is
   $\text{Beta}({{ a }}, {{ b }})$. You count {{ heads }} {{ story.successes }} in {{ trials }}

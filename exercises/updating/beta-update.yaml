@@ -16,6 +16,9 @@ params:
   tails: between(2, 14)
   trials: heads + tails
 
+require:
+  - a + tails not in [heads, a + heads - 1] # or two mistakes would look alike
+
 statement: |
   Let $\theta$ be the unknown probability that {{ story.chance }}. Your prior for $\theta$ is
   $\text{Beta}({{ a }}, {{ b }})$, where $\text{Beta}(\alpha, \beta)$ has a density proportional to

@@ -23,6 +23,7 @@ params:
 
 require:
   - other != flips
+  - prior != bias and prior != 1 - bias # or two mistakes would look alike
 
 statement: |
   A bag holds {{ coins }} coins that look alike: {{ fair_coins }} fair and {{ coins - fair_coins }}
