@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from sqlalchemy import ColumnElement, Connection, func, select, true
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select, true
 
 from grader.course import gradebook
 from grader.course.assignments import Assignment
@@ -24,7 +24,7 @@ from grader.course.schema import (
 )
 from grader.spreadsheets import Cell, Column, GradeFile, Person, grade_file
 
-BATCH = 2000
+BATCH = 10  # people
 ABOUT = {
     "course": courses.c.short_name,
     "assignment": assignments.c.title,
@@ -47,7 +47,8 @@ _SUBMISSIONS = (
     .join(items, items.c.id == problems.c.item_id)
     .join(assignments, assignments.c.id == items.c.assignment_id)
     .join(courses, courses.c.id == assignments.c.course_id)
-    .order_by(submissions.c.id)
+    .where(problems.c.member_id.in_(bindparam("people")))
+    .order_by(problems.c.member_id, submissions.c.id)
 )
 
 
@@ -67,7 +68,7 @@ def _person(member: Record) -> Person:
 
 
 def answers(db: Connection, course: Course | None = None) -> Iterator[Sequence[Cell]]:
-    """The header, then a row per answer, oldest first, as it is marked today."""
+    """The header, then a row per answer, by person and oldest first, as it is marked today."""
     yield HEADER
     for row in _submissions(db, members.c.course_id == course.id if course else true()):
         about = [*row[: len(ABOUT)], row.received_at.isoformat()]
@@ -80,8 +81,7 @@ def answers(db: Connection, course: Course | None = None) -> Iterator[Sequence[C
 
 
 def _submissions(db: Connection, whose: ColumnElement[bool]) -> Iterator[Record]:
-    """By ranges of ids, so that each query costs the same and none holds a lock for long."""
-    last = db.scalar(select(func.max(submissions.c.id))) or 0
-    for start in range(0, last + 1, BATCH):
-        in_range = submissions.c.id.between(start, start + BATCH - 1)
-        yield from db.execute(_SUBMISSIONS.where(in_range, whose)).all()
+    """In short queries, so that a slow download holds nothing open in the database."""
+    people = db.scalars(select(members.c.id).where(whose).order_by(members.c.id)).all()
+    for start in range(0, len(people), BATCH):
+        yield from db.execute(_SUBMISSIONS, {"people": people[start : start + BATCH]}).all()

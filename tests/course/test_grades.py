@@ -1,5 +1,7 @@
 import csv
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from threading import Barrier
 
 import pytest
 from sqlalchemy import select
@@ -16,7 +18,9 @@ from grader.course import (
     schema,
 )
 from grader.course.errors import RefusedError
+from grader.course.terms import Rules
 from grader.errors import InputError
+from grader.problems import Problem
 from tests.support.school import RIGHT, TWO_DRAWS, WRONG_KEY, School
 
 AS_THE_WRONG_KEY = {"red": "0.37", "twice": "0.2331"}
@@ -99,6 +103,46 @@ def test_a_regrade_keeps_lateness_and_a_later_extension_keeps_the_regrade(school
     assert school.points(student, item) == 10
 
 
+def test_a_regrade_does_not_bank_a_score_that_it_left_alone(school):
+    due = clock.now() - timedelta(hours=1)
+    item = school.assign(due_at=due, closes_at=due + timedelta(1))
+    extended, carrying = school.enrol(), school.enrol("student2")
+    whose = (school.db, school.instructor, item.assignment_id, extended.member_id)
+    extensions.grant(*whose, days=1)
+    school.submit(extended, item, **RIGHT)
+    school.submit(carrying, item, red="0.3", twice="0.09")
+    assert school.points(carrying, item) == 2.5
+    regrade(school, item, may_fall=False)
+    extensions.grant(*whose)
+    school.submit(carrying, item, red="0.2")
+    assert (school.points(extended, item), school.points(carrying, item)) == (5, 0)
+
+
+def test_a_score_that_was_kept_outlasts_more_answers_and_regrades(school):
+    item, student = school.assign(WRONG_KEY), school.enrol()
+    school.submit(student, item, **AS_THE_WRONG_KEY)
+    school.publish(TWO_DRAWS)
+    regrade(school, item, may_fall=False)
+    school.submit(student, item, twice="0.9")
+    regrade(school, item, may_fall=False)
+    assert school.points(student, item) == 10
+
+
+def test_answers_that_a_fault_left_unmarked_are_neither_attempts_nor_guesses(school, monkeypatch):
+    item, student = school.assign(attempts=1), school.enrol()
+
+    def fail(problem, _answers):
+        raise problem.exercise.place.error("the spec broke")
+
+    with monkeypatch.context() as broken:
+        broken.setattr(Problem, "mark", fail)
+        school.submit(student, item, **RIGHT)
+        school.submit(student, item, twice="0.9")
+    regrade(school, item, may_fall=True)
+    assert school.points(student, item) == 5
+    assert school.submit(student, item, **RIGHT).row.score == 1
+
+
 def test_a_version_that_asks_something_else_leaves_marks_alone(school):
     item, student = school.assign(), school.enrol()
     school.submit(student, item, **RIGHT)
@@ -122,6 +166,22 @@ def test_an_override_needs_a_reason_is_audited_and_can_be_lifted(school):
     assert [event.action for event in events] == ["lifted an override", "overrode a score to 0"]
 
 
+def test_an_override_keeps_its_share_when_the_points_change(school):
+    item, student = school.assign(), school.enrol()
+    course = (school.db, school.instructor)
+
+    def points_when_worth(worth):
+        assignments.edit(*course, item.assignment_id, "H", Rules(), {item.name: worth})
+        points = school.points(student, assignments.get_item(school.db, school.course, item.id))
+        assert school.open(student, item).earned == points
+        return points
+
+    gradebook.override(*course, student.member_id, item.id, 8, "a reason")
+    assert [points_when_worth(worth) for worth in (20, 10, 0)] == [16, 8, 0]
+    gradebook.override(*course, student.member_id, item.id, 2, "a bonus")
+    assert points_when_worth(0) == 2
+
+
 def test_the_export_tells_zero_from_nothing_and_leaves_out_staff_and_the_dropped(school):
     item = school.assign()
     full, zero, looked, dropped = (school.enrol(name) for name in ("a", "b", "c", "d"))
@@ -138,7 +198,7 @@ def test_the_export_tells_zero_from_nothing_and_leaves_out_staff_and_the_dropped
 
 
 def test_the_export_of_answers_is_whole_across_batches_and_keeps_to_its_course(school, monkeypatch):
-    monkeypatch.setattr(exports, "BATCH", 2)
+    monkeypatch.setattr(exports, "BATCH", 1)
     other = School(school.db, "other")
     item, student, texts = (
         school.assign(attempts=None),
@@ -161,6 +221,32 @@ def test_an_assignment_with_work_in_it_cannot_be_deleted(school):
         assignments.remove(school.db, school.instructor, used.assignment_id)
     assignments.remove(school.db, school.instructor, tried.assignment_id)
     assert [a.id for a in assignments.of_course(school.db, school.course)] == [used.assignment_id]
+
+
+@pytest.mark.parametrize("change", ["edit", "extension", "joining"])
+def test_a_double_click_does_a_thing_once(school, change):
+    item, student, newcomer = school.assign(), school.enrol(), school.account("newcomer")
+    which = (school.instructor, item.assignment_id)
+    points = {item.name: 10, "positive-test": 10}
+    act, table, rows = {
+        "edit": (lambda db: assignments.edit(db, *which, "H", Rules(), points), schema.items, 2),
+        "extension": (
+            lambda db: extensions.grant(db, *which, student.member_id, extra_attempts=1),
+            schema.extensions,
+            1,
+        ),
+        "joining": (lambda db: members.join(db, school.course, newcomer), schema.members, 3),
+    }[change]
+    together = Barrier(4)
+
+    def click(_):
+        with school.db.engine.connect() as db:
+            together.wait(30)
+            act(db)
+
+    with ThreadPoolExecutor(together.parties) as pool:
+        list(pool.map(click, range(together.parties)))
+    assert len(school.db.execute(select(table)).all()) == rows
 
 
 def test_a_link_to_a_deleted_assignment_never_opens_the_next_one(school):
