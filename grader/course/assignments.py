@@ -7,7 +7,7 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from grader.course import clock, credit, outbox, schema, versions
-from grader.course.courses import Course, Role, Seat
+from grader.course.courses import Course, Role, Seat, take_turn
 from grader.course.database import writing
 from grader.course.errors import NotFoundError, RefusedError
 from grader.course.schema import Record, assignments, items, members, overrides, problems, standings
@@ -88,6 +88,7 @@ def edit(
 ) -> None:
     rules.validate()
     with writing(db):
+        take_turn(db, seat.course)
         old = get(db, seat.course, id)
         db.execute(update(assignments).filter_by(id=id).values(title=title, **asdict(rules)))
         _set_items(db, seat, old, points)
@@ -147,6 +148,7 @@ def _remove_item(db: Connection, item: Record) -> None:
 
 def remove(db: Connection, seat: Seat, assignment_id: int) -> None:
     with writing(db):
+        take_turn(db, seat.course)
         assignment = get(db, seat.course, assignment_id)
         for item in assignment.items:
             _remove_item(db, item)

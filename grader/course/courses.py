@@ -16,6 +16,7 @@ from grader.course.errors import NotFoundError, RefusedError
 from grader.course.schema import Record, courses, members
 from grader.course.tokens import new_token
 from grader.errors import InputError
+from grader.quoting import harmless
 
 
 class Role(StrEnum):
@@ -117,6 +118,7 @@ def get(db: Connection, course_id: int) -> Course:
 
 
 def find(db: Connection, short_name: str) -> Course:
+    short_name = harmless(short_name)
     row = db.execute(select(*COURSE).where(courses.c.short_name == short_name.lower())).first()
     if row is None:
         names = ", ".join(db.scalars(select(courses.c.short_name).limit(20))) or "none yet"
@@ -130,7 +132,8 @@ def of_account(db: Connection, account: Account) -> Sequence[Record]:
 
 
 def take_turn(db: Connection, course: Course) -> None:
-    """Keep others from adding people or exercises to the course until this transaction ends."""
+    """Make other changes to the course wait for this transaction, or a double click on PostgreSQL
+    would add the same thing twice. Submissions go on."""
     db.execute(select(courses.c.id).filter_by(id=course.id).with_for_update(key_share=True))
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import Connection, delete, insert, select
 
 from grader.course import assignments, clock, credit, members, outbox, schema
-from grader.course.courses import Seat
+from grader.course.courses import Seat, take_turn
 from grader.course.database import writing
 from grader.course.schema import Record, extensions
 from grader.errors import InputError
@@ -34,6 +34,7 @@ def grant(
     """
     zone = seat.course.zone
     with writing(db):
+        take_turn(db, seat.course)
         assignment = assignments.get(db, seat.course, assignment_id)
         members.get(db, seat.course, member_id)
         due, closes_at = assignment.rules.due_at, None

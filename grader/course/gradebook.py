@@ -4,16 +4,22 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from sqlalchemy import Connection, func, insert, select
+from sqlalchemy import Connection, case, func, insert, select
 
 from grader.course import assignments, members, outbox
 from grader.course.assignments import Assignment
 from grader.course.courses import Course, Seat
 from grader.course.database import writing
-from grader.course.schema import Record, overrides, problems, standings
+from grader.course.schema import Record, items, overrides, problems, standings
 from grader.errors import InputError
 
 BATCH = 500
+
+# Like a marked score, an override keeps its share when the exercise's points are changed.
+OVERRIDE_POINTS = case(
+    (overrides.c.out_of == 0, overrides.c.points),
+    else_=overrides.c.points * (items.c.points / overrides.c.out_of),
+)
 
 
 @dataclass
@@ -32,8 +38,8 @@ class Grades:
         return self.credit[item.id] * item.points if item.id in self.credit else None
 
     def of(self, *assignments: Assignment) -> float | None:
-        items = (item for assignment in assignments for item in assignment.items)
-        earned = [points for points in map(self.of_item, items) if points is not None]
+        listed = (item for assignment in assignments for item in assignment.items)
+        earned = [points for points in map(self.of_item, listed) if points is not None]
         return round(sum(earned), 2) if earned else None
 
 
@@ -48,10 +54,13 @@ def grades(db: Connection, member_ids: Sequence[int]) -> dict[int, Grades]:
     )
     for member_id, item_id, share in db.execute(best):
         found[member_id].credit[item_id] = share
-    overridden = select(*overrides.c["member_id", "item_id", "points"]).order_by(overrides.c.id)
-    for member_id, item_id, points in db.execute(
-        overridden.where(overrides.c.member_id.in_(member_ids))
-    ):
+    overridden = (
+        select(overrides.c.member_id, overrides.c.item_id, OVERRIDE_POINTS)
+        .select_from(overrides.join(items))
+        .where(overrides.c.member_id.in_(member_ids))
+        .order_by(overrides.c.id)
+    )
+    for member_id, item_id, points in db.execute(overridden):
         found[member_id].overrides[item_id] = points
     return found
 
@@ -78,7 +87,7 @@ def override(
     with writing(db):
         item = assignments.get_item(db, seat.course, item_id)
         members.get(db, seat.course, member_id)
-        db.execute(insert(overrides), row | {"actor_id": seat.account_id})
+        db.execute(insert(overrides), row | {"out_of": item.points, "actor_id": seat.account_id})
         outbox.queue(db, item.assignment_id, member_id)
         action = "lifted an override" if points is None else f"overrode a score to {points:g}"
         seat.record(db, action, f"{item.title}: {reason}", member_id)

@@ -45,7 +45,7 @@ class Index:
         if member.id not in self.from_lms:
             return True
         if not (person.login_is_guess or login_is_guess(member)):
-            return normal_login(person.login) == member.login
+            return bool(normal_login(person.login) == member.login)
         return _name(person) == _name(member) and not _ids_differ(person, member)
 
 

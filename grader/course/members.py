@@ -94,7 +94,7 @@ def seat_of(course: Course, member: Record) -> Seat:
 def join(db: Connection, course: Course, account: Account) -> None:
     """Enrol someone who holds the course's join link."""
     with writing(db):
-        take_turn(db, course)  # or a second click, or an import, would add them again
+        take_turn(db, course)
         if member := of_account(db, course, account):
             if member.dropped:
                 raise RefusedError(DROPPED)

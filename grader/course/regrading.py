@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Connection, insert, select, update
 
@@ -11,9 +11,9 @@ from grader.course.courses import Seat, take_turn
 from grader.course.database import writing
 from grader.course.errors import RefusedError
 from grader.course.schema import Record, items, problems, regrades, remarks, standings, submissions
-from grader.course.standing import Standing, Step, advance
+from grader.course.standing import Standing, Step, advance, free_of_charge
 from grader.course.terms import TERMS, Terms
-from grader.problems import Exercise, SpecError, restore
+from grader.problems import Exercise, Problem, SpecError, restore
 
 BATCH = 500
 
@@ -25,12 +25,16 @@ class Replay:
     member_id: int
     stamp: tuple[object, ...]
     before: float
-    after: float = 0.0
+    after: float
     on_time: float = 0.0
     score: float = 0.0
     standing: Standing = field(default_factory=dict)
     remarks: list[dict[str, object]] = field(default_factory=list)
     fault: str = ""
+
+    def kept(self, may_fall: bool) -> float:
+        """Only credit that would fall is held up; the rest goes on following answers and times."""
+        return self.before if self.after < self.before and not may_fall else 0.0
 
 
 @dataclass(frozen=True)
@@ -114,8 +118,8 @@ def _write(
             "parts": replay.standing,
             "score": replay.score,
             "on_time": replay.on_time,
-            "kept": 0.0 if may_fall else replay.before,
-            "credit": replay.after if may_fall else max(replay.before, replay.after),
+            "kept": replay.kept(may_fall),
+            "credit": max(replay.kept(may_fall), replay.after),
         }
         for id, replay in replays.items()
     ]
@@ -146,26 +150,39 @@ def _replays(db: Connection, exercise: Exercise, ids: list[int]) -> Iterator[tup
         for submission in db.execute(in_batch.order_by(submissions.c.id)):
             sent[submission.problem_id].append(submission)
         for row in rows:
-            blank = Replay(row.member_id, row[: len(_STAMP)], before=row.credit)
-            try:
-                yield row.id, _replay(blank, exercise, row, sent[row.id])
-            except SpecError as fault:
-                yield (
-                    row.id,
-                    Replay(row.member_id, blank.stamp, row.credit, row.credit, fault=str(fault)),
-                )
+            yield row.id, _replay(exercise, row, sent[row.id])
 
 
-def _replay(replay: Replay, exercise: Exercise, row: Record, sent: Sequence[Record]) -> Replay:
-    problem, terms, step = restore(exercise, row.stored), Terms.of(row), Step({}, {}, 0.0)
-    for submission in sent:
-        answers = {id: a for id, a in submission.answers.items() if id not in submission.refused}
-        step = advance(problem, step.standing, answers, blind=submission.blind)
+def _replay(exercise: Exercise, row: Record, sent: Sequence[Record]) -> Replay:
+    replay = Replay(row.member_id, row[: len(_STAMP)], before=row.credit, after=row.credit)
+    try:
+        steps = list(_steps(restore(exercise, row.stored), sent))
+    except SpecError as fault:
+        return replace(replay, fault=str(fault))
+    terms = Terms.of(row)
+    for submission, step in zip(sent, steps, strict=True):
+        replay.standing, replay.score = step.standing, step.score
         if not terms.is_late(submission.received_at):
             replay.on_time = step.score
         if (step.marks, step.score) != (submission.marks, submission.score):
             remark = {"submission_id": submission.id, "marks": step.marks, "score": step.score}
             replay.remarks.append(remark)
-    replay.standing, replay.score = step.standing, step.score
-    replay.after = terms.credit(step.score, replay.on_time, kept=0.0)
+    replay.after = terms.credit(replay.score, replay.on_time, kept=0.0)
     return replay
+
+
+def _steps(problem: Problem, sent: Sequence[Record]) -> Iterator[Step]:
+    """Answers that a fault left unmarked use no attempt, so of those in a row only the latest
+    counts. Otherwise yes followed by no would always be right."""
+    standing: Standing = {}
+    marked, waiting = standing, dict[str, str]()
+    for submission in sent:
+        answers = {id: a for id, a in submission.answers.items() if id not in submission.refused}
+        if submission.marks:
+            step = advance(problem, standing, answers, blind=submission.blind)
+            marked, waiting = step.standing, {}
+        else:
+            waiting = answers | waiting | {id: a for id, a in answers.items() if a.strip()}
+            step = free_of_charge(advance(problem, marked, waiting, blind=submission.blind), marked)
+        standing = step.standing
+        yield step

@@ -304,6 +304,7 @@ overrides = Table(
     owner("member_id", "members"),
     owner("item_id", "items"),
     Column("points", Double),
+    required("out_of", Double),  # what the exercise was worth at the time
     required("reason"),
     actor(),
     created(),

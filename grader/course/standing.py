@@ -85,6 +85,13 @@ def advance(
     return Step(after, {id: mark_of(id) for id in answers}, _score(problem, marks, settled))
 
 
+def free_of_charge(step: Step, before: Standing) -> Step:
+    """The same step, using no attempts."""
+    used = {id: part["attempts"] for id, part in before.items()}
+    after: Standing = {id: {**p, "attempts": used.get(id, 0)} for id, p in step.standing.items()}
+    return Step(after, step.marks, step.score)
+
+
 def _attempt(part: PartStanding | None, answer: str, mark: StoredMark, blind: bool) -> PartStanding:
     attempts, forgiven = (part["attempts"], part["forgiven"]) if part else (0, False)
     mistakes = part["mistakes"] if part else []

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Integer, and_, bindparam, func, select
 
 from grader.course.courses import Seat
 from grader.course.errors import NotFoundError
+from grader.course.gradebook import OVERRIDE_POINTS
 from grader.course.schema import (
     Record,
     assignments,
@@ -20,7 +21,8 @@ from grader.course.schema import (
 )
 from grader.course.standing import Standing, is_settled
 from grader.course.terms import TERMS, Terms, When
-from grader.problems import Exercise, Problem, parse_exercise, restore
+from grader.course.versions import exercise_of
+from grader.problems import Problem, restore
 
 SheetPart = dict[str, Any]
 
@@ -34,7 +36,7 @@ _BEST = (
     .scalar_subquery()
 )
 _OVERRIDE = (
-    select(overrides.c.points)
+    select(OVERRIDE_POINTS)
     .where(overrides.c.member_id == _MEMBER, overrides.c.item_id == items.c.id)
     .order_by(overrides.c.id.desc())
     .limit(1)
@@ -101,11 +103,8 @@ class Work:
         override: float | None = self.row.override
         return (self.row.best or 0.0) * self.row.points if override is None else override
 
-    def exercise(self) -> Exercise:
-        return parse_exercise(self.row.source, self.row.name)
-
     def problem(self) -> Problem:
-        return restore(self.exercise(), self.row.stored)
+        return restore(exercise_of(self.row), self.row.stored)
 
     def why_shut(self) -> str | None:
         """Why this problem takes no answers now, if it does not."""
@@ -133,14 +132,16 @@ class Work:
         """How often the student may still ask for new numbers; None is without limit."""
         if self.terms.is_closed(self.at):
             return 0
-        limit, shown, extended = (
-            self.terms.rules.draws,
-            self.row.solution_shown_at,
-            self.terms.extended_at,
-        )
-        # An extension would be worthless if the solution was read before it was granted.
-        owed = bool(shown and extended and shown < extended and self.row.number == self.row.drawn)
-        return limit and max(limit - self.row.drawn, owed)
+        limit = self.terms.rules.draws
+        return limit and max(limit - self.row.drawn, self._is_owed_numbers())
+
+    def _is_owed_numbers(self) -> bool:
+        """More time would be worthless to someone who read the solution before it was given."""
+        shown, extended = self.row.solution_shown_at, self.terms.extended_at
+        if not shown or self.row.number != self.row.drawn:
+            return False
+        reopened = self.terms.rules.solutions == When.CLOSED  # or it could not have been shown
+        return reopened or bool(extended and shown < extended)
 
     def hints_are_open(self, part: SheetPart) -> bool:
         match self.terms.rules.hints:

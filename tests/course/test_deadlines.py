@@ -104,6 +104,15 @@ def test_an_extension_after_the_solution_was_read_brings_new_numbers(school):
     assert (school.points(student, item), work.draws_left()) == (10, 0)
 
 
+def test_so_does_reopening_the_assignment_for_everyone(school):
+    item, student = school.assign(due_at=DUE, draws=1), school.enrol()
+    issuing.open_solution(school.db, school.open(student, item, DUE + HOUR))
+    later = Rules(due_at=DUE + 9 * HOUR, draws=1)
+    assignments.edit(school.db, school.instructor, item.assignment_id, "H", later, {item.name: 10})
+    issuing.redraw(school.db, school.open(student, item, DUE + 2 * HOUR))
+    assert school.open(student, item, DUE + 2 * HOUR).draws_left() == 0
+
+
 def test_extra_attempts(school):
     item, student = school.assign(attempts=1), school.enrol()
     school.submit(student, item, red="0.9")
