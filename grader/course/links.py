@@ -7,7 +7,7 @@ from enum import StrEnum
 from sqlalchemy import Connection, delete, exists, insert, select
 
 from grader.course import accounts, clock, courses, members, schema
-from grader.course.accounts import Account, Rank, normal_login
+from grader.course.accounts import Account, Rank, checked_login
 from grader.course.courses import Course, Role, Seat
 from grader.course.database import writing
 from grader.course.errors import NotFoundError, RefusedError
@@ -53,22 +53,28 @@ def invite(db: Connection, admin: Account) -> str:
 
 def for_operator(db: Connection, login: str) -> str:
     """A link that resets any account's password, or activates a place that has no account."""
-    waiting = select(schema.members.c.id).filter_by(login=normal_login(login), account_id=None)
+    login, place = checked_login(login), schema.members.c
+    listed = select(place.id, place.account_id).filter_by(login=login, dropped=False)
     try:
         return _make(db, Purpose.RESET, account_id=accounts.find(db, login).id)
-    except NotFoundError:
-        if (member_id := db.scalar(waiting.order_by(schema.members.c.id.desc()))) is None:
+    except NotFoundError as error:
+        places = db.execute(listed.order_by(place.id.desc())).all()
+        if holders := {accounts.get(db, id).login for _, id in places if id}:
+            signs_in = " or ".join(sorted(holders))
+            raise NotFoundError(f"{error} A roster lists it for the account {signs_in}.") from error
+        if not places:
             raise
-        return _make(db, Purpose.ACTIVATE, member_id=member_id)
+        return _make(db, Purpose.ACTIVATE, member_id=places[0].id)
 
 
 def personal(db: Connection, seat: Seat, member: Record) -> str:
     """A link that activates this person's place or, once it is active, resets their password."""
     with writing(db):
         if member.account_id and not _may_reset(db, seat.account_id, member.account_id):
+            login = accounts.get(db, member.account_id).login  # the roster's may be someone else's
             raise RefusedError(
                 f"{member.name} also uses this account outside your courses, so only the server's "
-                "operator can reset its password, with `grader reset-password`."
+                f"operator can reset its password. Give them its login, which is “{login}”."
             )
         db.execute(delete(links).where(links.c.member_id == member.id))
         purpose = Purpose.RESET if member.account_id else Purpose.ACTIVATE

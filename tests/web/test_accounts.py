@@ -6,7 +6,7 @@ import time_machine
 from grader.course import accounts, clock, courses, links, members
 from grader.course.accounts import PER_ADDRESS, PER_BROWSER
 from grader.course.courses import Role
-from grader.course.errors import RefusedError
+from grader.course.errors import NotFoundError, RefusedError
 from tests.support.school import PASSWORD, School
 
 NEW = {"name": "Sample Person", "login": "Person", "password": PASSWORD}
@@ -81,6 +81,19 @@ def test_a_roster_row_and_its_link_give_no_hold_on_another_courses_student(schoo
     for course in (school, rival):
         with pytest.raises(RefusedError, match="outside your courses"):
             link_for(course, "victim")
+
+
+def test_a_reset_goes_by_the_accounts_login_and_not_the_rosters(school, browse):
+    id = members.add(school.db, school.instructor, "listed", name="Sample", role="student")
+    browse().press(link_for(school, "listed"), "Create my account", NEW)
+    members.join(school.db, School(school.db, "other").course, accounts.find(school.db, "person"))
+    assert (
+        "Signs in as person" in browse("sample-instructor").get(f"/c/sample/staff/people/{id}").text
+    )
+    with pytest.raises(RefusedError, match="which is “person”"):
+        link_for(school, "listed")
+    with pytest.raises(NotFoundError, match="lists it for the account person"):
+        links.for_operator(school.db, "listed")
 
 
 def test_a_reset_link_dies_once_the_account_joins_another_course(school, browse):

@@ -6,7 +6,7 @@ from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 from wtforms import SelectChoice
 
-from grader.course import audit, extensions, links, members, overview, rosters
+from grader.course import accounts, audit, extensions, links, members, overview, rosters
 from grader.course.courses import Role
 from grader.course.members import Search
 from grader.errors import InputError
@@ -88,8 +88,15 @@ def _person_page(visit: Visit, member_id: int, form: ExtensionForm, link: str = 
     theirs = overview.of_student(visit.db, members.seat_of(course, member))
     form.assignment_id.choices = [SelectChoice(str(a.id), a.title) for a, _ in theirs.assignments]
     events = audit.trail(visit.db, course.id, member_id=member_id)
-    context = {"member": member, "overview": theirs, "events": events, "link": link}
-    return page("staff/person.html", 200, form=form, **context)
+    return page(
+        "staff/person.html",
+        form=form,
+        member=member,
+        account=member.account_id and accounts.get(visit.db, member.account_id),
+        overview=theirs,
+        events=events,
+        link=link,
+    )
 
 
 @blueprint.post("/<id:member_id>/extension")
