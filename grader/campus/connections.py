@@ -1,7 +1,6 @@
 """LMS courses that are connected to ours, and their gradebook columns."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, and_, delete, select, update
@@ -105,11 +104,10 @@ def follow(db: Connection, lms: LmsCourse, launch: Launch) -> Assignment | None:
 
 def _assignment(db: Connection, course: Course, launch: Launch) -> Assignment | None:
     """The links in a copied LMS course name last term's assignments, so the title is tried too."""
-    for name in (launch.assignment, launch.link_title) if launch.assignment else ():
-        with suppress(NotFoundError):
-            if len(found := assignments.named(db, course, name)) == 1:
-                return found[0]
-    return None
+    listed = assignments.of_course(db, course) if launch.assignment else []
+    by_id = [each for each in listed if str(each.id) == launch.assignment]
+    found = by_id or [a for a in listed if a.title.casefold() == launch.link_title.casefold()]
+    return found[0] if len(found) == 1 else None
 
 
 def _note_column(db: Connection, lms: LmsCourse, assignment: Assignment, url: str) -> None:

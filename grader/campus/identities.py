@@ -61,7 +61,7 @@ def free_login(wanted: str, taken: Callable[[str], bool]) -> str:
     >>> free_login("Student7", lambda login: False)
     'student7'
     """
-    login = stem = normal_login(wanted)[: accounts.MAX_TEXT - 10]
+    login = stem = "".join(filter(str.isprintable, normal_login(wanted)))[: accounts.MAX_TEXT - 10]
     while not login or taken(login):
         login = f"{stem or 'user'}-{token_hex(3)}"
     return login

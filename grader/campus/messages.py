@@ -15,6 +15,7 @@ SCORE_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 ROSTER_SCOPE = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
 MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
 TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
+JOINERS = "\u200c\u200d"  # invisible, but part of how Persian and Indic names are spelt
 
 
 def plain(value: object) -> str:
@@ -22,9 +23,12 @@ def plain(value: object) -> str:
 
     >>> plain(" Sample\x00\n Student "), plain(None)
     ('Sample Student', '')
+    >>> plain("a\u200cb") == "a\u200cb"
+    True
     """
     text = "" if value is None else str(value)[: 4 * MAX_TEXT]
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())[:MAX_TEXT]
+    shown = "".join(c if c.isprintable() or c in JOINERS else " " for c in text)
+    return " ".join(shown.split())[:MAX_TEXT]
 
 
 def _substituted(value: object) -> str:

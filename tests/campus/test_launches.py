@@ -6,7 +6,8 @@ import pytest
 from sqlalchemy import func, select
 
 from grader.campus.messages import Participant
-from grader.course import schema
+from grader.course import assignments, schema
+from grader.course.terms import Rules
 from tests.support.browser import Browser
 from tests.support.lms import ASSISTANT, CLIENT, LEARNER, LTI, ROLE, TEACHER
 from tests.support.school import School
@@ -193,6 +194,15 @@ def test_a_link_reaches_only_the_connected_courses_assignments(lms, school, teac
     assert "does not have" in lms.open(teacher, "teacher", "copied").text
     ours = school.assign()
     assert lms.open(teacher, "teacher", "copied").path.endswith(f"/{ours.assignment_id}")
+
+
+def test_a_title_that_is_a_number_is_not_taken_for_an_id(lms, school, teacher):
+    theirs = School(school.db, "last-term").assign().assignment_id
+    points = {"positive-test": 10}
+    assignments.create(school.db, school.instructor, str(theirs), Rules(), points)
+    ours = school.assign().assignment_id
+    lms.links["copied"] = {"title": "Homework", "custom": {"assignment": theirs}}
+    assert lms.open(teacher, "teacher", "copied").path.endswith(f"/{ours}")
 
 
 def test_in_a_frame_without_any_cookies_a_new_window_is_offered(lms, teacher, app):
