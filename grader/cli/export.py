@@ -2,11 +2,10 @@
 
 import json
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from datetime import datetime
 from pathlib import Path
-from typing import BinaryIO
 
 import click
 
@@ -16,8 +15,18 @@ from grader.course.files import replacing
 from grader.spreadsheets import GRADE_FORMATS, Cell, csv_lines
 
 output_option = click.option(
-    "--output", "-o", type=click.File("wb"), default="-", help="A file to write, not the screen."
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, allow_dash=True),
+    default="-",
+    help="A file to write, not the screen.",
 )
+
+
+def _write(output: str, chunks: Iterable[bytes]) -> None:
+    """A file that breaks off must neither pass for whole nor replace an earlier one."""
+    with nullcontext(sys.stdout.buffer) if output == "-" else replacing(Path(output)) as file:
+        file.writelines(chunks)
 
 
 @click.group()
@@ -30,14 +39,11 @@ def export() -> None:
 @click.option("--course", help="Only the course of this short name.")
 @output_option
 @json_option
-def submissions(data: Path, course: str | None, output: BinaryIO, as_json: bool) -> None:
+def submissions(data: Path, course: str | None, output: str, as_json: bool) -> None:
     """Every answer with its raw text and its mark, as CSV."""
     with storage.connect(data) as db:
         rows = exports.answers(db, courses.find(db, course) if course else None)
-        if as_json:
-            output.writelines(_json_lines(rows))
-        else:
-            output.writelines(csv_lines(rows, bom=output is not sys.stdout.buffer))
+        _write(output, _json_lines(rows) if as_json else csv_lines(rows, bom=output != "-"))
 
 
 def _json_lines(rows: Iterator[Sequence[Cell]]) -> Iterator[bytes]:
@@ -55,29 +61,23 @@ def _json_lines(rows: Iterator[Sequence[Cell]]) -> Iterator[bytes]:
 @click.option("--format", type=click.Choice(list(GRADE_FORMATS)), default="csv", show_default=True)
 @click.option("--assignment", help="Only the assignment of this title or id.")
 @output_option
-def grades(course: str, data: Path, format: str, assignment: str | None, output: BinaryIO) -> None:
+def grades(course: str, data: Path, format: str, assignment: str | None, output: str) -> None:
     """Each student's points per assignment, plain or for an LMS to import."""
     with storage.connect(data) as db:
         found = courses.find(db, course)
         chosen = assignments.named(db, found, assignment)
-        output.writelines(exports.grades(db, found, chosen, format).chunks)
+        _write(output, exports.grades(db, found, chosen, format).chunks)
 
 
 @export.command()
 @click.argument("login")
 @data_option
 @click.option("--course", help="Only what is theirs in the course of this short name.")
-@click.option(
-    "--output",
-    "-o",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="A file to write, not the screen.",
-)
-def student(login: str, data: Path, course: str | None, output: Path | None) -> None:
+@output_option
+def student(login: str, data: Path, course: str | None, output: str) -> None:
     """All that is stored about the person with this LOGIN, as JSON."""
     with storage.connect(data) as db:
         person = privacy.find(db, login, courses.find(db, course) if course else None)
         tables = privacy.export(db, person)
     text = json.dumps(tables, indent=2, default=datetime.isoformat) + "\n"
-    with replacing(output) if output else nullcontext(sys.stdout.buffer) as file:
-        file.write(text.encode())
+    _write(output, [text.encode()])

@@ -9,6 +9,7 @@ import click
 from grader.cli.options import course_option, data_option, json_option, print_json, url_option
 from grader.course import courses, links, rosters, storage
 from grader.course.courses import Seat
+from grader.quoting import harmless
 from grader.spreadsheets import ROSTER_LIMITS, csv_lines, read_roster
 
 SHOWN = ("login", "name", "email", "student_id", "section")
@@ -38,14 +39,15 @@ def import_roster(
         else:
             plan = rosters.enrol(db, seat, people, drop_missing=drop_missing)
     for note in plan.notes:
-        click.echo(note, err=True)
+        click.echo(harmless(note), err=True)
     if as_json:
         print_json([{detail: entry[detail] for detail in SHOWN} for entry in plan.entries])
         return
     for entry in plan.added + plan.updated:
-        click.echo(f"{'update' if entry.member else 'add':7}{entry['login']}  {entry['name']}")
+        change = "update" if entry.member else "add"
+        click.echo(f"{change:7}{entry['login']}  {harmless(entry['name'])}")
     for member in plan.missing if drop_missing else []:
-        click.echo(f"drop   {member.login}  {member.name}")
+        click.echo(f"drop   {member.login}  {harmless(member.name)}")
     summary = f"{len(plan.entries)} students: {len(plan.added)} new, {len(plan.updated)} changed."
     click.echo(f"{summary} Nothing was saved." if dry_run else summary)
 

@@ -5,7 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 from grader.cli import main
-from grader.course import members
+from grader.course import exports, members
+from grader.errors import InputError
 from tests.support.school import RIGHT, TWO_DRAWS, WRONG_KEY
 
 
@@ -59,6 +60,26 @@ def test_a_regrade_is_a_preview_until_it_is_applied(grader, school):
     assert grader("export", "grades", "--course", "sample").strip().endswith(",5,5")
     grader(*command, "--apply")
     assert grader("export", "grades", "--course", "sample").strip().endswith(",10,10")
+
+
+def test_an_export_that_breaks_off_leaves_the_earlier_file(grader, tmp_path, monkeypatch):
+    def breaking(*_):
+        yield exports.HEADER
+        raise InputError("The database is gone.")
+
+    monkeypatch.setattr(exports, "answers", breaking)
+    file = tmp_path / "answers.csv"
+    file.write_text("earlier")
+    grader("export", "submissions", "-o", file, status=2)
+    assert file.read_text() == "earlier"
+
+
+def test_what_is_not_text_is_spelled_out_or_refused(grader, school, tmp_path):
+    members.edit(school.db, school.instructor, school.enrol().member_id, name="A\x9b2J")
+    (roster := tmp_path / "roster.csv").write_text("login\nsample2\n")
+    assert "A\\x9b2J" in grader("roster", "import", roster, "--course", "sample", "--drop-missing")
+    assert "no course \\udcff" in grader("roster", "links", "--course", "\udcff", status=2)
+    assert "visible" in grader("reset-password", "\udcff", status=2)
 
 
 def test_an_unknown_course_is_named_and_spoils_no_file(grader, tmp_path):
