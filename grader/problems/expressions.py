@@ -81,6 +81,7 @@ class Prose:
         _allow_tables("".join(pieces))
         self.place, self.pieces, self.holes = place, pieces, holes
         self._template: Template | None = None
+        self._fixed: dict[str, str] = {}  # without holes, it is the same in every problem
 
     def values(self, names: Names) -> list[str | Figure]:
         values: list[str | Figure] = []
@@ -108,12 +109,16 @@ class Prose:
 
     def text(self, values: list[str | Figure], seed: int | None) -> Text:
         def render(form: str) -> str:
+            if form in self._fixed:
+                return self._fixed[form]
             with Job(self.place, seed):
                 self._template = self._template or Template(self.pieces)
                 for value in values:
                     spend(len(getattr(value, form, "")) // 8)  # draws a figure, and pays for it
                 rendered = str(getattr(self._template.fill(values), form))
                 spend()
-                return rendered
+            if not self.holes:
+                self._fixed[form] = rendered
+            return rendered
 
         return Text(lambda: render("html"), lambda: render("plain"))

@@ -83,7 +83,9 @@ def _phrase(source: str) -> Text:
     unless a line break comes before it, as in a list of one item."""
     if "\n" in source.rstrip():
         return markdown(source)
-    text = _template(("", source.strip())).fill([""])  # an empty hole, so that no block starts
+    line = source.strip()
+    # An empty hole keeps a block from starting, but would make an opening quote look like a close.
+    text = markdown(line) if line.startswith(("'", '"')) else _template(("", line)).fill([""])
     before, after = " " * source[0].isspace(), " " * source[-1].isspace()
     return Text(lambda: f"{before}{text.inline}{after}", lambda: f"{before}{text}{after}")
 

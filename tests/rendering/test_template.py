@@ -188,6 +188,7 @@ def test_any_text_is_rendered_inert_or_refused(source, value):
 def test_a_page_has_curly_quotes_and_a_terminal_straight_ones():
     text = fill("""Say "@ is *ill*", (c) or `"no"` of $A'$.""", "Sam's dog")
     assert inert(text).text().startswith('Say “Sam’s dog is ill”, (c) or "no" of')
+    assert inert(fill("A @.", "'fair' coin")).text() == "A ‘fair’ coin."
     assert text.plain.startswith("""Say "Sam's dog is ill",""")
 
 

@@ -1,7 +1,6 @@
 """d-separation as students get it wrong, and questions on which that shows."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -31,20 +30,13 @@ METHODS: dict[str, Callable[[list[Path]], bool]] = {
 }
 
 
-@lru_cache(maxsize=16)
-def _paths(edges: Any, nodes: Any, x: Any, y: Any, given: Any) -> list[Path]:
-    """A problem tries every wrong method on the same paths."""
-    return paths(edges, x, y, given, nodes)
-
-
 def d_separated_wrongly(method: str, edges: Any, x: Any, y: Any, given: Any = ()) -> bool:
     """The verdict of a student who follows a wrong method: "observed_collider_blocks",
     "descendant_overlooked", "collider_open" or "one_path" (only the shortest is checked)."""
     if method not in METHODS:
         advice = did_you_mean(method, METHODS) or f"; the methods are {', '.join(METHODS)}"
         raise Fault(f"unknown wrong method{advice}")
-    dag = as_dag(edges)
-    found = _paths(dag.edges, dag.nodes, *(tuple(dag.decode(dag.encode(n))) for n in (x, y, given)))
+    found = paths(edges, x, y, given)
     spend(10 * len(found))
     return not METHODS[method](found)
 
