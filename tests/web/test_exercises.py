@@ -312,3 +312,9 @@ def test_a_courses_exercises_are_private_to_it(school, browse):
         assert rival.get(f"/c/rival/staff/exercises/coin{path}").status == 404
     assert rival.get("/c/rival/staff/new-exercise?from=coin").status == 404
     assert rival.get("/practice/coin").status == 404
+
+
+def test_the_check_notes_a_number_that_the_student_is_never_shown(school, instructor):
+    page = instructor.press(f"{STAFF}/new-exercise", "Open the editor", {"name": "coin"})
+    page = instructor.press(page, "Check", {"source": COIN.replace("{{ heads }}", "p")})
+    assert "Line 3: a key depends on this" in page.text
