@@ -12,8 +12,8 @@ from grader.marking.marks import BadPart
 def exact(number: object) -> Fraction:
     """The value that a computed number stands for, without a float's noise.
 
-    >>> exact(0.1 + 0.2), exact(0.1 + 0.2 - 0.3), exact(1e-20) > 0
-    (Fraction(3, 10), Fraction(0, 1), True)
+    >>> exact(0.1 + 0.2), exact(1e-20) > 0
+    (Fraction(3, 10), True)
     """
     if isinstance(number, Fraction):
         return number
@@ -27,13 +27,7 @@ def exact(number: object) -> Fraction:
         raise BadPart(f"expected a finite number, not {number}")
     if isinstance(number, Decimal):
         return Fraction(number)
-    value = float(number)
-    return Fraction(0 if _is_noise(value) else Decimal(f"{value:.15g}"))
-
-
-def _is_noise(value: float) -> bool:
-    """Floats that should cancel leave a few of their last bits. A tiny value has all 53."""
-    return 1e-21 < abs(value) < 1e-12 and abs(value.as_integer_ratio()[0]) < 32
+    return Fraction(Decimal(f"{float(number):.15g}"))
 
 
 def describe(value: object) -> str:

@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from grader.marking import KINDS
+from tests.problems.specs import evaluate
 
 CASES = [
     (
@@ -63,7 +64,7 @@ CASES = [
     ("probability", 0, "correct", ["0", "0%"]),
     ("probability", 0, "incorrect", ["0.001"]),
     ("probability", 0.5, "correct", ["½"]),
-    ("number", 0.1 + 0.2 - 0.3, "correct", ["0"]),
+    ("number", evaluate("0.1 + 0.2 - 0.3"), "correct", ["0"]),
     ("number", -1.5, "correct", ["−1.5", "-1,5", "-3/2"]),
     ("number", -1.5, "incorrect", ["1.5"]),
     ("number", 1024, "unreadable", ["1,024"]),

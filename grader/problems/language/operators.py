@@ -14,6 +14,16 @@ from grader.quoting import did_you_mean, shorten
 
 Binary = Callable[[Any, Any], Any]
 
+FLOAT_NOISE = 1e-14  # what is left of floats that should cancel, as a share of either
+
+
+def _cancelling(combine: Binary) -> Binary:
+    def apply(a: Any, b: Any) -> Any:
+        result = combine(a, b)
+        return 0 if isinstance(result, float) and abs(result) < FLOAT_NOISE * abs(a) else result
+
+    return apply
+
 
 def _divide(a: Number, b: Number) -> Number:
     return Fraction(a, b) if isinstance(a, int) and isinstance(b, int) else a / b
@@ -53,8 +63,8 @@ def _operator(sign: str, on_numbers: Binary | None, otherwise: Binary | None = N
 
 
 ARITHMETIC: dict[type[ast.AST], Binary] = {
-    ast.Add: _operator("+", operator.add, operator.add),
-    ast.Sub: _operator("-", operator.sub, operator.sub),
+    ast.Add: _operator("+", _cancelling(operator.add), operator.add),
+    ast.Sub: _operator("-", _cancelling(operator.sub), operator.sub),
     ast.Mult: _operator("*", operator.mul, _repeat),
     ast.Div: _operator("/", _divide),
     ast.FloorDiv: _operator("//", operator.floordiv),

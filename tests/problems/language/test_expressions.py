@@ -13,6 +13,10 @@ from tests.problems.specs import evaluate
     ("source", "value"),
     [
         ("0.1 + 0.2", Fraction(3, 10)),
+        ("sqrt(2) ** 2 - 2", 0),
+        ("sum([1e6 * sqrt(2) ** 2, -1e6, -1e6])", 0),
+        ("exp(-40) - exp(-41) > 0", True),
+        ("1 - gaussian_cdf(7) > 0", True),
         ("1 / 3", Fraction(1, 3)),
         ("2 ** -2", Fraction(1, 4)),
         ("1e-400 * 1e400", 1),
