@@ -57,7 +57,7 @@ def _row(row: Element) -> str:
     items = [(child, _write(child)) for child in row]
     text = ""
     for index, (child, item) in enumerate(items):
-        following = items[index + 1][1] if index + 1 < len(items) else ""
+        following = next((later for _, later in items[index + 1 :] if later != " "), "")
         item = _spaced(child, item, text.rstrip(), following)
         if "\n" in item:  # the cases of a definition, one under the other
             item = item.replace("\n", "\n" + " " * len(text.rpartition("\n")[2]))
@@ -74,7 +74,7 @@ def _spaced(child: Element, item: str, before: str, after: str) -> str:
         binary = between and before[-1] not in _RELATIONS | _SIGNS and after not in _RELATIONS
         return f" {item} " if binary else item
     if child.tag == "mo" and item in (",", ";", ":"):
-        return f"{item} "
+        return item if child.get("rspace") == "0" else f"{item} "  # 1{,}024
     if child.tag == "mfrac" and "/" in item and _touches(before, after):
         return f"({item})"
     applies_function = item == "\u2061" and after[:1].isalnum()  # log x, but log(x)

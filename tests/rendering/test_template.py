@@ -149,6 +149,8 @@ def test_what_cannot_break_can_be_scrolled_by_keyboard():
         (r"P(+ \mid \neg D) - P(-)", "P(+ | ¬D) − P(−)"),
         (r"\frac{a + b}{2c}", "(a + b)/(2c)"),
         (r"\frac{1}{2} x", "(1/2) x"),
+        (r"\frac{1}{120}\,(x + y)", "(1/120) (x + y)"),
+        (r"1{,}099{,}511", "1,099,511"),
         (r"{\frac{1}{2}} x", "(1/2) x"),
         (r"\frac{1}{\frac{2}{3}}", "1/(2/3)"),
         (r"\left(\frac{1}{2}\right)^{10}", "(1/2)¹⁰"),
