@@ -32,8 +32,6 @@ params:
 
 require:
   - distinct([prevalence, miss, false_alarm])
-  # Rounding an earlier answer must not lead to a mistake's number.
-  - all([abs(wrong / found - 1) > 0.08 for wrong in [sensitivity, 1 - missed]])
 
 statement: |
   {{ story.setting }} Of these {{ story.many }}, {{ percent(prevalence) }} {{ story.have }}. The

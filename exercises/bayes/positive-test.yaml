@@ -47,9 +47,6 @@ params:
 
 require: # so that each number can be told from the others in an answer
   - distinct([prevalence, false_alarm, 1 - sensitivity])
-  # Rounding an earlier answer must not lead to a mistake's number.
-  - all([abs(wrong / posterior - 1) > 0.05 for wrong in [sensitivity, sensitivity - false_alarm, 1 - false_alarm]])
-  - abs(posterior - 0.5) > 0.02
 
 statement: |
   {{ story.setting }} Of all these {{ story.many }}, {{ percent(prevalence) }} {{ story.are }}.

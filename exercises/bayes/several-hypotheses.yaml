@@ -35,9 +35,6 @@ params:
 require:
   - distinct(joints)
   - priors[asked] != likelihoods[asked] # or two mistakes would look alike
-  # Rounding an earlier answer must not lead to a mistake's number.
-  - all([abs(wrong / posterior - 1) > 0.1 for wrong in [likelihoods[asked], priors[asked]]])
-  - abs(normalize(likelihoods)[asked] / posterior - 1) > 0.06
 
 statement: |
   {{ story.setting }} Each {{ story.source.lower() }} is a hypothesis, $H$. The table gives its

@@ -19,10 +19,6 @@ params:
   at_left: density_at(density, left)
   at_right: density_at(density, right)
 
-require:
-  # Rounding an earlier answer must not lead to a mistake's number.
-  - rising > 0.02 and abs(within - 0.5) > 0.02
-
 statement: |
   $X$ is {{ story.what }}, in {{ story.unit }}. Its density $f$ is a triangle. It rises in a
   straight line from 0 at $x = {{ low }}$ to a peak at $x = {{ peak }}$, and falls in a straight line

@@ -22,8 +22,6 @@ require: # no common factor in the bracket
   - all([a % n or b % n for n in (2, 3, 5)])
   - a != b # or two mistakes would look alike
   - limit / width != alpha + beta * limit
-  # Rounding an earlier answer must not lead to a mistake's number.
-  - all([abs(wrong / chance - 1) > 0.05 for wrong in [limit / width, alpha + beta * limit]])
 
 statement: |
   A speck of dust lands at the point $(X, Y)$ on a rectangular plate. For $0 \le x \le {{ width }}$

@@ -26,8 +26,6 @@ params:
 require: # or two mistakes would look alike
   - (high - low) / end != constant * abs(density_at(curve, high) - density_at(curve, low))
   - end * density_at(curve, end) != sum([density_at(curve, x) for x in range(end + 1)])
-  # Rounding an earlier answer must not lead to a mistake's number.
-  - abs((high - low) / end / chance - 1) > 0.05
 
 statement: |
   $X$ is {{ story.what }}. For $0 \le x \le {{ end }}$ its density is

@@ -18,11 +18,6 @@ params:
   ways: >
     [probability(net, case | dict(E=yes)) for case in cases]
 
-require:
-  # Rounding an earlier answer must not lead to a mistake's number.
-  - abs(priors[cause] / failure - 1) > 0.06
-  - ways[0] > 0.05 * ways[1]
-
 statement: |
   On a satellite, battery failure $(B)$ and solar panel failure $(S)$ are independent, and either can
   cause electrical failure $(E)$. We write $B$ for "$B$ is true" and $\neg B$ for "$B$ is false".

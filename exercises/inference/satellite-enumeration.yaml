@@ -22,11 +22,6 @@ params:
   working: >
     {cause: no} | seen
 
-require:
-  # Rounding an earlier answer must not lead to a mistake's number.
-  - posterior > 0.12 # or the odds would be too near it
-  - all([abs(wrong / posterior - 1) > 0.1 for wrong in [priors[cause], with_failure / priors[cause]]])
-
 statement: |
   On a satellite, battery failure $(B)$ or solar panel failure $(S)$ can cause electrical failure
   $(E)$, which can cause trajectory deviation $(D)$ and communication loss $(C)$. We write $B$ for

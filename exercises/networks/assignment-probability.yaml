@@ -36,8 +36,6 @@ params:
 
 require:
   - 1 <= sum([int(state) for state in world.values()]) <= 3
-  # Rounding an earlier answer must not lead to a mistake's number.
-  - abs(joint / terms[unknown] / partial - 1) > 0.1
 
 statement: |
   This network models {{ story.subject }}. Each variable is true or false.

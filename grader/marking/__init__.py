@@ -9,8 +9,9 @@ A `Kind` is one part's way of answering. Every kind is built alike, with
 ('correct', '15.4% = 0.154')
 
 `mark_parts` marks a whole problem and carries errors from part to part. `Kind.could_pass` tells
-whether a wrong method could be marked correct. `AnyOf` and `Satisfying` are keys with several
-right answers. `join_answer` and `split_answer` go between a form's fields and raw text.
+whether a wrong method could be marked correct, and `rounding_trap` whether a right one could be
+taken for it. `AnyOf` and `Satisfying` are keys with several right answers. `join_answer` and
+`split_answer` go between a form's fields and raw text.
 """
 
 from grader.marking.forms import join_answer, split_answer
@@ -18,7 +19,7 @@ from grader.marking.keys import AnyOf, Satisfying, example
 from grader.marking.kind import Kind
 from grader.marking.kinds import KINDS
 from grader.marking.marks import BadPart, Mark, Unreadable, Verdict
-from grader.marking.parts import Question, mark_parts
+from grader.marking.parts import Question, mark_parts, rounding_trap
 from grader.marking.tolerance import Tolerance
 
 __all__ = [
@@ -35,5 +36,6 @@ __all__ = [
     "example",
     "join_answer",
     "mark_parts",
+    "rounding_trap",
     "split_answer",
 ]

@@ -112,6 +112,10 @@ class Kind(ABC, Generic[Value]):
         """Whether later parts may be worked from this wrong answer."""
         return True
 
+    def roughest(self, key: Value) -> Value:
+        """The key with as few digits as are accepted."""
+        return key
+
     def as_inputs(self, value: Value) -> list[Value]:
         """The ways in which a student may have used their answer in later parts."""
         return [value]

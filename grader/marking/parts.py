@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice, product
+from itertools import chain, islice, product
 from typing import Any
 
 from grader.errors import InputError
@@ -66,6 +66,33 @@ def mark_parts(
     """
     work = _Work(questions, printed)
     return {part: work.mark(part, answers.get(part, "")) for part in questions}
+
+
+def rounding_trap(questions: Mapping[str, Question]) -> tuple[str, str] | None:
+    """A part and its mistake that a student could hit by working on from accepted roundings.
+
+    >>> from grader.marking import KINDS
+    >>> number = KINDS["number"]()
+    >>> questions = {
+    ...     "first": Question(number, lambda _: 1.04),
+    ...     "second": Question(number, lambda parts: 5 * parts["first"], {"five": lambda _: 5}),
+    ... }
+    >>> rounding_trap(questions)
+    ('second', 'five')
+    """
+    work = _Work(questions, ())
+    for part, question in questions.items():
+        kind = question.kind
+        true = example(kind.key(question.key(work.true)))
+        keys = [key for key in _keys(question, work.workings(question)[0]) if key != true]
+        for key, (name, formula) in product(keys, question.mistakes.items()):
+            if not kind.guessable and kind.could_pass(formula(work.true), key):
+                return part, name
+        work.true[part] = true
+        if work.is_used(part):
+            typed = (kind.roughest(example(key)) for key in (true, *keys))
+            work.accepted[part] = dict.fromkeys([*chain(*map(kind.as_inputs, typed)), true])
+    return None
 
 
 class _Work:
@@ -129,15 +156,22 @@ class _Work:
         chosen = islice(product(*ways.values()), MAX_WORKINGS)
         return [self.true | dict(zip(ways, values, strict=True)) for values in chosen]
 
+    def is_used(self, part: str) -> bool:
+        """Whether a later part reads this one, which is the last in `true`."""
+        later = islice(self.questions.values(), len(self.true), None)
+        return any(question.reads(part) for question in later)
+
     def record(self, part: str, key: Any, value: Any, verdict: Verdict, met: Any) -> None:
         """Notes the values at which a part may stand in later ones."""
-        kind = self.questions[part].kind
+        question = self.questions[part]
+        kind = question.kind
         self.true[part] = true = example(key)
-        later = islice(self.questions.values(), len(self.true), None)
-        if not any(question.reads(part) for question in later):
+        if not self.is_used(part):
             return
         ways = kind.as_inputs(value)
-        if met is not None:  # the student may have gone on with all the digits
+        if met is not None:  # the student may have gone on with all the digits of their working
+            worked = map(example, _keys(question, self.workings(question)[0]))
+            ways += [other for other in worked if kind.equal(value, other)]
             ways.append(next((k for k in alternatives(met) if kind.equal(value, k)), value))
         if verdict is Verdict.CORRECT:
             if isinstance(key, AnyOf | Satisfying):  # later parts are about the student's choice

@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from grader.errors import InputError
+from grader.marking import rounding_trap
 from grader.problems.errors import Place, SpecError
 from grader.problems.exercise import Exercise
 from grader.problems.helpers.chance import drawing_with
@@ -69,6 +70,11 @@ def _objection(problem: Problem) -> Place | None:
         for id, mistake in part.spec.mistakes.items():
             if part.could_pass(id) and not part.kind.guessable:
                 return mistake.answer.place
+    parts = problem.exercise.parts
+    if any(part.uses and part.mistakes for part in parts.values()):
+        match rounding_trap(problem.questions()):
+            case part_id, id:
+                return parts[part_id].mistakes[id].answer.place
     return None
 
 

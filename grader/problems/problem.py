@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from markupsafe import escape
 
-from grader.marking import Mark, mark_parts
+from grader.marking import Mark, Question, mark_parts
 from grader.problems.errors import Fault, Place
 from grader.problems.exercise import Exercise
 from grader.problems.expressions import Prose
@@ -124,8 +124,10 @@ class Problem:
     def mark(self, answers: Mapping[str, str]) -> dict[str, Mark]:
         """A mark for every part; one that has no answer is blank. Raises `SpecError`."""
         with self.working():
-            questions = {id: part.question() for id, part in self.parts.items()}
-            return mark_parts(questions, answers, self._printed())
+            return mark_parts(self.questions(), answers, self._printed())
+
+    def questions(self) -> dict[str, Question]:
+        return {id: part.question() for id, part in self.parts.items()}
 
     def _printed(self) -> Iterator[Any]:
         yield from map(value_of, self.numerals)

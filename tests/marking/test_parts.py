@@ -206,3 +206,13 @@ def test_a_later_part_is_about_the_right_answer_that_the_student_chose():
 def test_a_key_needs_one_right_answer(key):
     with pytest.raises(BadPart):
         KINDS["set"](DAG).key(key)
+
+
+def test_a_student_may_round_one_step_and_keep_the_digits_of_the_next():
+    questions = {
+        "a": Question(NUMBER, lambda _: Fraction("1.04")),
+        "b": Question(NUMBER, lambda parts: 50 + parts["a"] / 3, uses=["a"]),
+        "c": Question(NUMBER, lambda parts: parts["b"] - 50, uses=["b"]),
+    }
+    assert verdicts(questions, "1.0", "50", "0.3333") == "correct correct correct"
+    assert verdicts(questions, "1.04", "50", "0.3333") == "correct correct imprecise"

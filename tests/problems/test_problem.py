@@ -21,8 +21,8 @@ def second(part):
     return "b:\n    ask: And?\n    " + part.replace("\n", "\n    ")
 
 
-def with_second(first, part, **fields):
-    return draw(parse_exercise(spec(part=first, **fields) + "  " + second(part), "sample"), 0)
+def with_second(first, part, seed=0, **fields):
+    return draw(parse_exercise(spec(part=first, **fields) + "  " + second(part), "sample"), seed)
 
 
 def test_a_problem_is_the_same_in_every_process():
@@ -70,6 +70,13 @@ def test_no_problem_is_issued_on_which_a_mistake_could_pass():
     part = PART + "\nmistakes:\n  m: {answer: 1 - p}"
     params = "p: pick([0.5, 0.501, 0.3])"
     assert {problem(seed, params=params, part=part).params["p"] for seed in range(20)} == {0.3}
+
+
+def test_nor_one_on_which_an_accepted_rounding_leads_to_a_mistake():
+    first = "kind: number\nanswer: p"
+    later = "kind: number\nanswer: 5 * a\nmistakes:\n  m: {answer: 5}"
+    drawn = [with_second(first, later, params="p: pick([1.04, 1.24])", seed=n) for n in range(20)]
+    assert {each.params["p"] for each in drawn} == {1.24}
 
 
 def test_a_mistake_applies_only_when_it_says():

@@ -23,8 +23,14 @@ def import_roster(instructor, text):
 
 
 def test_times_are_typed_and_shown_in_the_courses_zone(school, instructor):
-    fields = {"title": "Week 1", "due_at": "2027-07-01T23:59", "exercises": ["cpt-size", "marginals"]}
-    page = instructor.press(f"{STAFF}/assignments/new", "Save", fields | {"points-marginals": "2,5"})
+    fields = {
+        "title": "Week 1",
+        "due_at": "2027-07-01T23:59",
+        "exercises": ["cpt-size", "marginals"],
+    }
+    page = instructor.press(
+        f"{STAFF}/assignments/new", "Save", fields | {"points-marginals": "2,5"}
+    )
     assert "Thu 01 Jul 2027, 23:59 EDT 2 12.5" in page.text
     (before,) = assignments.of_course(school.db, school.course)
     assert before.rules.due_at.isoformat() == "2027-07-02T03:59:00+00:00"
@@ -61,7 +67,9 @@ def test_a_roster_is_previewed_imported_and_given_links(instructor, browse):
     assert "sample1" not in instructor.get(f"{STAFF}/people").text
     people = instructor.press(preview, "Import")
     assert "Not activated" in people.text
-    _, (name, _, _, link) = csv.reader(instructor.press(people, "activation links").html.splitlines())
+    _, (name, _, _, link) = csv.reader(
+        instructor.press(people, "activation links").html.splitlines()
+    )
     assert name == "'=1+1 <b>Sample</b>"
     assert "Course sample" in browse().press(link, "Create", {"password": "x" * 10}).text
 
@@ -110,7 +118,10 @@ def test_an_extension_from_the_students_page(school, instructor):
     person = f"{STAFF}/people/{student.member_id}"
     refused = instructor.press(person, "Save the extension", {"due_at": "2001-01-01T00:00"})
     assert "must end after" in refused.text
-    assert "(extended)" in instructor.press(refused, "Save the extension", {"due_at": "", "days": "2"}).text
+    assert (
+        "(extended)"
+        in instructor.press(refused, "Save the extension", {"due_at": "", "days": "2"}).text
+    )
     assert "Sample student1 Due" in instructor.get(f"{STAFF}/assignments/{item.assignment_id}").text
 
 
@@ -127,7 +138,9 @@ def test_every_export_format_downloads_with_the_score_in_it(school, instructor):
 
 
 def test_an_instructor_cannot_demote_themselves(school, instructor):
-    page = instructor.press(f"{STAFF}/people/{school.instructor.member_id}/edit", "Save", {"role": "student"})
+    page = instructor.press(
+        f"{STAFF}/people/{school.instructor.member_id}/edit", "Save", {"role": "student"}
+    )
     assert "another instructor" in page.text
 
 

@@ -62,6 +62,9 @@ class Distribution(Named[Cells]):
     def equal(self, value: Cells, key: Cells) -> bool:
         return all(map(self.cell.equal, value, key))
 
+    def roughest(self, key: Cells) -> Cells:
+        return tuple(map(self.cell.roughest, key))
+
     def overlap(self, one: Cells, other: Cells) -> bool:
         return all(map(self.cell.overlap, one, other))
 

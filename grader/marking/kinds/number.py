@@ -7,7 +7,7 @@ from typing import Any
 from grader.marking.decimals import digits, exact, rounded
 from grader.marking.kind import Kind
 from grader.marking.reading.numbers import read_number
-from grader.marking.tolerance import is_rounding, is_within
+from grader.marking.tolerance import MAX_DIGITS, is_rounding, is_within
 
 MODEL_DIGITS = 4
 NEAR = 20  # one part in this many, 5%, is a matter of digits and not of method
@@ -61,6 +61,10 @@ class Number(Kind[Fraction]):
 
     def is_rounded(self, value: Fraction, key: Fraction) -> bool:
         return self.tolerance.digits is not None and is_rounding(value, key, self.tolerance.digits)
+
+    def roughest(self, key: Fraction) -> Fraction:
+        roundings = (Fraction(rounded(key, significant)) for significant in range(1, MAX_DIGITS))
+        return next((value for value in roundings if self.equal(value, key)), key)
 
     def overlap(self, one: Fraction, other: Fraction) -> bool:
         tolerance = self.tolerance
