@@ -4,6 +4,7 @@ Every answer comes through here, so the comparisons cross-multiply whole numbers
 fractions would cost several times as much.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -62,6 +63,20 @@ class Tolerance:
             return True
         top, bottom = self.absolute.as_integer_ratio()
         return gap * bottom <= top * v_under * k_under
+
+    def are_apart(self, one: Fraction, other: Fraction) -> bool:
+        """A quick proof that no value matches both of two keys. False proves nothing."""
+        try:
+            a, b = float(one), float(other)
+            return abs(a - b) > self._reach(abs(a)) + self._reach(abs(b))
+        except OverflowError:
+            return False
+
+    def _reach(self, size: float) -> float:
+        """How far a match can lie from a key of this size, with room for the error of floats."""
+        size = size * (1 + 1e-9) + 1e-300
+        rounding = 5 * 10.0 ** (math.floor(math.log10(size)) - self.digits) if self.digits else 0
+        return max(float(self.relative) * size, float(self.absolute), rounding) + 1e-9 * size
 
     def margin(self, key: Fraction, scale: int) -> Fraction:
         return max(self.relative * Fraction(scale, key.denominator), self.absolute)

@@ -68,6 +68,10 @@ def test_a_mistake_could_pass_exactly_when_some_answer_matches_both(key, thousan
 @pytest.mark.parametrize(
     ("kind", "mistake", "key", "expected"),
     [
+        (NUMBER, Fraction(99), Fraction(101), True),  # 99.99 is just within 1% of both
+        (NUMBER, Fraction(101, 10**400), Fraction(102, 10**400), True),
+        (NUMBER, Fraction(101 * 10**400), Fraction(102 * 10**400), True),
+        (NUMBER, Fraction(1, 10**400), Fraction(2, 10**400), False),
         (PROBABILITY, 0.1451, 0.1549, True),  # both round to 0.15
         (PROBABILITY, 0.99, 0.999, False),
         (PROBABILITY, 1.2, 1, False),

@@ -66,12 +66,17 @@ class Number(Kind[Fraction]):
         roundings = (Fraction(rounded(key, significant)) for significant in range(1, MAX_DIGITS))
         return next((value for value in roundings if self.equal(value, key)), key)
 
+    def could_pass(self, mistake: Any, key: Any) -> bool:
+        """Drawing asks this of every mistake, and most are nowhere near."""
+        are_plain = type(mistake) is type(key) is Fraction
+        if are_plain and self.tolerance.are_apart(mistake, key):
+            return False
+        return super().could_pass(mistake, key)
+
     def overlap(self, one: Fraction, other: Fraction) -> bool:
         tolerance = self.tolerance
-        if not (tolerance.absolute or tolerance.digits == 1 or tolerance.relative * 10 > 1):
-            small, large = sorted((one, other), key=abs)
-            if not is_within(small, large, 5):  # neither reaches more than a tenth away
-                return False
+        if tolerance.are_apart(one, other):
+            return False
         margins = {key: tolerance.margin(key, self.scale(key)) for key in (one, other)}
         return abs(one - other) <= margins[one] + margins[other] or any(
             self.equal(value, one) and self.equal(value, other)
