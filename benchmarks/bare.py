@@ -27,6 +27,7 @@ def create_app(data: Path) -> Flask:
         db.execute(insert(pages), {"text": "A problem"})
         engine = open_engine(db.engine.url)
     app = Flask(__name__)
+    app.extensions["engine"] = engine
 
     @app.route("/<path:path>", methods=["GET", "POST"])
     def problem(path: str) -> ResponseReturnValue:

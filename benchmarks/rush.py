@@ -55,6 +55,7 @@ def bare_app(data: Path) -> Iterator[int]:
 
 
 def share(work: str, ours: Tally, bare: Tally, at_least: float) -> Row:
+    assert not bare.errors, "the baseline failed, so there is nothing to compare with"
     ratio = ours.rate / bare.rate
     shown = f"{ours.rate:.0f}/s, {ours.errors} errors", f"bare app {bare.rate:.0f}/s"
     return Row(work, *shown, ratio, f"at least {at_least}×", ratio >= at_least and not ours.errors)
