@@ -66,6 +66,8 @@ def non_negative(value: object, name: str) -> Number:
 
 
 def whole(value: object, name: str, least: int = 0) -> int:
+    if type(value) is int and least <= value <= LARGEST:
+        return value
     checked = number(value, name)
     if checked < least or checked != int(checked):
         raise InvalidParameter(f"{name} must be a whole number from {least} up, not {show(value)}")

@@ -102,6 +102,7 @@ class ExactInference(Inference):
     def __init__(self, dag: DAG, nodes: Sequence[Node]) -> None:
         super().__init__(dag, nodes)
         self.states = {node.name: node.states for node in nodes}
+        self.factors: dict[int, Factor] = {}  # built when a query first needs them
 
     def max_multiplications(self, tables: Sequence[int]) -> int:
         return affordable([self.nodes[v] for v in tables])
@@ -110,7 +111,9 @@ class ExactInference(Inference):
         self, steps: list[Step], tables: Sequence[int], given: int, seen: Seen
     ) -> list[Number]:
         evidence = {self.nodes[v].name: self.nodes[v].states[k] for v, k in seen.items()}
-        factors = [as_factor(self.nodes[v], self.states).condition(evidence) for v in tables]
+        for v in set(tables) - self.factors.keys():
+            self.factors[v] = as_factor(self.nodes[v], self.states)
+        factors = [self.factors[v].condition(evidence) for v in tables]
         return eliminate(factors, steps, self._sum_product).values
 
     def _sum_product(self, factors: list[Factor], scope: int, keep: int) -> Factor:

@@ -4,6 +4,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -164,6 +165,7 @@ class _Plot:
     top: float
     peaks: list[float]
 
+    @cached_property
     def lines(self) -> list[list[Point]]:
         low, high = self.low, self.high
         even = (low + (high - low) * step / SAMPLES for step in range(SAMPLES))
@@ -184,7 +186,7 @@ class _Plot:
         return [x for x in wanted if x is not None and self.low <= x <= self.high]
 
     def html(self) -> str:
-        lines = self.lines()
+        lines = self.lines
         peak = max(self.top, *map(_peak, lines))
         heights = ZERO_TO_ONE if 0.8 < peak <= 1 else levels(peak)
         axes = Axes(self.low, self.high, heights if self.y_ticks else [0, peak or 1], self.y_ticks)
@@ -254,7 +256,7 @@ class _Plot:
 
     def plain(self) -> str:
         """On its side: a row for each of some x's, with a bar as long as the curve is high."""
-        lines = self.lines()
+        lines = self.lines
         peak = max(map(_peak, lines)) or 1
         rows = [[self.x_label, *(each for name in self.curves for each in (name, "")), ""]]
         for x in sorted({float(f"{x:.12g}") for x in self.landmarks(steps=16)}):

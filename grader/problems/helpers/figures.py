@@ -15,6 +15,7 @@ from grader.problems.language.operators import entry
 from grader.problems.language.values import Number, describe
 from grader.problems.language.writing import rounded_to
 from grader.rendering import Figure
+from reference.polynomials import evaluate
 
 
 def _watched(table: Callable[..., Figure]) -> Callable[..., Figure]:
@@ -119,7 +120,7 @@ def corners(curve: Any) -> list[tuple[Number, Number]]:
         steps = 1 if len(coefficients) <= 2 else 40
         for x in (low + (high - low) * Fraction(n, steps) for n in range(steps + 1)):
             spend(10)
-            points.append((x, reference.density_at([(low, high, coefficients)], x)))
+            points.append((x, evaluate(coefficients, x)))
     return list(dict.fromkeys(points))  # pieces that meet share a corner
 
 
