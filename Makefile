@@ -34,9 +34,11 @@ $(BIN)/python:
 
 .venv/.run: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable .
+	$(BIN)/python -m compileall -q grader reference
 	touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.[dev]'
+	$(BIN)/python -m compileall -q grader reference
 	if command -v npm >/dev/null; then npm install --silent --no-save --prefix .venv $(AXE); fi
 	touch $@ .venv/.run

@@ -2,6 +2,7 @@
 
 import os
 import platform
+from compileall import compile_dir
 from importlib import import_module
 
 import click
@@ -16,6 +17,8 @@ def main(sections: tuple[str, ...]) -> None:
     """Measure each piece of work beside its baseline."""
     for name in [name for name in os.environ if name.startswith("GRADER_")]:
         del os.environ[name]  # never touch a real installation
+    for package in ("grader", "reference"):  # as installing does, and has done for the baselines
+        compile_dir(package, quiet=1)
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
     print("| work | ours | baseline | ratio | goal | |\n|---|---|---|---|---|---|")
     for section in sections or SECTIONS:
