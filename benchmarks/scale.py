@@ -1,5 +1,6 @@
 """5,000 students and a million submissions, beside a tenth of that. On SQLite."""
 
+import gc
 import random
 import time
 from collections.abc import Callable, Iterator
@@ -106,6 +107,7 @@ def reader(path: str) -> Callable[[Site, int], None]:
 def rows() -> Iterator[Row]:
     with TemporaryDirectory() as folder:
         sites = {"large": Site(Path(folder, "a"), 5000), "small": Site(Path(folder, "b"), 500)}
+        gc.freeze()  # as the server does, or the collector would walk the peers' libraries too
         for work, path in PAGES.items():
             yield compare(work, reader(path), sites, 9, 11)
         for work, path in OWN_PAGES.items():

@@ -7,6 +7,7 @@ an answer to it has full marks, which a carried error has too.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 from statistics import correlation, fmean
 from typing import Any
@@ -155,11 +156,11 @@ class PartFigures:
     def tried(self) -> int:
         return len(self.efforts)
 
-    @property
+    @cached_property
     def first_try(self) -> int:
         return sum(effort.first_try for effort in self.efforts.values())
 
-    @property
+    @cached_property
     def needed(self) -> list[int]:
         """The attempts that each student who solved it took."""
         return [max(1, effort.attempts) for effort in self.efforts.values() if effort.solved]
@@ -170,9 +171,9 @@ class PartFigures:
 
     @property
     def mean_attempts(self) -> float | None:
-        return fmean(needed) if (needed := self.needed) else None
+        return fmean(self.needed) if self.needed else None
 
-    @property
+    @cached_property
     def mistakes(self) -> list[tuple[str, int]]:
         """How many students have made each named mistake, commonest first."""
         made = Counter(mistake for e in self.efforts.values() for mistake in e.mistakes)
