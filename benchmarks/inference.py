@@ -20,6 +20,7 @@ with warnings.catch_warnings(action="ignore"):  # pgmpy warns about its own impo
     from pgmpy.inference import VariableElimination
 
 POSTERIOR_GOALS = {"asia": 4, "survey": 2, "sachs": 2, "alarm": 2, "hepar2": 2, "win95pts": 2}
+LARGE = ("pathfinder", "barley", "munin", "water")
 ENGINES = (pyagrum.LazyPropagation, pyagrum.VariableElimination, pyagrum.ShaferShenoyInference)
 MOST_EVIDENCE = 5
 
@@ -32,6 +33,8 @@ def rows() -> Iterator[Row]:
     rng = random.Random()
     for name, goal in POSTERIOR_GOALS.items():
         yield from posterior_rows(name, goal, rng)
+    for name in LARGE:
+        yield next(posterior_rows(name, 2, rng))  # beside pyAgrum alone
     yield build_row(rng)
     for size in (10, 100):
         yield from separation_rows(size, rng)
