@@ -124,3 +124,4 @@ def rows() -> Iterator[Row]:
         yield compare("Export grades", reader(f"{STAFF}/export/grades"), sites, 3, 11)
         yield compare("Export every answer", reader(f"{STAFF}/export/submissions"), sites, 1, 11)
         yield compare("Preview and apply a regrade", Site.regrade, sites, 1, 11)
+    gc.unfreeze()  # so that these sites do not stay for the next section

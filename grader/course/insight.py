@@ -7,7 +7,6 @@ an answer to it has full marks, which a carried error has too.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import groupby
 from statistics import correlation, fmean
 from typing import Any
@@ -19,6 +18,7 @@ from grader.course.assignments import Assignment
 from grader.course.courses import Course
 from grader.course.schema import Record, problems, standings
 from grader.course.terms import Rules
+from grader.lazy import lazy
 
 STUCK_AFTER = 3  # attempts at one part
 SUSPECT_SHARE, SUSPECT_STUDENTS = 0.2, 5
@@ -156,11 +156,11 @@ class PartFigures:
     def tried(self) -> int:
         return len(self.efforts)
 
-    @cached_property
+    @lazy
     def first_try(self) -> int:
         return sum(effort.first_try for effort in self.efforts.values())
 
-    @cached_property
+    @lazy
     def needed(self) -> list[int]:
         """The attempts that each student who solved it took."""
         return [max(1, effort.attempts) for effort in self.efforts.values() if effort.solved]
@@ -173,7 +173,7 @@ class PartFigures:
     def mean_attempts(self) -> float | None:
         return fmean(self.needed) if self.needed else None
 
-    @cached_property
+    @lazy
     def mistakes(self) -> list[tuple[str, int]]:
         """How many students have made each named mistake, commonest first."""
         made = Counter(mistake for e in self.efforts.values() for mistake in e.mistakes)

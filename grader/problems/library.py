@@ -7,10 +7,10 @@ from pathlib import Path
 
 import exercises
 from grader.errors import InputError
+from grader.lazy import lazy
 from grader.problems.document import MAX_CHARACTERS
 from grader.problems.errors import SpecError
 from grader.problems.exercise import Exercise
-from grader.problems.lazy import lazy
 from grader.problems.loading import parse_exercise
 from grader.problems.schema import TOPICS
 from grader.quoting import did_you_mean, shorten

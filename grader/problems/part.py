@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from grader.lazy import lazy
 from grader.marking import AnyOf, BadPart, Kind, Question, Satisfying, example
 from grader.problems.errors import Fault, SpecError
 from grader.problems.exercise import Mistake, PartSpec
@@ -11,7 +12,6 @@ from grader.problems.expressions import Expression, Prose
 from grader.problems.language.scopes import Names, Overlay
 from grader.problems.language.values import Set, admit, describe
 from grader.problems.language.writing import write
-from grader.problems.lazy import lazy
 from grader.problems.schema import MAX_LISTED
 from grader.quoting import did_you_mean, shorten
 from grader.rendering import Text

@@ -8,13 +8,13 @@ from urllib.parse import urlencode
 
 from markupsafe import escape
 
+from grader.lazy import lazy
 from grader.marking import Mark, Question, mark_parts
 from grader.problems.errors import Fault, Place
 from grader.problems.exercise import Exercise
 from grader.problems.expressions import Prose
 from grader.problems.language.budget import Job
 from grader.problems.language.writing import write
-from grader.problems.lazy import lazy
 from grader.problems.part import Part
 from grader.problems.printed import numerals_in, value_of
 from grader.problems.storage import Unstorable, as_json, encode

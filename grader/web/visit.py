@@ -4,7 +4,6 @@ import logging
 import time
 from contextvars import ContextVar
 from datetime import timedelta
-from functools import cached_property
 from secrets import token_hex
 from typing import Any
 from urllib.parse import quote
@@ -15,6 +14,7 @@ from sqlalchemy import Connection, Engine
 from grader.course import clock, sign_ins
 from grader.course.accounts import Account
 from grader.course.courses import Seat
+from grader.lazy import lazy
 from grader.web.settings import Settings
 
 log = logging.getLogger("grader.requests")
@@ -53,7 +53,7 @@ class Visit:
             if not self.signed_in:
                 del session["token"]
 
-    @cached_property
+    @lazy
     def db(self) -> Connection:
         return self.engine.connect()
 
