@@ -24,6 +24,8 @@ params:
   is_z: event(dict(Z=story.states[2][0]))
   seen: f"Y = {story.states[1][y]} and Z = {story.states[2][0]}"
   never: event(dict(Y=story.states[1][0], Z=story.states[2][1]))
+  terms: >
+    [f"P({is_x} | {never})", f"P({never} | {is_x})", f"P({is_x}, {never})"]
   agreeing: >
     table_slice(joint, {1: y, 2: 0})
   column: >
@@ -95,16 +97,13 @@ parts:
   undefined:
     ask: Which of these is undefined?
     kind: choice
-    options:
-      given_never: P({{ is_x }} | {{ never }})
-      never_given: P({{ never }} | {{ is_x }})
-      never_with: P({{ is_x }}, {{ never }})
-    answer: given_never
+    options: terms
+    answer: terms[0]
     hints:
       - Write each as a sum of cells, or as one sum divided by another.
     mistakes:
       zero_taken_as_undefined:
-        answer: any_of([never_given, never_with])
+        answer: any_of(terms[1:])
         say: This looks as if 0 was taken to be undefined. An impossible event has a probability.
 
 solution: |

@@ -15,7 +15,8 @@ from grader.course.schema import Record, items, problems, standings, versions
 from grader.course.throttle import Rate
 from grader.course.versions import exercise_of
 from grader.course.work import Work, load
-from grader.problems import SpecError, draw
+from grader.problems import SpecError
+from grader.problems.practice import draw_graded
 
 SEED_BITS = 63
 SEEDS_TO_TRY = 5
@@ -74,9 +75,8 @@ def _issue(db: Connection, work: Work, version: Record, number: int) -> None:
 def _draw(db: Connection, seat: Seat, version: Record) -> dict[str, object]:
     """A seed on which the spec fails is the instructor's to see; the student gets another."""
     for _ in range(SEEDS_TO_TRY):
-        seed = randbits(SEED_BITS)
         try:
-            problem = draw(exercise_of(version), seed)
+            seed, problem = draw_graded(exercise_of(version), lambda: randbits(SEED_BITS))
             return {"seed": seed, "sheet": problem.sheet(), "stored": problem.stored}
         except SpecError as fault:
             audit.record_fault(db, seat.course.id, fault)

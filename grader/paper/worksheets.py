@@ -10,7 +10,8 @@ from markupsafe import Markup
 
 from grader.paper.issued import FILE_NAME, Issued
 from grader.paper.text import file_stems
-from grader.problems import Exercise, Problem, draw
+from grader.problems import Exercise, Problem
+from grader.problems.practice import draw_graded
 from grader.spreadsheets import Person, csv_lines, xlsx_bytes
 
 SHEETS_FOLDER = "sheets"
@@ -35,8 +36,7 @@ def draw_sheets(students: Iterable[Person], exercises: Sequence[Exercise]) -> It
 def _fresh(exercise: Exercise, seen: set[str]) -> tuple[int, Problem]:
     """A problem that no classmate has, as long as the exercise has enough of them."""
     for _ in range(TRIES_FOR_NEW_NUMBERS):
-        seed = secrets.choice(SEEDS)
-        problem = draw(exercise, seed)
+        seed, problem = draw_graded(exercise, lambda: secrets.choice(SEEDS))
         if problem.statement.html not in seen:
             break
     seen.add(problem.statement.html)

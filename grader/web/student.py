@@ -9,12 +9,12 @@ from grader.course import assignments, audit, issuing, submissions
 from grader.course import overview as overviews
 from grader.course.errors import NotFoundError
 from grader.course.previews import Solution, answers_in, solve
-from grader.course.versions import BUILT_INS
 from grader.course.work import Work
 from grader.problems import SpecError
 from grader.web import sheets
 from grader.web.access import Rule, allow
 from grader.web.pages import go, page, whole_number
+from grader.web.practice import offers
 from grader.web.visit import Visit
 
 blueprint = Blueprint("student", __name__, url_prefix="/c/<course>")
@@ -28,7 +28,7 @@ HISTORY_PAGE = 50
 def overview(visit: Visit) -> ResponseReturnValue:
     mine = overviews.of_student(visit.db, visit.seat)
     mastery = overviews.mastery(visit.db, visit.seat, mine, visit.at)
-    return page("overview.html", overview=mine, mastery=mastery, built_ins=BUILT_INS)
+    return page("overview.html", overview=mine, mastery=mastery, in_practice=offers)
 
 
 @blueprint.get("/assignments/<id:assignment_id>")

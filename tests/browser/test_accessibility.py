@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from grader.problems import Library
+from grader.problems.practice import is_in_practice
 from tests.support.clicking import PHONE, fill, press, sign_in
 
 AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
@@ -50,7 +51,7 @@ def test_every_page(tour, tab_of):
 
 def test_every_exercise_with_its_solution(tab_of):
     tab, found = tab_of(None), []
-    for exercise in Library():
+    for exercise in filter(is_in_practice, Library()):
         assert tab.goto(f"/practice/{exercise.id}?seed=1&show-solution").status == 200
         found += violations(tab)
     assert found == []
