@@ -17,6 +17,7 @@ from grader.problems import Library, Part, Problem, draw
 HELP = "Type an answer, ? for a hint, nothing to skip a part, or quit."
 VERDICTS = {
     Verdict.UNREADABLE: ("Could not read that.", "yellow"),
+    Verdict.PENDING: ("Only a person can mark this.", "yellow"),
     Verdict.CORRECT: ("Correct.", "green"),
     Verdict.CARRIED: ("Carried forward.", "green"),
     Verdict.IMPRECISE: ("Imprecise.", "yellow"),
@@ -79,7 +80,7 @@ def _ask(problem: Problem, part: Part, answers: dict[str, str]) -> None:
             echo(indent(str(next(hints, "There are no more hints.")), "  "))
             continue
         answers[part.id] = typed
-        mark = problem.mark(answers)[part.id]
+        mark = problem.mark_fully(answers)[part.id]
         echo(indent(_feedback(part, mark), "  "))
         if mark.score == 1 or (part.kind.guessable and mark.verdict is Verdict.INCORRECT):
             return
@@ -96,7 +97,7 @@ def _feedback(part: Part, mark: Mark) -> str:
 
 
 def _explain(problem: Problem, answers: dict[str, str]) -> None:
-    marks, parts = problem.mark(answers), problem.parts.values()
+    marks, parts = problem.mark_fully(answers), problem.parts.values()
     score = sum(marks[part.id].score * part.weight for part in parts)
     echo(f"\nScore: {float(score):.3g} of {sum(part.weight for part in parts)}")
     for part in parts:

@@ -1,7 +1,7 @@
 """Reads what a student typed and judges it. Pure functions: no files, clock or randomness.
 
 A `Kind` is one part's way of answering. Every kind is built alike, with
-`KINDS[name](options, tolerance)`, and `Kind.mark` marks an answer on its own:
+`KINDS[name](options, tolerance, **fields)`, and `Kind.mark` marks an answer on its own:
 
 >>> from fractions import Fraction
 >>> mark = KINDS["probability"]().mark("15,4 %", Fraction(2, 13))
@@ -14,11 +14,13 @@ taken for it. `AnyOf` and `Satisfying` are keys with several right answers. `joi
 `split_answer` go between a form's fields and raw text.
 """
 
+from grader.marking.fields import Field, Syntax
 from grader.marking.forms import join_answer, split_answer
 from grader.marking.keys import AnyOf, Satisfying, example
 from grader.marking.kind import Kind
 from grader.marking.kinds import KINDS
-from grader.marking.marks import BadPart, Mark, Unreadable, Verdict
+from grader.marking.labels import Labels
+from grader.marking.marks import BadPart, Mark, Marker, Unreadable, Verdict
 from grader.marking.parts import Question, mark_parts, rounding_trap
 from grader.marking.tolerance import Tolerance
 
@@ -26,10 +28,14 @@ __all__ = [
     "KINDS",
     "AnyOf",
     "BadPart",
+    "Field",
     "Kind",
+    "Labels",
     "Mark",
+    "Marker",
     "Question",
     "Satisfying",
+    "Syntax",
     "Tolerance",
     "Unreadable",
     "Verdict",

@@ -1,6 +1,7 @@
 """Between the fields of a web form and the raw text of an answer."""
 
-from grader.marking.reading.text import is_blank, split_outside_brackets
+from grader.marking.kinds import KINDS
+from grader.marking.reading.text import is_blank
 
 
 def join_answer(kind_name: str, values: list[str]) -> str:
@@ -11,9 +12,7 @@ def join_answer(kind_name: str, values: list[str]) -> str:
     """
     if len(values) == 1:
         return values[0]
-    if all(map(is_blank, values)):
-        return ""
-    return (", " if kind_name == "set" else "; ").join(values)
+    return "" if all(map(is_blank, values)) else KINDS[kind_name].join(values)
 
 
 def split_answer(kind_name: str, text: str) -> list[str]:
@@ -22,10 +21,4 @@ def split_answer(kind_name: str, text: str) -> list[str]:
     >>> split_answer("distribution", "0,2; 0,8"), split_answer("number", "1,5")
     (['0,2', '0,8'], ['1,5'])
     """
-    if not text:
-        return []
-    if kind_name == "set":  # a name may hold a comma in brackets
-        return split_outside_brackets(",", text)
-    if kind_name == "distribution":  # a cell may hold a bracket that is not closed
-        return [cell.strip() for cell in text.split(";")]
-    return [text]
+    return KINDS[kind_name].split(text) if text else []

@@ -2,12 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Iterator, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from typing import Any, ClassVar, Generic, TypeVar
 
+from grader.marking.fields import Field, Syntax
 from grader.marking.keys import AnyOf, Satisfying, alternatives, converted, example
-from grader.marking.marks import BadPart, Mark, Unreadable, Verdict
+from grader.marking.labels import Labels
+from grader.marking.marks import BadPart, Mark, Marker, Unreadable, Verdict
 from grader.marking.reading.text import MAX_LENGTH, is_blank, is_too_long
 from grader.marking.tolerance import Tolerance
 
@@ -20,7 +23,8 @@ class Kind(ABC, Generic[Value]):
 
     `options` are the labels of a choice (in the order shown), the outcomes of a distribution, or
     the names in a set, ordering, graph or factorization. `tolerance` is for a probability, number
-    or distribution. A kind that has no use for one of them raises `BadPart`.
+    or distribution. A kind that has no use for one of them raises `BadPart`. The values of a
+    kind's own `fields` follow, as keyword arguments.
 
     Keys and answers that have been read are the same plain values:
 
@@ -39,9 +43,22 @@ class Kind(ABC, Generic[Value]):
     """
 
     name: ClassVar[str]
+    marked_by: ClassVar[Marker] = Marker.AT_ONCE
     guessable: ClassVar[bool] = False
-    has_options: ClassVar[bool] = False
+    max_length: ClassVar[int] = MAX_LENGTH  # of an answer, in characters
+
+    # What a spec may say about a part of this kind.
+    answer_syntax: ClassVar[Syntax] = Syntax.EXPRESSION  # of the key and of each mistake
+    fields: ClassVar[Mapping[str, Field]] = {}
     has_tolerance: ClassVar[bool] = False
+    has_options: ClassVar[bool] = False
+    options_field: ClassVar[str | None] = "names"  # None if they can be taken from the key
+    shuffles: ClassVar[bool] = False  # whether each problem has its own order of options
+
+    # What a spreadsheet can do to an answer.
+    is_numeric: ClassVar[bool] = False  # 2/13 may have become a date
+    needs_every_digit: ClassVar[bool] = False  # 1.27E+30 has lost some
+    takes_decimals: ClassVar[bool] = False  # 1,024 may have a decimal comma
 
     def __init__(self, options: Iterable[object] = (), tolerance: Tolerance | None = None) -> None:
         self.options = [str(option) for option in options]
@@ -60,7 +77,7 @@ class Kind(ABC, Generic[Value]):
     @property
     @abstractmethod
     def rule(self) -> str:
-        """One plain sentence for under the box: what to type, and the precision in force."""
+        """A few words for under the box: what to type, and how precisely."""
 
     @abstractmethod
     def convert(self, value: Any) -> Value:
@@ -74,7 +91,60 @@ class Kind(ABC, Generic[Value]):
     def spell(self, value: Value) -> str:
         """A value as a student would type it."""
 
-    # What a kind may refine.
+    # How a kind is shown. Its template in grader/web/templates/kinds has the page and paper forms.
+
+    @property
+    def details(self) -> str:
+        """The rest of the rule, for a student who asks."""
+        return ""
+
+    @property
+    def listing(self) -> list[str]:
+        """The lines that follow the question in a terminal."""
+        return [f"Names: {', '.join(self.options)}"] if self.options else []
+
+    def widget(self) -> dict[str, Any]:
+        """What the template needs besides the question, as JSON. It must not reveal the key."""
+        return {}
+
+    def tex(self, value: Value) -> str:
+        """How an answer was read, as TeX, if that is clearer than text."""
+        return ""
+
+    @classmethod
+    def join(cls, values: list[str]) -> str:
+        """The text of an answer that came in several fields of a form."""
+        return "; ".join(values)
+
+    @classmethod
+    def split(cls, text: str) -> list[str]:
+        """The reverse of `join`."""
+        return [text]
+
+    # Between a spec's values and this kind's. `computed` is the key as the spec gave it.
+
+    @classmethod
+    def fill_hole(cls, written: str) -> str:
+        """What a {{ hole }} puts into a key or a mistake that is given as text."""
+        return written
+
+    def from_spec(self, value: Any, labels: Labels) -> Any:
+        """One answer that a spec computed, ready for `convert`."""
+        return value
+
+    def to_spec(self, value: Value, computed: Any, labels: Labels) -> Any:
+        """What an answer stands for in the expressions of later parts."""
+        return value if self.answer_syntax is Syntax.EXPRESSION else self.spell(value)
+
+    def key_to_spec(self, key: Value, computed: Any, labels: Labels) -> Any:
+        """What the key stands for in expressions. A float stays one, since it is not exact."""
+        return computed if isinstance(computed, float) else self.to_spec(key, computed, labels)
+
+    # How a kind is marked, where it differs from the usual.
+
+    def mark_slowly(self, text: str, key: Any, mistakes: Mapping[str, Any], seed: int) -> Mark:
+        """The mark that replaces a pending one, if `marked_by` is a job. `seed` picks the cases."""
+        raise NotImplementedError
 
     @property
     def advice(self) -> str:
@@ -140,11 +210,11 @@ class Kind(ABC, Generic[Value]):
     def reading(self, text: str) -> tuple[Value, str]:
         """The value of a student's text, and how it was read. Raises `Unreadable`."""
         try:
-            if is_too_long(text):
-                raise Unreadable(f"An answer can have at most {MAX_LENGTH} characters.")
+            if is_too_long(text, self.max_length):
+                raise Unreadable(f"An answer can have at most {self.max_length:,} characters.")
             return self.parse(text)
         except Unreadable as error:
-            raise Unreadable(f"{error} {self.advice}") from None
+            raise Unreadable(f"{error} {self.advice}".strip()) from None
 
     def write(self, key: Any) -> str:
         """The model answer, as a student would type it."""
@@ -177,18 +247,24 @@ class Kind(ABC, Generic[Value]):
             return reading
         value, read_as = reading
         if self.matches(value, key):
-            return Mark(Verdict.CORRECT, FULL_CREDIT, read_as)
+            return self.typeset(Mark(Verdict.CORRECT, FULL_CREDIT, read_as), value)
         mistake = self.closest_mistake(value, mistakes.items()) if mistakes else None
-        return self.mark_wrong(value, read_as, key, mistake)
+        return self.typeset(self.mark_wrong(value, read_as, key, mistake), value)
+
+    def typeset(self, mark: Mark, value: Value) -> Mark:
+        return replace(mark, tex=tex) if (tex := self.tex(value)) else mark
 
     def read_or_mark(self, text: str) -> tuple[Value, str] | Mark:
-        """Like `reading`, but text that has no value gets its mark."""
+        """Like `reading`, but text that has no value, or is not marked at once, gets its mark."""
         if is_blank(text):
             return Mark(Verdict.BLANK, NO_CREDIT)
         try:
-            return self.reading(text)
+            value, read_as = self.reading(text)
         except Unreadable as error:
             return Mark(Verdict.UNREADABLE, NO_CREDIT, feedback=str(error))
+        if self.marked_by is Marker.AT_ONCE:
+            return value, read_as
+        return Mark(Verdict.PENDING, NO_CREDIT, read_as)
 
     def closest_mistake(self, value: Value, mistakes: Iterable[tuple[str, Any]]) -> str | None:
         """The id of the closest mistake that the value matches; the first, if they tie."""

@@ -1,10 +1,18 @@
 """What marking gives back: a mark, or one of two errors."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from fractions import Fraction
 
 from grader.errors import InputError
+
+
+class Marker(Enum):
+    """Who marks a kind of answer. Until a job or staff have done so, the mark is pending."""
+
+    AT_ONCE = auto()
+    JOB = auto()
+    STAFF = auto()
 
 
 class Verdict(StrEnum):
@@ -12,6 +20,7 @@ class Verdict(StrEnum):
 
     BLANK = "blank"
     UNREADABLE = "unreadable"
+    PENDING = "pending"  # stored, and still to be marked by a job or by staff
     CORRECT = "correct"
     CARRIED = "carried"
     IMPRECISE = "imprecise"
@@ -27,6 +36,7 @@ class Mark:
     read_as: str = ""  # such as "2/13 ≈ 0.153846"
     feedback: str = ""
     mistake: str | None = None  # the id of a named mistake
+    tex: str = ""  # how the answer was read, where its kind can typeset it
 
 
 class Unreadable(InputError):

@@ -119,7 +119,7 @@ class _Work:
             return reading
         mark, met = self.judge(question, key, *reading)
         self.record(part, key, reading[0], mark.verdict, met)
-        return mark
+        return kind.typeset(mark, reading[0])
 
     def judge(self, question: Question, key: Any, value: Any, read_as: str) -> tuple[Mark, Any]:
         """The mark, and the key that the value met, if any."""

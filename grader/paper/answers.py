@@ -123,7 +123,7 @@ class AnswerTable:
     def _add(self, script: Script, place: str, part: str, typed: str, layout: Layout) -> None:
         self._scripts[script.student, script.exercise, script.seed] = script
         try:
-            text = read_answer(typed, script.exercise.parts[part].kind.name, layout.decimal_commas)
+            text = read_answer(typed, script.exercise.parts[part].kind, layout.decimal_commas)
         except InputError as error:
             self._fault(f"{place}, part {part}", script.student, error)
         else:

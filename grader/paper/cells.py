@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from grader.errors import InputError
+from grader.marking import Kind
 from grader.quoting import shorten
 from grader.spreadsheets.damage import is_date, is_error, is_rounded
 
@@ -45,16 +47,16 @@ def uses_decimal_commas(cells: Iterable[str]) -> bool:
     )
 
 
-def read_answer(text: str, kind: str, decimal_commas: bool) -> str:
+def read_answer(text: str, kind: type[Kind[Any]], decimal_commas: bool) -> str:
     """The text to mark. A cell that no longer holds the student's answer is not a wrong answer."""
     if is_error(text):
         raise InputError(f"The answer is a spreadsheet's error, “{text}”. {RETYPE}")
-    if kind in ("probability", "number", "count", "distribution") and is_date(text):
+    if kind.is_numeric and is_date(text):
         raise InputError(f"A spreadsheet has turned the answer into a date, “{text}”. {RETYPE}")
-    if kind == "count" and is_rounded(text):
+    if kind.needs_every_digit and is_rounded(text):
         raise InputError(f"A spreadsheet has rounded the answer to “{text}”. {RETYPE}")
     if re.match(r"'[\d.(]", text):  # typed to keep 2/13 from becoming a date
         text = text[1:]
-    if decimal_commas and kind == "number" and re.fullmatch(r"[-−]?[1-9]\d{0,2},\d{3}", text):
+    if decimal_commas and kind.takes_decimals and re.fullmatch(r"[-−]?[1-9]\d{0,2},\d{3}", text):
         return text.replace(",", ".")  # on its own, 1,024 could be a thousand and more
     return text

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from grader.paper.issued import FILE_NAME, Issued
@@ -81,7 +81,10 @@ def _label(problem: int, part: int) -> str:
 class _Pages:
     def __init__(self, title: str) -> None:
         self._templates = Environment(
-            loader=PackageLoader("grader.paper"),
+            # Each kind's template has its paper form too.
+            loader=ChoiceLoader(
+                [PackageLoader("grader.paper"), PackageLoader("grader", "web/templates")]
+            ),
             autoescape=True,
             auto_reload=False,
             undefined=StrictUndefined,

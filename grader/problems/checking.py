@@ -8,7 +8,7 @@ from fractions import Fraction
 from time import thread_time
 from typing import Any
 
-from grader.marking import Kind, Verdict, example
+from grader.marking import Kind, Mark, Marker, Verdict, example
 from grader.problems.drawing import draw, restore, why_ruled_out
 from grader.problems.errors import Place, SpecError
 from grader.problems.exercise import Exercise
@@ -21,6 +21,7 @@ LEAST_DISTINCT = 50
 MOST_GUESSED = Fraction(1, 5)
 SLOWEST = 0.1  # seconds to issue a problem, on average
 FULLY_RENDERED = 100  # seeds; on the rest, solutions and hints are computed but not typeset
+FULLY_MARKED = 3  # seeds on which model answers also get the slow marking of a job
 ENOUGH_SEEDS = 100  # to judge shares by
 PATIENCE = 0.3  # seconds spent on seeds that fail, or beyond SLOWEST, before giving up
 
@@ -114,9 +115,11 @@ class _Survey:
             self.looks.add(hash((sheet["statement"], repr(look), *keys)))
             _render(problem, fully=seed < FULLY_RENDERED)
             restored = restore(self.exercise, json.loads(json.dumps(stored)))
-            _mark_model_answers(problem, restored)
+            _mark_model_answers(problem, restored.mark)
             self.diagnose(problem)
             lost_digits(problem)
+        if seed < FULLY_MARKED:
+            _mark_model_answers(problem, restored.mark_fully)
         for id, part in problem.parts.items():
             if isinstance(key := example(part.key), Fraction | int) and not part.kind.guessable:
                 self.keys[id].append((Fraction(key), seed))
@@ -169,7 +172,7 @@ class _Survey:
         )
         for id, part in self.exercise.parts.items():
             for name, mistake in part.mistakes.items():
-                if (id, name) not in self.diagnosed:
+                if (id, name) not in self.diagnosed and part.kind.marked_by is Marker.AT_ONCE:
                     yield mistake.answer.place, why, 0
 
 
@@ -182,10 +185,12 @@ def _render(problem: Problem, fully: bool) -> None:
         _ = problem.params, [(text.html, text.plain) for text in texts if text]
 
 
-def _mark_model_answers(problem: Problem, restored: Problem) -> None:
+def _mark_model_answers(
+    problem: Problem, marks: Callable[[dict[str, str]], dict[str, Mark]]
+) -> None:
     answers = {id: part.answer for id, part in problem.parts.items()}
-    for id, mark in restored.mark(answers).items():
-        if mark.verdict is not Verdict.CORRECT:
+    for id, mark in marks(answers).items():
+        if mark.verdict not in (Verdict.CORRECT, Verdict.PENDING):
             raise problem.parts[id].spec.answer.place.error(
                 f"the model answer {answers[id]!r} is marked {mark.verdict}. {mark.feedback}"
             )

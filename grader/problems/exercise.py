@@ -1,10 +1,10 @@
 """A spec once it is compiled: everything that its problems have in common."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.marking import Kind, Tolerance
+from grader.marking import Kind, Syntax, Tolerance
 from grader.problems.errors import Place
 from grader.problems.expressions import Expression, Prose
 
@@ -35,14 +35,31 @@ class PartSpec:
     hints: tuple[Prose, ...]
     mistakes: Mapping[str, Mistake]
     uses: frozenset[str]  # the earlier parts that its key and mistakes read
+    fields: Mapping[str, Any]  # the kind's own: expressions and prose, or lists and dicts of them
+
+    @property
+    def has_inputs(self) -> bool:
+        """Whether the key is a function of inputs that are drawn for each case."""
+        return any(self.kind.fields[name].syntax is Syntax.INPUTS for name in self.fields)
 
     @property
     def visible(self) -> list[Expression]:
         """The expressions whose values a student sees before answering."""
-        if isinstance(self.options, Expression):
-            return [*self.ask.holes, self.options]
-        texts = [self.ask, *(self.options or {}).values()]
-        return [hole for text in texts for hole in text.holes]
+        shown = [field for name, field in self.fields.items() if self.kind.fields[name].shown]
+        return list(_expressions([self.ask, self.options, shown]))
+
+
+def _expressions(compiled: Any) -> Iterator[Expression]:
+    match compiled:
+        case Expression():
+            yield compiled
+        case Prose():
+            yield from compiled.holes
+        case dict():
+            yield from _expressions(list(compiled.values()))
+        case list():
+            for item in compiled:
+                yield from _expressions(item)
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,12 +3,12 @@
 import ast
 import keyword
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
-from grader.marking import KINDS
+from grader.marking import KINDS, Kind, Syntax
 from grader.problems.document import Document, Path
 from grader.problems.errors import Fault
 from grader.problems.exercise import Exercise, Mistake, PartSpec
@@ -17,7 +17,14 @@ from grader.problems.helpers import HELPERS, RANDOM
 from grader.problems.language.budget import Job
 from grader.problems.language.compiler import CONSTANTS, Unknown, compile_expression
 from grader.problems.language.values import admit
-from grader.problems.schema import EXPLORERS, TOPICS, MistakeFields, PartFields, read_fields
+from grader.problems.schema import (
+    EXPLORERS,
+    TOPICS,
+    MistakeFields,
+    PartFields,
+    read_fields,
+    written_part,
+)
 from grader.problems.tolerances import read_tolerance
 from grader.quoting import did_you_mean
 
@@ -38,6 +45,7 @@ class _Loader:
         self.document, self.fields = document, read_fields(document)
         self.story = ["story"] if self.fields.stories else []
         self.params = [*self.story, *self.fields.params]
+        self.random_in: list[Path] = [("params",)]  # where expressions may be random
 
     def exercise(self, source: str, id: str) -> Exercise:
         fields = self.fields
@@ -121,30 +129,32 @@ class _Loader:
         if fields.kind not in KINDS:
             advice = did_you_mean(fields.kind, KINDS) or f"; the kinds are {', '.join(KINDS)}"
             raise self.document.place((*path, "kind")).error(f"unknown kind{advice}")
-        earlier = self.before(id, list(self.fields.parts))
+        kind, earlier = KINDS[fields.kind], self.before(id, list(self.fields.parts))
+        own = self.kind_fields(path, kind)
+        inputs = [name for f in own if kind.fields[f].syntax is Syntax.INPUTS for name in own[f]]
         known = [*self.params, *earlier]
         options = self.options(path, fields)
         ids = list(options) if isinstance(options, dict) else []
-        answer = self.expression((*path, "answer"), fields.answer, known, ids)
+        answer = self.answer((*path, "answer"), fields.answer, [*known, *inputs], ids, kind)
         accept = self.optional((*path, "accept"), fields.accept, [*known, "answer"], ids)
         mistakes = {
-            name: self.mistake((*path, "mistakes", name), mistake, known, ids)
+            name: self.mistake((*path, "mistakes", name), mistake, known, inputs, ids, kind)
             for name, mistake in fields.mistakes.items()
         }
         formulas = [answer, accept, *(f for m in mistakes.values() for f in (m.answer, m.when))]
         with self.document.place((*path, "tolerance")).blamed():
             tolerance = None if fields.tolerance is None else read_tolerance(fields.tolerance)
-            if tolerance and not KINDS[fields.kind].has_tolerance:
-                raise Fault(f"a part of kind {fields.kind} is exact, and takes no tolerance")
+            if tolerance and not kind.has_tolerance:
+                raise Fault(f"a part of kind {kind.name} is exact, and takes no tolerance")
         return PartSpec(
             id=id,
             place=self.document.place(path),
             ask=self.prose((*path, "ask"), fields.ask, self.params),
-            kind=KINDS[fields.kind],
+            kind=kind,
             answer=answer,
             accept=accept,
             options=options,
-            shuffle=fields.shuffle and fields.kind == "choice",
+            shuffle=fields.shuffle and kind.shuffles,
             tolerance=tolerance,
             weight=fields.weight,
             hints=tuple(
@@ -153,15 +163,70 @@ class _Loader:
             ),
             mistakes=mistakes,
             uses=frozenset(name for f in formulas if f for name in f.names if name in earlier),
+            fields=own,
         )
 
+    def kind_fields(self, path: Path, kind: type[Kind[Any]]) -> dict[str, Any]:
+        written, compiled = written_part(self.document, str(path[-1])), {}
+        for name, field in kind.fields.items():
+            if written.get(name, "") != "":
+                compiled[name] = self.kind_field((*path, name), written[name], field.syntax)
+            elif field.required:
+                raise self.document.place((*path, name)).error("this field is required")
+        return compiled
+
+    def kind_field(self, path: Path, value: Any, syntax: Syntax) -> Any:
+        if syntax is Syntax.VERBATIM:
+            return value
+        if syntax is Syntax.EXPRESSION:
+            return self.expression(path, value, self.params)
+        if syntax is Syntax.INPUTS:
+            return self.inputs(path, value)
+        if isinstance(value, dict):
+            return {key: self.kind_field((*path, key), value[key], syntax) for key in value}
+        if isinstance(value, list):
+            return [self.kind_field((*path, n), item, syntax) for n, item in enumerate(value)]
+        prose = self.prose(path, value, self.params)
+        return prose if syntax is Syntax.MARKDOWN else _filled(prose, str)
+
+    def inputs(self, path: Path, written: Any) -> dict[str, Expression]:
+        """Like params, each may be random and may use those above it."""
+        if not isinstance(written, dict):
+            raise self.document.place(path).error("expected lines of the form `name: expression`")
+        for name in written:
+            if not _NAME.fullmatch(name) or keyword.iskeyword(name) or name in self.fields.parts:
+                raise self.document.place((*path, name)).error("choose another name")
+        self.random_in.append(path)
+        names = list(written)
+        return {
+            name: self.expression((*path, name), written[name], [*self.params, *names[:n]])
+            for n, name in enumerate(names)
+        }
+
+    def answer(
+        self, path: Path, value: Any, known: list[str], ids: list[str], kind: type[Kind[Any]]
+    ) -> Expression:
+        """The key or a mistake, in the syntax that the kind asks for."""
+        if kind.answer_syntax is Syntax.EXPRESSION:
+            return self.expression(path, value, known, ids)
+        text = self.document.bracketed.get(path, value)
+        if not isinstance(text, str):
+            raise self.document.place(path).error("expected text, as a student would type it")
+        return _filled(self.prose(path, text, known), kind.fill_hole)
+
     def mistake(
-        self, path: Path, fields: MistakeFields, known: list[str], ids: list[str]
+        self,
+        path: Path,
+        fields: MistakeFields,
+        known: list[str],
+        inputs: list[str],
+        ids: list[str],
+        kind: type[Kind[Any]],
     ) -> Mistake:
         say = fields.say or f"This looks like a common mistake: {path[-1]}.".replace("_", " ")
         return Mistake(
-            answer=self.expression((*path, "answer"), fields.answer, known, ids),
-            when=self.optional((*path, "when"), fields.when, known, ids),
+            answer=self.answer((*path, "answer"), fields.answer, [*known, *inputs], ids, kind),
+            when=self.optional((*path, "when"), fields.when, [*known, *inputs], ids),
             say=self.prose((*path, "say"), say, known),
         )
 
@@ -172,8 +237,7 @@ class _Loader:
             place = self.document.place((*path, given[-1]))
             raise place.error(f"a part of kind {fields.kind} takes no {given[-1]} here")
         if not given:
-            if wanted and fields.kind != "distribution":
-                name = "options" if fields.kind == "choice" else "names"
+            if wanted and (name := KINDS[fields.kind].options_field):
                 raise self.document.place((*path, name)).error("this field is required")
             return None
         path, written = (*path, given[0]), getattr(fields, given[0])
@@ -234,7 +298,7 @@ class _Loader:
             except Unknown as unknown:
                 raise Fault(self.why_unknown(unknown, path)) from unknown
             random = sorted(compiled.calls & RANDOM)
-            if random and path[0] != "params":
+            if random and not any(path[: len(start)] == start for start in self.random_in):
                 raise Fault(f"{random[0]} is random, so it belongs in params")
         return Expression(place, compiled.run, compiled.names, bool(random), compiled.size)
 
@@ -250,6 +314,16 @@ class _Loader:
         if path[-1] in ("answer", "accept", "when"):
             return f"{name!r} is not an earlier part"
         return f"{name!r} is a part, and its key would be given away here"
+
+
+def _filled(prose: Prose, fill_hole: Callable[[str], str]) -> Expression:
+    """Text with holes, as an expression whose value is a string."""
+
+    def run(names: Mapping[str, Any]) -> str:
+        return prose.as_written([fill_hole(str(value)) for value in prose.values(names)])
+
+    names = frozenset(name for hole in prose.holes for name in hole.names)
+    return Expression(prose.place, run, names, False, 1)
 
 
 def _collection(

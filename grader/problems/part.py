@@ -1,20 +1,22 @@
 """One part of one problem."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
+from random import Random
 from typing import TYPE_CHECKING, Any
 
 from grader.lazy import lazy
-from grader.marking import AnyOf, BadPart, Kind, Question, Satisfying, example
+from grader.marking import AnyOf, BadPart, Kind, Labels, Mark, Question, Satisfying, Syntax, example
 from grader.problems.errors import Fault, SpecError
 from grader.problems.exercise import Mistake, PartSpec
 from grader.problems.expressions import Expression, Prose
+from grader.problems.helpers.chance import drawing_with
 from grader.problems.language.scopes import Names, Overlay
 from grader.problems.language.values import Set, admit, describe
 from grader.problems.language.writing import write
 from grader.problems.schema import MAX_LISTED
-from grader.quoting import did_you_mean, shorten
-from grader.rendering import Text
+from grader.rendering import RenderError, Text
+from grader.rendering.tex import formula_html
 from reference import ModelError
 
 if TYPE_CHECKING:
@@ -67,18 +69,52 @@ class Part:
         return {id: Prose(self.spec.place, [write(label)], []) for id, label in labels.items()}
 
     @lazy
-    def _labels(self) -> dict[Any, str]:
-        return {id: text.plain for id, text in self.options.items()}
+    def _labels(self) -> Labels:
+        return Labels({id: text.plain for id, text in self.options.items()}, write)
 
     @lazy
     def kind(self) -> Kind[Any]:
-        if not self.spec.kind.has_options:
-            return self.spec.kind((), self.spec.tolerance)
-        with self.problem.working(self.spec.place):
-            return self.spec.kind(self._labels.values(), self.spec.tolerance)
+        spec = self.spec
+        if not (spec.kind.has_options or spec.fields):
+            return spec.kind((), spec.tolerance)
+        with self.problem.working(spec.place):
+            fields = {name: self._field(name) for name in spec.fields}
+            return spec.kind(self._labels.by_id.values(), spec.tolerance, **fields)
+
+    def _field(self, name: str) -> Any:
+        """The value of one of the kind's own fields."""
+        if self.spec.kind.fields[name].syntax is Syntax.INPUTS:
+            return partial(self._draw_case, self.spec.fields[name])
+        return self._evaluated(self.spec.fields[name])
+
+    def _evaluated(self, compiled: Any) -> Any:
+        match compiled:
+            case Expression():
+                return compiled(self.problem.names)
+            case Prose():
+                return self.problem.fill(compiled)
+            case dict():
+                return {name: self._evaluated(item) for name, item in compiled.items()}
+            case list():
+                return [self._evaluated(item) for item in compiled]
+        return compiled
+
+    def _draw_case(self, inputs: Mapping[str, Expression], random: Random) -> dict[str, Any]:
+        case = Overlay(self.problem.names)
+        with self.problem.working(self.spec.place), drawing_with(random):
+            for name, expression in inputs.items():
+                case[name] = expression(case)
+        return dict(case)
+
+    def _on_case(self, answer: Expression, when: Expression | None, case: Names) -> Any:
+        names = Overlay(self.problem.names, **case)
+        with self.problem.working(answer.place):
+            return answer(names) if when is None or holds(when, names) else None
 
     @lazy
     def _computed(self) -> Any:
+        if self.spec.has_inputs:
+            return partial(self._on_case, self.spec.answer, None)
         with self.problem.working(self.spec.answer.place):
             return self.spec.answer(self.problem.names)
 
@@ -97,41 +133,19 @@ class Part:
     @property
     def value(self) -> Any:
         """What this part's id stands for in expressions."""
+        if self.spec.has_inputs:
+            return self.answer
         key, computed = example(self.key), example(self._computed)
-        as_computed = isinstance(computed, float) or self.kind.name == "factorization"
-        return computed if as_computed else self.in_expressions(key)
+        return admit(self.kind.key_to_spec(key, computed, self._labels))
 
     def in_expressions(self, value: Any) -> Any:
         """A key or a student's answer, in the shape in which the spec gave the key."""
-        if not self.spec.kind.has_options:
-            return admit(value)
-        if self.kind.name != "distribution":
-            ids = {label: id for id, label in self._labels.items()}
-            return admit(_renamed(value, lambda label: ids.get(label, label)))
-        if isinstance(example(self._computed), dict):
-            return admit(dict(zip(self.options, value, strict=True)))
-        return admit(list(value))
+        return admit(self.kind.to_spec(value, example(self._computed), self._labels))
 
     def _for_kind(self, value: Any) -> Any:
-        """A spec speaks of options by their ids, and a kind by their labels."""
-        if not self.spec.kind.has_options:
-            return value
         if isinstance(value, AnyOf):
             return AnyOf(tuple(map(self._for_kind, value.answers)))
-        if self.kind.name == "choice":
-            return self._label(value)
-        if self.kind.name != "distribution":
-            return _renamed(value, lambda id: self._labels.get(id, id))
-        return {self._label(id): p for id, p in value.items()} if isinstance(value, dict) else value
-
-    def _label(self, id: Any) -> str:
-        for spelling in (id, write(id)):
-            if not isinstance(spelling, list) and spelling in self._labels:
-                return self._labels[spelling]
-        if id in self._labels.values():
-            return str(id)
-        advice = did_you_mean(id, self._labels) or f": {shorten(write(list(self._labels)))}"
-        raise Fault(f"{shorten(write(id))!r} is not among the options{advice}")
+        return self.kind.from_spec(value, self._labels)
 
     def _with_test(self, computed: Any, names: Names) -> Any:
         key = self._for_kind(computed)
@@ -149,12 +163,14 @@ class Part:
             raise
 
     def _mistaken(self, mistake: Mistake, names: Names) -> Any:
+        if self.spec.has_inputs:
+            return partial(self._on_case, mistake.answer, mistake.when)
         if mistake.when and not holds(mistake.when, names):
             return NOT_APPLICABLE
         value = mistake.answer(names)
         try:
             return NOT_APPLICABLE if value is None else self._for_kind(value)
-        except Fault as fault:
+        except BadPart as fault:
             raise mistake.answer.place.blame(fault) from fault
 
     def result_of(self, mistake: str) -> Any:
@@ -177,6 +193,18 @@ class Part:
                 except BadPart:  # such as a probability above 1, which cannot be typed
                     continue
         return answers
+
+    def typeset(self, mark: Mark) -> str:
+        """How an answer was read, as HTML. Empty if `mark.read_as` has to do."""
+        try:
+            return formula_html(mark.tex) if mark.tex else ""
+        except RenderError:  # such as a formula that is too long
+            return ""
+
+    def mark_slowly(self, text: str, seed: int) -> Mark:
+        """The mark for an answer that `Problem.mark` left pending for a job."""
+        mistakes = {id: self.result_of(id) for id in self.spec.mistakes}
+        return self.kind.mark_slowly(text, self.key, mistakes, seed)
 
     def question(self) -> Question:
         """This part for `mark_parts`, which gives the earlier parts a student's values."""
@@ -211,11 +239,3 @@ def _listing(value: Any) -> Any:
     if not isinstance(value, list | tuple | Set | dict):
         raise Fault(f"expected a list or a dict, not {describe(value)}")
     return value
-
-
-def _renamed(value: Any, rename: Callable[[Any], Any]) -> Any:
-    if isinstance(value, dict):
-        return {rename(name): _renamed(inner, rename) for name, inner in value.items()}
-    if type(value) in (list, tuple, Set, frozenset):
-        return type(value)(_renamed(inner, rename) for inner in value)
-    return rename(value)

@@ -6,10 +6,8 @@ from random import Random
 from typing import Any
 from urllib.parse import urlencode
 
-from markupsafe import escape
-
 from grader.lazy import lazy
-from grader.marking import Mark, Question, mark_parts
+from grader.marking import Mark, Marker, Question, Verdict, mark_parts
 from grader.problems.errors import Fault, Place
 from grader.problems.exercise import Exercise
 from grader.problems.expressions import Prose
@@ -126,6 +124,14 @@ class Problem:
         with self.working():
             return mark_parts(self.questions(), answers, self._printed())
 
+    def mark_fully(self, answers: Mapping[str, str], seed: int = 0) -> dict[str, Mark]:
+        """Like `mark`, but it also does the slow marking that a server leaves to a job."""
+        marks = self.mark(answers)
+        for id, part in self.parts.items():
+            if marks[id].verdict is Verdict.PENDING and part.kind.marked_by is Marker.JOB:
+                marks[id] = part.mark_slowly(answers[id], seed)
+        return marks
+
     def questions(self) -> dict[str, Question]:
         return {id: part.question() for id, part in self.parts.items()}
 
@@ -144,19 +150,17 @@ class Problem:
 
 def _sheet_part(part: Part) -> dict[str, Any]:
     kind = part.kind
-    sheet = {
+    return {
         "id": part.id,
         "kind": kind.name,
         "ask": str(part.ask.inline),
         "options": [str(option.inline) for option in part.options.values()],
         "rule": kind.rule,
+        "details": kind.details,
         "guessable": kind.guessable,
         "weight": part.weight,
         "hints": [str(hint.html) for hint in part.hints],
-    }
-    if kind.name == "set":
-        sheet |= {"options": [str(escape(name)) for name in kind.options], "values": kind.options}
-    return sheet
+    } | kind.widget()
 
 
 def _form_field(value: Any) -> str:

@@ -1,11 +1,12 @@
 """The fields of a spec. Every scalar arrives as text."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 from pydantic_core import ErrorDetails
 
+from grader.marking import KINDS
 from grader.problems.document import Document
 from grader.problems.errors import SpecError
 from grader.problems.language.budget import MAX_TEXT
@@ -108,16 +109,31 @@ def _without_blanks(data: Any, depth: int) -> Any:
     fields = _FIELDS_AT_DEPTH[depth].model_fields
     optional = {name for name, field in fields.items() if not field.is_required()}
     kept = {name: value for name, value in data.items() if value != "" or name not in optional}
+    for name in _kind_fields(data) if "kind" in fields else ():  # the loader reads these
+        kept.pop(name, None)
     for group in {"parts", "mistakes"} & fields.keys():
         if isinstance(members := kept.get(group), dict):
             kept[group] = {id: _without_blanks(one, depth + 2) for id, one in members.items()}
     return kept
 
 
+def written_part(document: Document, id: str) -> dict[str, Any]:
+    """A part's fields as they were written, with those of its kind."""
+    return cast(dict[str, Any], cast(Any, document.data)["parts"][id])
+
+
+def _kind_fields(part: dict[str, Any]) -> list[str]:
+    """The fields that a part's kind adds. For an unknown kind, any that some kind adds."""
+    kind = KINDS.get(str(part.get("kind")))
+    return [name for each in ([kind] if kind else KINDS.values()) for name in each.fields]
+
+
 def _explain(error: ErrorDetails, document: Document) -> SpecError:
     path = error["loc"]
     if error["type"] == "extra_forbidden":
-        known = _FIELDS_AT_DEPTH[len(path)].model_fields
+        known = list(_FIELDS_AT_DEPTH[len(path)].model_fields)
+        if "kind" in known:
+            known += _kind_fields(written_part(document, str(path[1])))
         advice = did_you_mean(path[-1], known) or f"; the fields here are {', '.join(known)}"
         return document.place(path).error(f"unknown field{advice}")
     fallback = error["msg"].replace("Input should be", "expected")

@@ -1,6 +1,7 @@
 import pytest
 
 from grader.errors import InputError
+from grader.marking import KINDS
 from grader.paper.cells import are_cut_short, read_answer, read_seed, uses_decimal_commas
 
 
@@ -48,15 +49,15 @@ def test_a_table_shows_its_decimal_mark():
 
 
 def test_a_decimal_comma_is_settled_only_for_numbers():
-    assert read_answer("1,024", "number", decimal_commas=True) == "1.024"
-    assert read_answer("1,024", "count", decimal_commas=True) == "1,024"
-    assert read_answer("1,024", "number", decimal_commas=False) == "1,024"
+    assert read_answer("1,024", KINDS["number"], decimal_commas=True) == "1.024"
+    assert read_answer("1,024", KINDS["count"], decimal_commas=True) == "1,024"
+    assert read_answer("1,024", KINDS["number"], decimal_commas=False) == "1,024"
 
 
 def test_an_option_may_look_like_a_date():
-    assert read_answer("1 May", "choice", decimal_commas=False) == "1 May"
+    assert read_answer("1 May", KINDS["choice"], decimal_commas=False) == "1 May"
 
 
 def test_a_rounded_count_is_not_marked_wrong():
     with pytest.raises(InputError, match="rounded"):
-        read_answer("1.26765E+30", "count", decimal_commas=False)
+        read_answer("1.26765E+30", KINDS["count"], decimal_commas=False)

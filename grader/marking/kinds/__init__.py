@@ -1,32 +1,15 @@
-"""The kinds of answer, one to a module."""
+"""The kinds of answer. Each module here defines one: a subclass of `Kind` that has a `name`."""
 
 from collections.abc import Mapping
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 from grader.marking.kind import Kind
-from grader.marking.kinds.boolean import Boolean
-from grader.marking.kinds.choice import Choice
-from grader.marking.kinds.count import Count
-from grader.marking.kinds.distribution import Distribution
-from grader.marking.kinds.factorization import Factorization
-from grader.marking.kinds.graph import Graph
-from grader.marking.kinds.number import Number
-from grader.marking.kinds.ordering import Ordering
-from grader.marking.kinds.probability import Probability
-from grader.marking.kinds.subset import Subset
 
 KINDS: Mapping[str, type[Kind[Any]]] = {
     kind.name: kind
-    for kind in (
-        Probability,
-        Number,
-        Count,
-        Boolean,
-        Choice,
-        Subset,
-        Distribution,
-        Ordering,
-        Graph,
-        Factorization,
-    )
+    for module in iter_modules(__path__, f"{__name__}.")
+    for kind in vars(import_module(module.name)).values()
+    if isinstance(kind, type) and issubclass(kind, Kind) and kind.__module__ == module.name
 }

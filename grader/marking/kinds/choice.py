@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from string import ascii_lowercase as LETTERS
 from typing import Any
 
-from grader.marking.kinds.named import Named
+from grader.marking.labels import Labels
 from grader.marking.marks import BadPart, Unreadable
+from grader.marking.named import Named
 from grader.marking.reading.text import bare, quote, tidy
 from grader.marking.tolerance import Tolerance
 
@@ -18,6 +19,8 @@ _LETTERED = re.compile(
 class Choice(Named[str]):
     name = "choice"
     guessable = True
+    options_field = "options"
+    shuffles = True
 
     def __init__(self, options: Iterable[object] = (), tolerance: Tolerance | None = None) -> None:
         super().__init__(options, tolerance)
@@ -32,6 +35,13 @@ class Choice(Named[str]):
     @property
     def advice(self) -> str:
         return f"Type the small letter of one option, from a to {LETTERS[len(self.options) - 1]}."
+
+    @property
+    def listing(self) -> list[str]:
+        return [f"{letter}) {option}" for letter, option in self._by_letter.items()]
+
+    def from_spec(self, value: Any, labels: Labels) -> str:
+        return labels.of(value)
 
     def convert(self, value: Any) -> str:
         return self.option(value)

@@ -14,6 +14,8 @@ from grader.marking.reading.text import MAX_LENGTH
 
 class Count(Kind[int]):
     name = "count"
+    is_numeric = True
+    needs_every_digit = True
 
     @property
     def rule(self) -> str:

@@ -5,9 +5,10 @@ from fractions import Fraction
 from typing import Any
 
 from grader.marking.decimals import digits
-from grader.marking.kinds.named import Named, items
 from grader.marking.kinds.probability import Probability
+from grader.marking.labels import Labels
 from grader.marking.marks import BadPart
+from grader.marking.named import Named, items
 from grader.marking.reading.cells import read_cells
 from grader.marking.tolerance import Tolerance
 
@@ -20,6 +21,8 @@ CELL_ROUNDING = Fraction(1, 2000)  # rounding to three places explains this much
 class Distribution(Named[Cells]):
     name = "distribution"
     has_tolerance = True
+    options_field = None
+    is_numeric = True
 
     def __init__(self, options: Iterable[object] = (), tolerance: Tolerance | None = None) -> None:
         super().__init__(options, tolerance)
@@ -35,6 +38,22 @@ class Distribution(Named[Cells]):
             "Type one probability, such as 0.731 or 19/26, for each outcome, with semicolons "
             f"between them, in this order: {'; '.join(self.options)}."
         )
+
+    @property
+    def listing(self) -> list[str]:
+        return [f"In the order: {'; '.join(self.options)}"]
+
+    @classmethod
+    def split(cls, text: str) -> list[str]:
+        return [cell.strip() for cell in text.split(";")]
+
+    def from_spec(self, value: Any, labels: Labels) -> Any:
+        return {labels.of(id): p for id, p in value.items()} if isinstance(value, dict) else value
+
+    def to_spec(self, value: Cells, computed: Any, labels: Labels) -> Any:
+        if isinstance(computed, dict):
+            return dict(zip(labels.by_id, value, strict=True))
+        return list(value)
 
     def convert(self, value: Any) -> Cells:
         cells = self.convert_mistake(value)

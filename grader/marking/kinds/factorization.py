@@ -6,8 +6,9 @@ from typing import Any
 
 from grader.marking.kind import NO_CREDIT
 from grader.marking.kinds.graph import edges_of
-from grader.marking.kinds.named import Arrangement, items
+from grader.marking.labels import Labels
 from grader.marking.marks import Unreadable
+from grader.marking.named import Arrangement, items
 from grader.marking.reading.names import (
     JOINERS,
     Token,
@@ -31,6 +32,10 @@ class Factorization(Arrangement[tuple[Factor, ...]]):
     @property
     def rule(self) -> str:
         return "Type a product of factors, each as P(name) or P(name | parent, parent)."
+
+    def key_to_spec(self, key: tuple[Factor, ...], computed: Any, labels: Labels) -> Any:
+        """As the spec gave it, which may be a graph."""
+        return computed
 
     def from_items(self, value: Any) -> tuple[Factor, ...]:
         if not isinstance(value, Mapping):

@@ -8,8 +8,8 @@ from itertools import product
 from typing import Any
 
 from grader.marking.kind import NO_CREDIT
-from grader.marking.kinds.named import Arrangement, Named, items
 from grader.marking.marks import BadPart, Unreadable
+from grader.marking.named import Arrangement, Named, items
 from grader.marking.reading.names import Token, says_nothing, unexpected, without_brackets
 
 Edges = frozenset[tuple[str, str]]

@@ -16,6 +16,8 @@ NEAR = 20  # one part in this many, 5%, is a matter of digits and not of method
 class Number(Kind[Fraction]):
     name = "number"
     has_tolerance = True
+    is_numeric = True
+    takes_decimals = True
 
     @property
     def rule(self) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Set
 from typing import Any
 
-from grader.marking.kinds.named import Arrangement, items
 from grader.marking.marks import BadPart, Unreadable
+from grader.marking.named import Arrangement, items
 from grader.marking.reading.names import JOINERS, Token, listed, without_brackets
 
 _SEPARATORS = JOINERS | {";", "→", ">", "-", "then", "before"}

@@ -15,6 +15,7 @@ FLOAT_ERROR = 1e-12
 
 class Probability(Number):
     name = "probability"
+    takes_decimals = False  # 1,024 is too large however it is read
 
     @property
     def precision(self) -> str:

@@ -4,10 +4,12 @@ from collections.abc import Container, Iterable
 from fractions import Fraction
 from typing import Any
 
-from grader.marking.kinds.named import Structure, items
+from markupsafe import escape
+
 from grader.marking.marks import BadPart, Unreadable
+from grader.marking.named import Structure, items
 from grader.marking.reading.names import JOINERS, Token, listed, says_nothing, without_brackets
-from grader.marking.reading.text import outline
+from grader.marking.reading.text import outline, split_outside_brackets
 from grader.marking.tolerance import Tolerance
 
 
@@ -28,6 +30,17 @@ class Subset(Structure[frozenset[str]]):
     def advice(self) -> str:
         names = ", ".join(sorted(self.options))
         return f"Type names with commas between them, or the word none. Choose from {names}."
+
+    def widget(self) -> dict[str, Any]:
+        return {"options": [str(escape(name)) for name in self.options], "values": self.options}
+
+    @classmethod
+    def join(cls, values: list[str]) -> str:
+        return ", ".join(values)
+
+    @classmethod
+    def split(cls, text: str) -> list[str]:
+        return split_outside_brackets(",", text)  # a name may hold a comma in brackets
 
     def from_items(self, value: Any) -> frozenset[str]:
         return frozenset(map(self.option, items(value, "names")))

@@ -54,9 +54,9 @@ def is_blank(text: str) -> bool:
     return all(char.isspace() or _is_invisible(char) for char in text)
 
 
-def is_too_long(text: str) -> bool:
+def is_too_long(text: str, limit: int = MAX_LENGTH) -> bool:
     """One character can stand for many, so they are also counted spelled out."""
-    return len(text) > MAX_LENGTH or len(unicodedata.normalize("NFKC", text)) > MAX_LENGTH
+    return len(text) > limit or len(unicodedata.normalize("NFKC", text)) > limit
 
 
 def tidy(text: str) -> str:

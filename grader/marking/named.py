@@ -8,6 +8,7 @@ from typing import Any
 
 from grader.marking.decimals import describe
 from grader.marking.kind import Kind, Value
+from grader.marking.labels import Labels
 from grader.marking.marks import BadPart, Unreadable
 from grader.marking.reading.names import Names, Token, without_label
 from grader.marking.tolerance import Tolerance
@@ -21,6 +22,12 @@ class Named(Kind[Value]):
     @cached_property
     def names(self) -> Names:
         return Names(self.options)
+
+    def from_spec(self, value: Any, labels: Labels) -> Any:
+        return labels.for_ids(value)
+
+    def to_spec(self, value: Value, computed: Any, labels: Labels) -> Any:
+        return labels.to_ids(value)
 
     def option(self, value: object) -> str:
         """The option that a spec's value stands for."""
