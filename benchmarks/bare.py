@@ -11,8 +11,8 @@ from flask import Flask, redirect, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Column, Integer, MetaData, Table, Text, bindparam, insert, select
 
-from grader.course import storage
-from grader.course.database import open_engine, writing
+from grader.storage import upgrading
+from grader.storage.database import open_engine, writing
 from grader.web.server import Server
 
 metadata = MetaData()
@@ -22,7 +22,7 @@ READ, WRITE = select(pages.c.text).where(pages.c.id == bindparam("id")), insert(
 
 
 def create_app(data: Path) -> Flask:
-    with storage.connect(data, create=True) as db:
+    with upgrading.connect(data, create=True) as db:
         metadata.create_all(db)
         db.execute(insert(pages), {"text": "A problem"})
         engine = open_engine(db.engine.url)

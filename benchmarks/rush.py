@@ -15,8 +15,10 @@ from flask_wtf.csrf import generate_csrf
 
 from benchmarks.load import Student, Tally, post_and_view, view
 from benchmarks.measure import Row, duration
-from grader.course import accounts, clock, keys, sign_ins, storage
-from grader.course.database import writing
+from grader import clock
+from grader.accounts import accounts, sign_ins
+from grader.storage import keys, upgrading
+from grader.storage.database import writing
 from grader.web import create_app
 from grader.web.settings import Settings
 from tests.support.postgres import Postgres, find_programs, free_port
@@ -28,7 +30,7 @@ STUDENTS, AT_ONCE, ROUNDS = 500, 32, 5
 
 def signed_in_class(data: Path, size: int, assignments: int) -> tuple[list[Student], list[str]]:
     """Students with the cookies that signing in gives, and the paths of their assignments."""
-    with storage.connect(data, create=True) as db, writing(db):
+    with upgrading.connect(data, create=True) as db, writing(db):
         school, students = School(db), []
         rules = {"attempts": None, "due_at": clock.now() + timedelta(days=1)}
         paths = [school.path(school.assign("positive-test", **rules)) for _ in range(assignments)]

@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import Connection, Table, event, func, insert, null, select
 
 from benchmarks.measure import Row, costs, interleaved
-from grader.course import schema, storage
-from grader.course.database import writing
+from grader.storage import schema, upgrading
+from grader.storage.database import writing
 from grader.web import create_app
 from grader.web.settings import Settings
 from tests.support.browser import Browser
@@ -36,9 +36,10 @@ def simulate(db: Connection) -> None:
 
 
 def multiply(db: Connection, times: int) -> None:
-    members, problems, submissions = schema.members, schema.problems, schema.submissions
+    enrolments, problems, submissions = schema.enrolments, schema.problems, schema.submissions
     last = {
-        table: db.scalar(select(func.max(table.c.id))) for table in (members, problems, submissions)
+        table: db.scalar(select(func.max(table.c.id)))
+        for table in (enrolments, problems, submissions)
     }
 
     def copy(table: Table, number: int, ids: dict[str, Table], *only: object, **new: object):
@@ -48,16 +49,16 @@ def multiply(db: Connection, times: int) -> None:
         db.execute(insert(table).from_select(table.c, rows.where(table.c[name] <= last[of], *only)))
 
     for n in range(1, times):
-        login, is_student = members.c.login + f"-{n}", members.c.role == "student"
-        copy(members, n, {"id": members}, is_student, login=login, account_id=null())
-        copy(problems, n, {"id": problems, "member_id": members})
+        login, is_student = enrolments.c.login + f"-{n}", enrolments.c.role == "student"
+        copy(enrolments, n, {"id": enrolments}, is_student, login=login, account_id=null())
+        copy(problems, n, {"id": problems, "enrolment_id": enrolments})
         copy(schema.standings, n, {"problem_id": problems})
         copy(submissions, n, {"id": submissions, "problem_id": problems})
 
 
 class Site:
     def __init__(self, data: Path, students: int) -> None:
-        with storage.connect(data, create=True) as db, writing(db):
+        with upgrading.connect(data, create=True) as db, writing(db):
             simulate(db)
             multiply(db, students // REAL_STUDENTS)
             app = create_app(Settings(db.engine.url, "a key"))

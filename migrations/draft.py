@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from alembic import command
 
-from grader.course.storage import MIGRATIONS, alembic_config, connect
+from grader.storage.upgrading import MIGRATIONS, alembic_config, connect
 
 if __name__ == "__main__":
     number = len(list(MIGRATIONS.glob("versions/*.py"))) + 1

@@ -1,8 +1,8 @@
-"""Alembic's entry point. `grader.course.storage.migrate` supplies the connection."""
+"""Alembic's entry point. `grader.storage.upgrading.migrate` supplies the connection."""
 
 from alembic import context
 
-from grader.course.schema import metadata
+from grader.storage.schema import metadata
 
 context.configure(
     connection=context.config.attributes["connection"],

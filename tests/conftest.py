@@ -40,9 +40,9 @@ def data(request, tmp_path, monkeypatch):
 
 @pytest.fixture
 def db(data):
-    from grader.course import storage
+    from grader.storage import upgrading
 
-    with storage.connect(data, create=True) as connection:
+    with upgrading.connect(data, create=True) as connection:
         yield connection
 
 

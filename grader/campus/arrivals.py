@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
+from grader.accounts.accounts import Account
 from grader.campus import identities, places
 from grader.campus.connections import LmsCourse
 from grader.campus.messages import Launch
 from grader.campus.platforms import Platform
-from grader.course.accounts import Account
 from grader.course.courses import Role
-from grader.course.errors import RefusedError
+from grader.errors import RefusedError
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,6 @@ class Arrival:
 def assess(db: Connection, platform: Platform, launch: Launch, lms: LmsCourse | None) -> Arrival:
     known = identities.find(db, platform.issuer, launch.subject)
     match = places.match(db, lms, launch) if lms else None
-    active = match.member.account_id if match else None
+    active = match.enrolment.account_id if match else None
     holder_id = active if match and match.is_certain else None
     return Arrival(platform.issuer, launch, known, holder_id, has_double=bool(active))

@@ -8,12 +8,13 @@ from sqlalchemy import ColumnElement, Connection, and_, delete, select, update
 from grader.campus import platforms
 from grader.campus.messages import Launch
 from grader.campus.platforms import Platform
-from grader.course import assignments, courses, outbox
-from grader.course.assignments import Assignment
-from grader.course.courses import Course, Seat
-from grader.course.database import upsert, writing
-from grader.course.errors import NotFoundError, RefusedError
-from grader.course.schema import lms_columns, lms_courses
+from grader.course import courses, outbox
+from grader.course.assignments import assignments
+from grader.course.assignments.assignments import Assignment
+from grader.course.courses import Actor, Course
+from grader.errors import NotFoundError, RefusedError
+from grader.storage.database import upsert, writing
+from grader.storage.schema import lms_columns, lms_courses
 
 
 @dataclass(frozen=True)
@@ -65,12 +66,12 @@ def get(db: Connection, lms_course_id: int) -> LmsCourse:
     raise NotFoundError("That LMS course is no longer connected.")
 
 
-def connect(db: Connection, seat: Seat, platform: Platform, launch: Launch) -> LmsCourse:
+def connect(db: Connection, actor: Actor, platform: Platform, launch: Launch) -> LmsCourse:
     """For someone who is an instructor on both sides."""
     title = launch.course_title or launch.context
     new = upsert(db, lms_courses).values(
         **_key(platform, launch),
-        course_id=seat.course.id,
+        course_id=actor.course.id,
         title=title,
         product=launch.product,
         roster_url=launch.roster_url,
@@ -78,15 +79,15 @@ def connect(db: Connection, seat: Seat, platform: Platform, launch: Launch) -> L
     with writing(db):
         if not (id := db.scalar(new.on_conflict_do_nothing().returning(lms_courses.c.id))):
             raise RefusedError(f"{title} is connected already. Open the link in the LMS again.")
-        seat.record(db, "connected an LMS course", f"{title} on {platform.name}")
+        actor.record(db, "connected an LMS course", f"{title} on {platform.name}")
     return get(db, id)
 
 
-def disconnect(db: Connection, seat: Seat, lms: LmsCourse) -> None:
+def disconnect(db: Connection, actor: Actor, lms: LmsCourse) -> None:
     """People keep their places and their work, and the LMS keeps the scores that it has."""
     with writing(db):
         db.execute(delete(lms_courses).filter_by(id=lms.id))
-        seat.record(db, "disconnected an LMS course", lms.title)
+        actor.record(db, "disconnected an LMS course", lms.title)
 
 
 def follow(db: Connection, lms: LmsCourse, launch: Launch) -> Assignment | None:
@@ -121,8 +122,8 @@ def _note_column(db: Connection, lms: LmsCourse, assignment: Assignment, url: st
         outbox.queue(db, assignment.id)
 
 
-def forget_column(db: Connection, seat: Seat, lms: LmsCourse, column_id: int) -> None:
+def forget_column(db: Connection, actor: Actor, lms: LmsCourse, column_id: int) -> None:
     """For a column that is gone from the LMS. If it is not, its next launch brings it back."""
     with writing(db):
         if db.execute(delete(lms_columns).filter_by(lms_course_id=lms.id, id=column_id)).rowcount:
-            seat.record(db, "forgot an LMS gradebook column", lms.title)
+            actor.record(db, "forgot an LMS gradebook column", lms.title)

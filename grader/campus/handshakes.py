@@ -7,11 +7,11 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select
 
+from grader import clock
+from grader.accounts.tokens import new_token, token_hash
 from grader.campus.errors import RejectedError
-from grader.course import clock
-from grader.course.database import writing
-from grader.course.schema import handshakes
-from grader.course.tokens import new_token, token_hash
+from grader.storage.database import writing
+from grader.storage.schema import handshakes
 
 LIFETIME = timedelta(minutes=20)
 SPENT = "This sign-in has been used or has expired. Go back and open the link again."

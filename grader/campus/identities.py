@@ -6,13 +6,17 @@ from secrets import token_hex
 
 from sqlalchemy import Connection, delete, func, or_, select
 
+from grader import clock
+from grader.accounts import accounts, sign_ins
+from grader.accounts.accounts import ACCOUNT, Account, normal_login
+from grader.accounts.tokens import token_hash
 from grader.campus.messages import Person
-from grader.course import accounts, clock, courses, members, schema, sign_ins
-from grader.course.accounts import ACCOUNT, Account, normal_login
-from grader.course.database import upsert, writing
-from grader.course.errors import RefusedError
-from grader.course.schema import identities, lms_users
-from grader.course.tokens import token_hash
+from grader.course import courses
+from grader.course.people import enrolments
+from grader.errors import RefusedError
+from grader.storage import schema
+from grader.storage.database import upsert, writing
+from grader.storage.schema import identities, lms_users
 
 FRESH = timedelta(minutes=10)
 
@@ -72,14 +76,14 @@ def claim_places(db: Connection, account: Account, verified_email: str) -> None:
 
     An LMS user's place is left alone: they may have typed that address themselves.
     """
-    place, email = schema.members.c, normal_login(verified_email)
+    place, email = schema.enrolments.c, normal_login(verified_email)
     waiting = select(place.id, place.course_id).where(
         or_(place.login == email, func.lower(place.email) == email),
         place.account_id.is_(None),
         ~place.dropped,
-        ~select(lms_users).where(lms_users.c.member_id == place.id).exists(),
+        ~select(lms_users).where(lms_users.c.enrolment_id == place.id).exists(),
     )
-    for member_id, course_id in db.execute(waiting.order_by(place.id)).all() if email else []:
+    for enrolment_id, course_id in db.execute(waiting.order_by(place.id)).all() if email else []:
         course = courses.get(db, course_id)
-        if not members.of_account(db, course, account):
-            members.claim(db, course, member_id, account)
+        if not enrolments.of_account(db, course, account):
+            enrolments.claim(db, course, enrolment_id, account)

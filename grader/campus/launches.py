@@ -10,7 +10,7 @@ from grader.campus.addresses import origin, with_query
 from grader.campus.errors import RejectedError
 from grader.campus.messages import DEEP_LINKING, LTI, Choosing, Launch
 from grader.campus.platforms import TITLE, Platform
-from grader.course.assignments import Assignment
+from grader.course.assignments.assignments import Assignment
 from grader.course.courses import Role
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AliasChoices, AliasPath, BaseModel, BeforeValidator, ConfigDict, Field
 
-from grader.course.accounts import MAX_TEXT
+from grader.accounts.accounts import MAX_TEXT
 from grader.course.courses import Role
 
 LTI = "https://purl.imsglobal.org/spec/lti/claim/"

@@ -10,10 +10,9 @@ from sqlalchemy import ColumnElement, Connection, delete, select, true
 from grader.campus.addresses import origin
 from grader.campus.errors import RejectedError
 from grader.campus.messages import ROSTER_SCOPE, SCORE_SCOPE, plain
-from grader.course.database import upsert, writing
-from grader.course.errors import NotFoundError, RefusedError
-from grader.course.schema import platforms
-from grader.errors import InputError
+from grader.errors import InputError, NotFoundError, RefusedError
+from grader.storage.database import upsert, writing
+from grader.storage.schema import platforms
 
 TITLE = "Bayes grader"
 KINDS = ("canvas", "moodle", "other")

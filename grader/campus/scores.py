@@ -6,9 +6,11 @@ from typing import Any
 
 from sqlalchemy import Connection, func, select
 
+from grader import clock
 from grader.campus.connections import LmsCourse
-from grader.course import clock, members, overview
-from grader.course.schema import Record, problems, submissions
+from grader.course.grades import overview
+from grader.course.people import enrolments
+from grader.storage.schema import Record, problems, submissions
 
 NO_SCORE = "none"
 
@@ -38,11 +40,11 @@ def _iso(moment: datetime) -> str:
     return moment.isoformat(timespec="milliseconds")
 
 
-def current(db: Connection, lms: LmsCourse, assignment_id: int, member: Record) -> Score:
-    seat = members.seat_of(lms.course, member)
-    theirs = overview.of_student(db, seat)
+def current(db: Connection, lms: LmsCourse, assignment_id: int, enrolment: Record) -> Score:
+    actor = enrolments.actor_of(lms.course, enrolment)
+    theirs = overview.of_student(db, actor)
     found = next((pair for pair in theirs.assignments if pair[0].id == assignment_id), None)
-    if found is None or seat.is_staff:
+    if found is None or actor.is_staff:
         return Score(None, 0)
     assignment, terms = found
     points = theirs.grades.of(assignment)
@@ -52,5 +54,5 @@ def current(db: Connection, lms: LmsCourse, assignment_id: int, member: Record) 
         return Score(None, 0, hidden_until=terms.closes_at + timedelta(minutes=1))
     latest = select(func.max(submissions.c.received_at)).join(problems)
     its_items = problems.c.item_id.in_([item.id for item in assignment.items])
-    submitted_at = db.scalar(latest.where(problems.c.member_id == member.id, its_items))
+    submitted_at = db.scalar(latest.where(problems.c.enrolment_id == enrolment.id, its_items))
     return Score(points, assignment.points, submitted_at)

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Self
 
 from sqlalchemy import Connection, Engine, select
 
+from grader import clock
 from grader.campus import connections, handshakes, scores
 from grader.campus.errors import CallError
 from grader.campus.platforms import Platform
-from grader.course import clock, outbox
-from grader.course.schema import Record, lms_columns, lms_users, members
+from grader.course import outbox
 from grader.errors import InputError
+from grader.storage.schema import Record, enrolments, lms_columns, lms_users
 
 if TYPE_CHECKING:
     from grader.campus.services import Services
@@ -75,11 +76,11 @@ class Sender(ExitStack):
 
     def _send(self, db: Connection, cell: Record) -> None:
         query = (
-            select(members, lms_users.c.subject)
+            select(enrolments, lms_users.c.subject)
             .add_columns(*lms_columns.c["lms_course_id", "assignment_id", "url"])
-            .select_from(members.join(lms_users))
+            .select_from(enrolments.join(lms_users))
             .join(lms_columns, lms_columns.c.lms_course_id == lms_users.c.lms_course_id)
-            .where(members.c.id == cell.member_id, lms_columns.c.id == cell.column_id)
+            .where(enrolments.c.id == cell.enrolment_id, lms_columns.c.id == cell.column_id)
         )
         if (target := db.execute(query).first()) is None:  # they have left that LMS course
             outbox.release(db, cell)

@@ -16,7 +16,7 @@ from sqlalchemy import Connection
 from grader.campus import outgoing
 from grader.campus.errors import CallError, RejectedError
 from grader.campus.messages import plain
-from grader.course import keys
+from grader.storage import keys
 
 LEEWAY_SECONDS = 60
 KEEP_KEYS_SECONDS = 300  # so long may a withdrawn key still be accepted

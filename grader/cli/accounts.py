@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
+from grader.accounts import links
 from grader.cli.options import data_option, json_option, print_json, url_option
-from grader.course import links, storage
+from grader.storage import upgrading
 
 
 @click.command()
@@ -15,7 +16,7 @@ from grader.course import links, storage
 @json_option
 def reset_password(login: str, data: Path, url: str, as_json: bool) -> None:
     """Print a one-time link that sets an account's password."""
-    with storage.connect(data) as db:
+    with upgrading.connect(data) as db:
         link = links.address(url, links.for_operator(db, login))
     if as_json:
         print_json({"login": login, "link": link})

@@ -4,12 +4,13 @@ from pathlib import Path
 
 import click
 
+from grader import clock
 from grader.cli.options import data_option, json_option, print_json
-from grader.course import backups, clock, storage
-from grader.course.database import SQLITE_FILE
-from grader.course.keys import KEY_FILE
 from grader.errors import InputError
 from grader.paper.files import refuse_existing
+from grader.storage import backups, upgrading
+from grader.storage.database import SQLITE_FILE
+from grader.storage.keys import KEY_FILE
 
 
 @click.command()
@@ -29,7 +30,7 @@ def backup(file: Path, data: Path, force: bool, as_json: bool) -> None:
     if not force:
         refuse_existing([file])
     # Not upgraded: the release that is serving may be older than this command.
-    with storage.connect(data, upgrade=False) as db:
+    with upgrading.connect(data, upgrade=False) as db:
         rows = backups.write(db, file)
     if as_json:
         print_json({"file": str(file), "rows": rows})
@@ -45,9 +46,9 @@ def backup(file: Path, data: Path, force: bool, as_json: bool) -> None:
 def restore(file: Path, data: Path, force: bool, as_json: bool) -> None:
     """Bring back the backup in FILE, on either database. Stop the service first."""
     header = backups.inspect(file)
-    with storage.connect(data, create=True, upgrade=False) as db:
+    with upgrading.connect(data, create=True, upgrade=False) as db:
         rows = backups.restore(db, file, header, overwrite=force)
-        place = storage.place(db.engine)
+        place = upgrading.place(db.engine)
     if as_json:
         print_json({"made_at": header.made_at.isoformat(), "rows": rows})
     else:

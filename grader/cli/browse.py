@@ -28,9 +28,9 @@ def list_exercises(folders: tuple[Path, ...], as_json: bool) -> None:
         print_json([{name: getattr(one, name) for name in fields} for one in exercises])
         return
     width = max(len(exercise.id) for exercise in exercises)
-    for topic, members in groupby(exercises, lambda exercise: exercise.topic):
+    for topic, enrolments in groupby(exercises, lambda exercise: exercise.topic):
         click.secho(TOPICS.get(topic, topic), bold=True)
-        for exercise in members:
+        for exercise in enrolments:
             click.echo(f"  {exercise.id:{width}}  {exercise.difficulty:6}  {exercise.title}")
 
 

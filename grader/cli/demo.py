@@ -8,10 +8,10 @@ from pathlib import Path
 import click
 
 from grader.cli.options import data_option, json_option, print_json
-from grader.course import keys, storage
-from grader.course.database import SQLITE_FILE, database_url
-from grader.course.demo import MAX_STUDENTS, SHORT_NAME, fill
+from grader.demo.demo import MAX_STUDENTS, SHORT_NAME, fill
 from grader.errors import InputError
+from grader.storage import keys, upgrading
+from grader.storage.database import SQLITE_FILE, database_url
 
 SHOWN = 3
 
@@ -35,7 +35,7 @@ def demo(data: Path, students: int, as_json: bool) -> None:
         _require_empty(data)
     hidden = not sys.stderr.isatty()
     with (
-        storage.connect(data, create=True) as db,
+        upgrading.connect(data, create=True) as db,
         click.progressbar(
             length=students, label="Simulating", file=sys.stderr, hidden=hidden
         ) as bar,

@@ -5,10 +5,12 @@ from pathlib import Path
 import click
 from sqlalchemy import Connection
 
+from grader.accounts import privacy
 from grader.cli.options import data_option
-from grader.course import courses, privacy, storage
+from grader.course import courses
 from grader.errors import InputError
 from grader.quoting import harmless
+from grader.storage import upgrading
 
 
 @click.command()
@@ -18,7 +20,7 @@ from grader.quoting import harmless
 @click.option("--yes", is_flag=True, help="Do not ask.")
 def erase(login: str, data: Path, course: str | None, yes: bool) -> None:
     """Erase the person with this LOGIN, and all their work, for good."""
-    with storage.connect(data) as db:
+    with upgrading.connect(data) as db:
         within = courses.find(db, course) if course else None
         person = privacy.find(db, login, within)
         privacy.refuse_orphans(db, person)
@@ -38,5 +40,5 @@ def _describe(db: Connection, person: privacy.Person) -> None:
     for place in person.places:
         work = f"submissions: {privacy.count_submissions(db, place)}"
         click.echo(harmless(f"  {place.short_name}: {place.role} {place.name}, {work}"))
-    for copy in storage.upgrade_copies(db):
+    for copy in upgrading.upgrade_copies(db):
         click.echo(f"  {copy}, a copy of the whole database from before an upgrade")

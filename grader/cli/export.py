@@ -9,10 +9,14 @@ from pathlib import Path
 
 import click
 
+from grader.accounts import privacy
 from grader.cli.options import course_option, data_option, json_option
-from grader.course import assignments, courses, exports, privacy, storage
-from grader.course.files import replacing
+from grader.course import courses
+from grader.course.assignments import assignments
+from grader.course.grades import exports
 from grader.spreadsheets import GRADE_FORMATS, Cell, csv_lines
+from grader.storage import upgrading
+from grader.storage.files import replacing
 
 output_option = click.option(
     "--output",
@@ -41,7 +45,7 @@ def export() -> None:
 @json_option
 def submissions(data: Path, course: str | None, output: str, as_json: bool) -> None:
     """Every answer with its raw text and its mark, as CSV."""
-    with storage.connect(data) as db:
+    with upgrading.connect(data) as db:
         rows = exports.answers(db, courses.find(db, course) if course else None)
         _write(output, _json_lines(rows) if as_json else csv_lines(rows, bom=output != "-"))
 
@@ -63,7 +67,7 @@ def _json_lines(rows: Iterator[Sequence[Cell]]) -> Iterator[bytes]:
 @output_option
 def grades(course: str, data: Path, format: str, assignment: str | None, output: str) -> None:
     """Each student's points per assignment, plain or for an LMS to import."""
-    with storage.connect(data) as db:
+    with upgrading.connect(data) as db:
         found = courses.find(db, course)
         chosen = assignments.named(db, found, assignment)
         _write(output, exports.grades(db, found, chosen, format).chunks)
@@ -76,7 +80,7 @@ def grades(course: str, data: Path, format: str, assignment: str | None, output:
 @output_option
 def student(login: str, data: Path, course: str | None, output: str) -> None:
     """All that is stored about the person with this LOGIN, as JSON."""
-    with storage.connect(data) as db:
+    with upgrading.connect(data) as db:
         person = privacy.find(db, login, courses.find(db, course) if course else None)
         tables = privacy.export(db, person)
     text = json.dumps(tables, indent=2, default=datetime.isoformat) + "\n"

@@ -8,9 +8,10 @@ import click
 
 from grader.campus import connections, platforms, rosters
 from grader.cli.options import course_option, data_option, json_option, print_json, url_option
-from grader.course import courses, storage
-from grader.course.courses import Seat
+from grader.course import courses
+from grader.course.courses import Actor
 from grader.errors import InputError
+from grader.storage import upgrading
 
 
 @click.group()
@@ -47,7 +48,7 @@ def addresses(url: str, as_json: bool) -> None:
 def register(data: Path, as_json: bool, **details: Any) -> None:
     """Register the LMS at ADDRESS, or replace the details of its issuer and client id."""
     platform = platforms.describe(**details)
-    with storage.connect(data) as db:
+    with upgrading.connect(data) as db:
         platform = platforms.register(db, platform)
     if as_json:
         print_json(asdict(platform))
@@ -60,7 +61,7 @@ def register(data: Path, as_json: bool, **details: Any) -> None:
 @json_option
 def list_platforms(data: Path, as_json: bool) -> None:
     """List the registered platforms."""
-    with storage.connect(data) as db:
+    with upgrading.connect(data) as db:
         registered = platforms.registered(db)
     if as_json:
         print_json([asdict(platform) for platform in registered])
@@ -74,7 +75,7 @@ def list_platforms(data: Path, as_json: bool) -> None:
 @data_option
 def remove(number: int, data: Path) -> None:
     """Remove the platform that `list` gives this NUMBER. Accounts and work are kept."""
-    with storage.connect(data) as db:
+    with upgrading.connect(data) as db:
         platforms.remove(db, number)
 
 
@@ -85,16 +86,16 @@ def remove(number: int, data: Path) -> None:
 @click.option("--drop-missing", is_flag=True, help="Drop those who have left the LMS course.")
 def roster(course: str, data: Path, dry_run: bool, drop_missing: bool) -> None:
     """Import the rosters of a course's LMS courses. Matches in doubt are left for the LMS page."""
-    with storage.connect(data) as db:
-        seat = Seat(courses.find(db, course))
-        if not (connected := connections.of_course(db, seat.course)):
+    with upgrading.connect(data) as db:
+        actor = Actor(courses.find(db, course))
+        if not (connected := connections.of_course(db, actor.course)):
             raise InputError(f"No LMS course is connected to {course}.")
         for lms in connected:
             people = rosters.fetch(db, lms)
             if dry_run:
                 plan = rosters.plan(db, lms, people)
             else:
-                plan = rosters.enrol(db, seat, lms, people, drop_missing=drop_missing)
+                plan = rosters.enrol(db, actor, lms, people, drop_missing=drop_missing)
             click.echo(f"{lms.title}: {rosters.summary(plan)}, {len(plan.missing)} gone.")
     if dry_run:
         click.echo("Nothing was saved.")

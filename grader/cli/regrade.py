@@ -6,10 +6,13 @@ from typing import Any
 import click
 
 from grader.cli.options import course_option, data_option, json_option, print_json
-from grader.course import assignments, courses, regrading, storage
-from grader.course.courses import Seat
-from grader.course.database import writing
+from grader.course import courses
+from grader.course.assignments import assignments
+from grader.course.courses import Actor
+from grader.course.grades import regrading
 from grader.errors import InputError
+from grader.storage import upgrading
+from grader.storage.database import writing
 
 
 @click.command()
@@ -30,18 +33,18 @@ def regrade(
     as_json: bool,
 ) -> None:
     """Mark EXERCISE's submissions again by its latest version."""
-    with storage.connect(data) as db:
-        seat = Seat(courses.find(db, course))
-        chosen = assignments.named(db, seat.course, assignment)
+    with upgrading.connect(data) as db:
+        actor = Actor(courses.find(db, course))
+        chosen = assignments.named(db, actor.course, assignment)
         items = [item for each in chosen for item in each.items if item.name == exercise]
         if not items:
             raise InputError(f"{exercise} is not assigned there.")
-        plans = [regrading.plan(db, seat, item) for item in items]
-        changes = [change for plan in plans for change in regrading.changes(db, seat, plan)]
+        plans = [regrading.plan(db, actor, item) for item in items]
+        changes = [change for plan in plans for change in regrading.changes(db, actor, plan)]
         if apply:
             with writing(db):
                 for plan in plans:
-                    regrading.apply(db, seat, plan, may_fall=may_fall)
+                    regrading.apply(db, actor, plan, may_fall=may_fall)
     if faults := [fault for plan in plans for fault in plan.faults]:
         click.echo(f"{len(faults)} problems keep their marks: {faults[0]}", err=True)
     rows = [_row(change, may_fall) for change in changes]

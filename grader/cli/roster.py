@@ -6,11 +6,14 @@ from typing import BinaryIO
 
 import click
 
+from grader.accounts import links
 from grader.cli.options import course_option, data_option, json_option, print_json, url_option
-from grader.course import courses, links, rosters, storage
-from grader.course.courses import Seat
+from grader.course import courses
+from grader.course.courses import Actor
+from grader.course.people import rosters
 from grader.quoting import harmless
 from grader.spreadsheets import ROSTER_LIMITS, csv_lines, read_roster
+from grader.storage import upgrading
 
 SHOWN = ("login", "name", "email", "student_id", "section")
 
@@ -32,22 +35,22 @@ def import_roster(
 ) -> None:
     """Enrol the students of FILE, a CSV or xlsx roster. Importing again only updates."""
     people = read_roster(ROSTER_LIMITS.read(file))
-    with storage.connect(data) as db:
-        seat = Seat(courses.find(db, course))
+    with upgrading.connect(data) as db:
+        actor = Actor(courses.find(db, course))
         if dry_run:
-            plan = rosters.plan(db, seat, people)
+            plan = rosters.plan(db, actor, people)
         else:
-            plan = rosters.enrol(db, seat, people, drop_missing=drop_missing)
+            plan = rosters.enrol(db, actor, people, drop_missing=drop_missing)
     for note in plan.notes:
         click.echo(harmless(note), err=True)
     if as_json:
         print_json([{detail: entry[detail] for detail in SHOWN} for entry in plan.entries])
         return
     for entry in plan.added + plan.updated:
-        change = "update" if entry.member else "add"
+        change = "update" if entry.enrolment else "add"
         click.echo(f"{change:7}{entry['login']}  {harmless(entry['name'])}")
-    for member in plan.missing if drop_missing else []:
-        click.echo(f"drop   {member.login}  {harmless(member.name)}")
+    for enrolment in plan.missing if drop_missing else []:
+        click.echo(f"drop   {enrolment.login}  {harmless(enrolment.name)}")
     summary = f"{len(plan.entries)} students: {len(plan.added)} new, {len(plan.updated)} changed."
     click.echo(f"{summary} Nothing was saved." if dry_run else summary)
 
@@ -58,6 +61,6 @@ def import_roster(
 @url_option
 def activation_links(course: str, data: Path, url: str) -> None:
     """Print, as CSV, a personal link for each student who is not active yet."""
-    with storage.connect(data) as db:
-        rows = links.activations(db, Seat(courses.find(db, course)), url)
+    with upgrading.connect(data) as db:
+        rows = links.activations(db, Actor(courses.find(db, course)), url)
     sys.stdout.buffer.writelines(csv_lines(rows, bom=False))

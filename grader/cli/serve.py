@@ -7,10 +7,11 @@ from urllib.parse import urlsplit
 
 import click
 
+from grader.accounts import links
 from grader.campus.provider import from_environment
 from grader.cli.options import data_option
-from grader.course import keys, links, storage
 from grader.errors import InputError
+from grader.storage import keys, upgrading
 from grader.web import create_app
 from grader.web.server import Server
 from grader.web.settings import Settings
@@ -50,7 +51,7 @@ def serve(
         raise InputError("With passwords off, set GRADER_OIDC_ISSUER and GRADER_OIDC_CLIENT_ID.")
     address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     _check_free(host, port)
-    with storage.connect(data, create=True) as db:
+    with upgrading.connect(data, create=True) as db:
         settings = Settings(
             db.engine.url, keys.secret_key(db), url, public_pages, provider, passwords
         )

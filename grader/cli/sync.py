@@ -9,12 +9,15 @@ import click
 from sqlalchemy import Connection
 
 from grader.cli.options import course_option, data_option, json_option, print_json
-from grader.course import authoring, courses, storage, trial
-from grader.course.courses import Seat
+from grader.course import courses
+from grader.course.courses import Actor
+from grader.course.exercises import authoring
 from grader.errors import InputError
 from grader.problems import Finding, Library, SpecError
 from grader.problems.library import MAX_BYTES
 from grader.quoting import shorten
+from grader.sandbox import trial
+from grader.storage import upgrading
 
 CHECK_SECONDS = 600
 
@@ -60,12 +63,12 @@ def sync(folder: Path, course: str, data: Path, dry_run: bool, revert: bool, as_
     if not paths:
         raise InputError(f"There is no spec in {folder}: no file there ends in .yaml or .yml.")
     outcomes = []
-    with storage.connect(data) as db:
-        seat = Seat(courses.find(db, course))
+    with upgrading.connect(data) as db:
+        actor = Actor(courses.find(db, course))
         for path in paths:
-            outcomes.append(_sync(db, seat, path, dry_run, revert))
+            outcomes.append(_sync(db, actor, path, dry_run, revert))
             if not as_json:
-                _print(outcomes[-1], seat.course.short_name)
+                _print(outcomes[-1], actor.course.short_name)
     if as_json:
         print_json([asdict(outcome) for outcome in outcomes])
     else:
@@ -75,13 +78,13 @@ def sync(folder: Path, course: str, data: Path, dry_run: bool, revert: bool, as_
     sys.exit(max(EXIT_STATUS.get(outcome.status, 0) for outcome in outcomes))
 
 
-def _sync(db: Connection, seat: Seat, path: Path, dry_run: bool, revert: bool) -> Outcome:
+def _sync(db: Connection, actor: Actor, path: Path, dry_run: bool, revert: bool) -> Outcome:
     try:
         name, source = _read(path)
     except InputError as error:
         fault = Finding(str(getattr(error, "message", error)), "", None, None)
         return Outcome(path.stem, str(path), Status.UNREADABLE, findings=[fault])
-    spec = authoring.look_up(db, seat.course, name)
+    spec = authoring.look_up(db, actor.course, name)
     same = next((v for v in spec.history if v.source == source and not v.built_in), None)
     if same and same is spec.own:
         return Outcome(name, str(path), Status.UNCHANGED, same.number)
@@ -93,8 +96,10 @@ def _sync(db: Connection, seat: Seat, path: Path, dry_run: bool, revert: bool) -
         return Outcome(name, str(path), status, findings=tried.findings)
     outcome = Outcome(name, str(path), Status.CHANGED if spec.own else Status.NEW)
     if not dry_run:
-        outcome.version = authoring.publish(db, seat, name, source).number
-        outcome.regrade = [use.title for use in authoring.uses(db, seat.course, name) if use.behind]
+        outcome.version = authoring.publish(db, actor, name, source).number
+        outcome.regrade = [
+            use.title for use in authoring.uses(db, actor.course, name) if use.behind
+        ]
     return outcome
 
 

@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from sqlalchemy import Connection, insert, select
 
-from grader.course import clock
-from grader.course.database import writing
-from grader.course.schema import Record, accounts, events, members
+from grader import clock
+from grader.storage.database import writing
+from grader.storage.schema import Record, accounts, enrolments, events
 
 FAULT = "found a fault in a spec"
 PAGE = 100
@@ -19,11 +19,15 @@ def record(
     actor_id: int | None,
     action: str,
     detail: str = "",
-    member_id: int | None = None,
+    enrolment_id: int | None = None,
 ) -> None:
-    """Name the student concerned by `member_id`, not in `detail`, so that erasing them works."""
+    """Name the student concerned by `enrolment_id`, not in `detail`, so that erasing them works."""
     new = insert(events).values(
-        course_id=course_id, actor_id=actor_id, action=action, detail=detail, member_id=member_id
+        course_id=course_id,
+        actor_id=actor_id,
+        action=action,
+        detail=detail,
+        enrolment_id=enrolment_id,
     )
     with writing(db):
         db.execute(new)
@@ -43,16 +47,16 @@ def recent_faults(db: Connection, course_id: int) -> Sequence[str]:
 
 
 def trail(
-    db: Connection, course_id: int, *, member_id: int | None = None, page: int = 1
+    db: Connection, course_id: int, *, enrolment_id: int | None = None, page: int = 1
 ) -> Sequence[Record]:
     """A page of events, newest first."""
     query = (
-        select(events, accounts.c.name.label("actor"), members.c.name.label("member"))
+        select(events, accounts.c.name.label("actor"), enrolments.c.name.label("enrolment"))
         .outerjoin(accounts, events.c.actor_id == accounts.c.id)
-        .outerjoin(members, events.c.member_id == members.c.id)
+        .outerjoin(enrolments, events.c.enrolment_id == enrolments.c.id)
         .where(events.c.course_id == course_id)
         .order_by(events.c.id.desc())
     )
-    if member_id:
-        query = query.where(events.c.member_id == member_id)
+    if enrolment_id:
+        query = query.where(events.c.enrolment_id == enrolment_id)
     return db.execute(query.limit(PAGE).offset((page - 1) * PAGE)).all()

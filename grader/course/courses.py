@@ -1,4 +1,4 @@
-"""Courses, and the seats that people hold in them."""
+"""Courses, and the actors that people hold in them."""
 
 import re
 from collections.abc import Sequence
@@ -9,14 +9,13 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from sqlalchemy import Connection, insert, select, update
 
+from grader.accounts.accounts import Account
+from grader.accounts.tokens import new_token
 from grader.course import audit
-from grader.course.accounts import Account
-from grader.course.database import upsert, writing
-from grader.course.errors import NotFoundError, RefusedError
-from grader.course.schema import Record, courses, members
-from grader.course.tokens import new_token
-from grader.errors import InputError
+from grader.errors import InputError, NotFoundError, RefusedError
 from grader.quoting import harmless
+from grader.storage.database import upsert, writing
+from grader.storage.schema import Record, courses, enrolments
 
 
 class Role(StrEnum):
@@ -38,12 +37,12 @@ class Course:
 
 
 @dataclass(frozen=True, slots=True)
-class Seat:
+class Actor:
     """Someone acting in a course. The command line acts as an instructor with no account."""
 
     course: Course
     account_id: int | None = None
-    member_id: int = 0
+    enrolment_id: int = 0
     role: str = Role.INSTRUCTOR
 
     @property
@@ -55,10 +54,10 @@ class Seat:
         return self.role == Role.INSTRUCTOR
 
     def record(
-        self, db: Connection, action: str, detail: str = "", member_id: int | None = None
+        self, db: Connection, action: str, detail: str = "", enrolment_id: int | None = None
     ) -> None:
         """Add what this person did to the course's audit trail."""
-        audit.record(db, self.course.id, self.account_id, action, detail, member_id)
+        audit.record(db, self.course.id, self.account_id, action, detail, enrolment_id)
 
 
 COURSE = (courses.c.id, courses.c.short_name, courses.c.title, courses.c.time_zone)
@@ -70,7 +69,7 @@ def time_zones() -> list[str]:
     return ["UTC", *sorted(places)]
 
 
-def create(db: Connection, account: Account, short_name: str, title: str, time_zone: str) -> Seat:
+def create(db: Connection, account: Account, short_name: str, title: str, time_zone: str) -> Actor:
     """Start a course with `account` as its instructor."""
     short_name = short_name.strip().lower()
     if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", short_name):
@@ -82,9 +81,9 @@ def create(db: Connection, account: Account, short_name: str, title: str, time_z
         row = db.execute(new.on_conflict_do_nothing().returning(*COURSE)).first()
         if row is None:
             raise RefusedError(f"Another course has the short name {short_name}.")
-        seat = seat_account(db, Course(*row), account, Role.INSTRUCTOR)
-        seat.record(db, "created the course")
-    return seat
+        actor = enrol(db, Course(*row), account, Role.INSTRUCTOR)
+        actor.record(db, "created the course")
+    return actor
 
 
 def _zone(time_zone: str) -> str:
@@ -93,8 +92,8 @@ def _zone(time_zone: str) -> str:
     return time_zone
 
 
-def seat_account(db: Connection, course: Course, account: Account, role: Role) -> Seat:
-    new = insert(members).values(
+def enrol(db: Connection, course: Course, account: Account, role: Role) -> Actor:
+    new = insert(enrolments).values(
         course_id=course.id,
         account_id=account.id,
         role=role,
@@ -103,14 +102,16 @@ def seat_account(db: Connection, course: Course, account: Account, role: Role) -
         email=account.login if "@" in account.login else "",
     )
     with writing(db):
-        return Seat(course, account.id, db.execute(new.returning(members.c.id)).scalar_one(), role)
+        return Actor(
+            course, account.id, db.execute(new.returning(enrolments.c.id)).scalar_one(), role
+        )
 
 
-def edit(db: Connection, seat: Seat, title: str, time_zone: str) -> None:
-    this = update(courses).where(courses.c.id == seat.course.id)
+def edit(db: Connection, actor: Actor, title: str, time_zone: str) -> None:
+    this = update(courses).where(courses.c.id == actor.course.id)
     with writing(db):
         db.execute(this.values(title=title, time_zone=_zone(time_zone)))
-        seat.record(db, "edited the course", f"{title}, {time_zone}")
+        actor.record(db, "edited the course", f"{title}, {time_zone}")
 
 
 def get(db: Connection, course_id: int) -> Course:
@@ -127,11 +128,13 @@ def find(db: Connection, short_name: str) -> Course:
 
 
 def of_account(db: Connection, account: Account) -> Sequence[Record]:
-    mine = select(*COURSE, members.c.role).join(members).order_by(courses.c.id.desc())
-    return db.execute(mine.where(members.c.account_id == account.id, ~members.c.dropped)).all()
+    mine = select(*COURSE, enrolments.c.role).join(enrolments).order_by(courses.c.id.desc())
+    return db.execute(
+        mine.where(enrolments.c.account_id == account.id, ~enrolments.c.dropped)
+    ).all()
 
 
-def take_turn(db: Connection, course: Course) -> None:
+def lock(db: Connection, course: Course) -> None:
     """Make other changes to the course wait for this transaction, or a double click on PostgreSQL
     would add the same thing twice. Submissions go on."""
     db.execute(select(courses.c.id).filter_by(id=course.id).with_for_update(key_share=True))
@@ -142,12 +145,12 @@ def join_code(db: Connection, course: Course) -> str | None:
     return code
 
 
-def set_joining(db: Connection, seat: Seat, *, allowed: bool) -> None:
+def set_joining(db: Connection, actor: Actor, *, allowed: bool) -> None:
     """Switch the join link off, or replace it with a new one."""
-    this = update(courses).where(courses.c.id == seat.course.id)
+    this = update(courses).where(courses.c.id == actor.course.id)
     with writing(db):
         db.execute(this.values(join_code=new_token() if allowed else None))
-        seat.record(db, "made a new join link" if allowed else "switched the join link off")
+        actor.record(db, "made a new join link" if allowed else "switched the join link off")
 
 
 def by_join_code(db: Connection, code: str) -> Course:

@@ -23,15 +23,15 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects import postgresql, sqlite
 
-from grader.course import clock
-from grader.course.database import writing
-from grader.course.schema import (
+from grader import clock
+from grader.storage.database import writing
+from grader.storage.schema import (
     Moment,
     Record,
     assignments,
+    enrolments,
     lms_columns,
     lms_users,
-    members,
     outbox,
 )
 
@@ -51,15 +51,15 @@ _NEXT = select(*outbox.primary_key).where(_IS_FREE).order_by(outbox.c.due_at).li
 def _queueing(*which: ColumnElement[bool]) -> dict[str, Insert]:
     """For each database, a statement that makes these cells due."""
     cells = (
-        select(lms_columns.c.id, lms_users.c.member_id, bindparam("due", type_=Moment))
+        select(lms_columns.c.id, lms_users.c.enrolment_id, bindparam("due", type_=Moment))
         .join(lms_users, lms_users.c.lms_course_id == lms_columns.c.lms_course_id)
         .where(*which)
-        .order_by(lms_columns.c.id, lms_users.c.member_id)  # one order of locking
+        .order_by(lms_columns.c.id, lms_users.c.enrolment_id)  # one order of locking
     )
 
     def queueing(new: sqlite.Insert | postgresql.Insert) -> Insert:
         again = {"revision": outbox.c.revision + 1, "due_at": new.excluded.due_at}
-        rows = new.from_select(["column_id", "member_id", "due_at"], cells)
+        rows = new.from_select(["column_id", "enrolment_id", "due_at"], cells)
         return rows.on_conflict_do_update(index_elements=outbox.primary_key, set_=again)
 
     return {
@@ -69,18 +69,18 @@ def _queueing(*which: ColumnElement[bool]) -> dict[str, Insert]:
 
 
 _OF_ASSIGNMENT = lms_columns.c.assignment_id == bindparam("assignment")
-_OF_MEMBER = lms_users.c.member_id == bindparam("member")
+_OF_ENROLMENT = lms_users.c.enrolment_id == bindparam("enrolment")
 _QUEUE = {
-    (True, True): _queueing(_OF_ASSIGNMENT, _OF_MEMBER),
+    (True, True): _queueing(_OF_ASSIGNMENT, _OF_ENROLMENT),
     (True, False): _queueing(_OF_ASSIGNMENT),
-    (False, True): _queueing(_OF_MEMBER),
+    (False, True): _queueing(_OF_ENROLMENT),
 }
 
 
-def queue(db: Connection, assignment_id: int | None, member_id: int | None = None) -> None:
+def queue(db: Connection, assignment_id: int | None, enrolment_id: int | None = None) -> None:
     """Call it in the transaction that changes scores. None stands for all, in either place."""
-    statement = _QUEUE[assignment_id is not None, member_id is not None][db.engine.name]
-    values = {"assignment": assignment_id, "member": member_id, "due": clock.now() + PAUSE}
+    statement = _QUEUE[assignment_id is not None, enrolment_id is not None][db.engine.name]
+    values = {"assignment": assignment_id, "enrolment": enrolment_id, "due": clock.now() + PAUSE}
     db.execute(statement, {name: value for name, value in values.items() if value is not None})
 
 
@@ -95,7 +95,7 @@ def lease(db: Connection) -> Record | None:
 
 
 def _cell(key: Record) -> ColumnElement[bool]:
-    return and_(outbox.c.column_id == key.column_id, outbox.c.member_id == key.member_id)
+    return and_(outbox.c.column_id == key.column_id, outbox.c.enrolment_id == key.enrolment_id)
 
 
 def _update_leased(db: Connection, cell: Record, **values: Any) -> None:
@@ -162,9 +162,9 @@ def progress(db: Connection, lms_course_id: int) -> Sequence[Record]:
 
 def failures(db: Connection, lms_course_id: int, limit: int = 100) -> Sequence[Record]:
     query = (
-        select(outbox, members.c.name, assignments.c.title)
-        .select_from(outbox.join(members).join(lms_columns))
+        select(outbox, enrolments.c.name, assignments.c.title)
+        .select_from(outbox.join(enrolments).join(lms_columns))
         .join(assignments, lms_columns.c.assignment_id == assignments.c.id)
         .where(lms_columns.c.lms_course_id == lms_course_id, outbox.c.error.is_not(None))
     )
-    return db.execute(query.order_by(outbox.c.column_id, members.c.name).limit(limit)).all()
+    return db.execute(query.order_by(outbox.c.column_id, enrolments.c.name).limit(limit)).all()

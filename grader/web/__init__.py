@@ -4,7 +4,7 @@ from flask import Flask
 from jinja2 import StrictUndefined
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from grader.course.database import open_engine
+from grader.storage.database import open_engine
 from grader.web import (
     access,
     accounts,

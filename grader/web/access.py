@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError, validate_csrf
 from wtforms import ValidationError
 
-from grader.course.accounts import Rank
+from grader.accounts.accounts import Rank
 from grader.web.visit import Visit, current
 
 P = ParamSpec("P")
@@ -24,7 +24,7 @@ class Rule(Enum):
     SIGNED_IN = auto()
     TEACHER = auto()  # may create courses
     ADMIN = auto()
-    MEMBER = auto()  # this and the next two: of the course in the address
+    ENROLLED = auto()  # this and the next two: of the course in the address
     STAFF = auto()
     INSTRUCTOR = auto()
 
@@ -77,7 +77,7 @@ def _check(rule: Rule, visit: Visit) -> None:
         return
     if not visit.signed_in:
         abort(401)
-    if rule in (Rule.MEMBER, Rule.STAFF, Rule.INSTRUCTOR) and not visit.seated:
+    if rule in (Rule.ENROLLED, Rule.STAFF, Rule.INSTRUCTOR) and not visit.is_enrolled:
         abort(404)  # that the course exists is no outsider's business
     if not _holds(rule, visit):
         abort(403)
@@ -90,9 +90,9 @@ def _holds(rule: Rule, visit: Visit) -> bool:
         case Rule.ADMIN:
             return visit.account.rank == Rank.ADMIN
         case Rule.STAFF:
-            return visit.seat.is_staff
+            return visit.actor.is_staff
         case Rule.INSTRUCTOR:
-            return visit.seat.is_instructor
+            return visit.actor.is_instructor
     return True
 
 

@@ -10,12 +10,14 @@ from flask.typing import ResponseReturnValue
 from itsdangerous import BadData, URLSafeSerializer
 from pydantic import TypeAdapter, ValidationError
 
+from grader.accounts import accounts, links
+from grader.accounts.accounts import Account, Caller
+from grader.accounts.links import Link, Purpose
 from grader.campus import identities
-from grader.course import accounts, courses, links, members
-from grader.course.accounts import Account, Caller
-from grader.course.database import writing
-from grader.course.errors import RefusedError, TooFastError
-from grader.course.links import Link, Purpose
+from grader.course import courses
+from grader.course.people import enrolments
+from grader.errors import RefusedError, TooFastError
+from grader.storage.database import writing
 from grader.web.access import MIB, Rule, allow
 from grader.web.forms import ChangePasswordForm, Form, LoginForm, NewAccountForm, ResetForm
 from grader.web.pages import go, local_path, page
@@ -108,7 +110,7 @@ def account(visit: Visit) -> ResponseReturnValue:
 def join(visit: Visit, code: str) -> ResponseReturnValue:
     course = courses.by_join_code(visit.db, code)
     form = Form() if visit.signed_in else NewAccountForm()
-    if _take_up(visit, form, lambda account: members.join(visit.db, course, account)):
+    if _take_up(visit, form, lambda account: enrolments.join(visit.db, course, account)):
         return go("student.overview", f"You have joined {course.title}.", course=course.short_name)
     return page(
         "welcome.html", form=form, title=f"Join {course.title}", place=None, here=request.path
@@ -122,14 +124,14 @@ def link(visit: Visit, token: str) -> ResponseReturnValue:
     link = links.read(visit.db, token)
     if link.account:
         return (_reset if visit.settings.passwords else _recover)(visit, link, link.account)
-    known = {"name": link.member.name, "login": link.member.login} if link.member else {}
+    known = {"name": link.enrolment.name, "login": link.enrolment.login} if link.enrolment else {}
     form = Form() if visit.signed_in else NewAccountForm(**known)
     if _take_up(visit, form, lambda account: links.accept(visit.db, link, account)):
         return go("home.index", "You are all set.")
     first = link.purpose == Purpose.SET_UP
     title = "Create the first instructor" if first else "Become an instructor"
     title = f"Join {link.course.title}" if link.course else title
-    return page("welcome.html", form=form, title=title, place=link.member, here=request.path)
+    return page("welcome.html", form=form, title=title, place=link.enrolment, here=request.path)
 
 
 def _take_up(visit: Visit, form: Form, grant: Callable[[Account], None]) -> bool:

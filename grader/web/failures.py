@@ -13,8 +13,7 @@ from sqlalchemy.exc import DataError, InterfaceError, InternalError, Operational
 from sqlalchemy.exc import TimeoutError as BusyError
 from werkzeug.exceptions import HTTPException
 
-from grader.course.errors import NotFoundError, RefusedError, TooFastError
-from grader.errors import InputError
+from grader.errors import InputError, NotFoundError, RefusedError, TooFastError
 from grader.web.access import MIB, access_of
 from grader.web.accounts import login_page
 from grader.web.forms import LoginForm

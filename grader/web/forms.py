@@ -9,7 +9,7 @@ from wtforms import Form as PlainForm
 from wtforms import HiddenField, PasswordField, StringField
 from wtforms.validators import DataRequired, InputRequired, Length, Regexp
 
-from grader.course.accounts import MAX_TEXT, MIN_PASSWORD
+from grader.accounts.accounts import MAX_TEXT, MIN_PASSWORD
 from grader.errors import InputError
 
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from flask import Response, after_this_request, request, session
 
+from grader.accounts.accounts import Account
+from grader.accounts.tokens import new_token, token_hash
 from grader.campus import handshakes, identities
 from grader.campus.errors import RejectedError
 from grader.campus.handshakes import Handshake
-from grader.course.accounts import Account
-from grader.course.errors import RefusedError
-from grader.course.tokens import new_token, token_hash
+from grader.errors import RefusedError
 from grader.web import accounts
 from grader.web.pages import page
 from grader.web.visit import Visit

@@ -5,9 +5,10 @@ from contextlib import suppress
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from grader.course import courses, links, throttle
-from grader.course.errors import TooFastError
-from grader.course.throttle import Rate
+from grader.accounts import links, rate_limits
+from grader.accounts.rate_limits import Rate
+from grader.course import courses
+from grader.errors import TooFastError
 from grader.web.access import Rule, allow
 from grader.web.pages import go, page, site
 from grader.web.staff.forms import NewCourseForm
@@ -31,8 +32,8 @@ def new_course(visit: Visit) -> ResponseReturnValue:
     form = NewCourseForm()
     if form.is_valid_post():
         with form.reporting():
-            seat = courses.create(visit.db, visit.account, **form.data)
-            return go("staff.course.index", course=seat.course.short_name)
+            actor = courses.create(visit.db, visit.account, **form.data)
+            return go("staff.course.index", course=actor.course.short_name)
     return page("new_course.html", form=form)
 
 
@@ -48,5 +49,5 @@ def admin(visit: Visit) -> ResponseReturnValue:
 def health(visit: Visit) -> ResponseReturnValue:
     """Counting the check is a write, which a full or locked database fails. See `failures`."""
     with suppress(TooFastError):
-        throttle.charge(visit.db, {"health": HEALTH_WRITES})
+        rate_limits.charge(visit.db, {"health": HEALTH_WRITES})
     return {"database": "ok"}

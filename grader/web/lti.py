@@ -10,6 +10,8 @@ one that checks the browser.
 from flask import Blueprint, Response, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
+from grader.accounts import sign_ins
+from grader.accounts.tokens import new_token
 from grader.campus import arrivals, connections, launches, places, platforms
 from grader.campus.addresses import with_query
 from grader.campus.connections import LmsCourse
@@ -17,12 +19,11 @@ from grader.campus.errors import RejectedError
 from grader.campus.handshakes import Handshake, advance, read
 from grader.campus.messages import Launch, plain
 from grader.campus.platforms import Platform
-from grader.course import assignments, courses, sign_ins
-from grader.course.courses import Role, Seat
-from grader.course.database import writing
-from grader.course.errors import RefusedError
-from grader.course.tokens import new_token
-from grader.errors import InputError
+from grader.course import courses
+from grader.course.assignments import assignments
+from grader.course.courses import Actor, Role
+from grader.errors import InputError, RefusedError
+from grader.storage.database import writing
 from grader.web import handshakes
 from grader.web.access import KIB, Rule, allow
 from grader.web.pages import go, page, site
@@ -145,18 +146,18 @@ def enter(visit: Visit) -> ResponseReturnValue:
     return redirect(target)
 
 
-def _destination(visit: Visit, lms: LmsCourse, launch: Launch, seat: Seat) -> str:
+def _destination(visit: Visit, lms: LmsCourse, launch: Launch, actor: Actor) -> str:
     course = lms.course.short_name
     if assignment := connections.follow(visit.db, lms, launch):
-        endpoint = "staff.grades.assignment" if seat.is_staff else "student.assignment"
+        endpoint = "staff.grades.assignment" if actor.is_staff else "student.assignment"
         return url_for(endpoint, course=course, assignment_id=assignment.id)
     if launch.assignment:
         return url_for(".lost", course=course)
-    return url_for("staff.course.index" if seat.is_staff else "student.overview", course=course)
+    return url_for("staff.course.index" if actor.is_staff else "student.overview", course=course)
 
 
 @blueprint.get("/lost/<course>")
-@allow(Rule.MEMBER)
+@allow(Rule.ENROLLED)
 def lost(visit: Visit) -> ResponseReturnValue:
     return page("campus/lost.html")
 
@@ -173,10 +174,10 @@ def connect(visit: Visit) -> ResponseReturnValue:
     form = NewCourseForm(title=launch.course_title, **({"formdata": None} if picked else {}))
     if picked or form.is_valid_post():
         with form.reporting(), writing(db):
-            seat = (
+            actor = (
                 _taught(visit, picked) if picked else courses.create(db, visit.account, **form.data)
             )
-            lms = connections.connect(db, seat, platform, launch)
+            lms = connections.connect(db, actor, platform, launch)
             places.admit(db, lms, launch, visit.account)
             connections.follow(db, lms, launch)
             handshakes.end(visit, handshake)
@@ -184,11 +185,11 @@ def connect(visit: Visit) -> ResponseReturnValue:
     return page("campus/connect.html", form=form, launch=launch, taught=taught)
 
 
-def _taught(visit: Visit, short_name: str) -> Seat:
-    _, seat = sign_ins.visitor(visit.db, session["token"], short_name, visit.at)
-    if not (seat and seat.is_instructor):
+def _taught(visit: Visit, short_name: str) -> Actor:
+    _, actor = sign_ins.visitor(visit.db, session["token"], short_name, visit.at)
+    if not (actor and actor.is_instructor):
         raise RefusedError("You are not an instructor of that course.")
-    return seat
+    return actor
 
 
 @blueprint.route("/choose", methods=["GET", "POST"])

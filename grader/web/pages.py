@@ -13,7 +13,7 @@ from flask_wtf.csrf import generate_csrf
 from werkzeug.routing import IntegerConverter
 from werkzeug.wrappers import Response as Redirect
 
-from grader.course import clock
+from grader import clock
 from grader.problems import TOPICS
 from grader.web.visit import current
 
@@ -90,7 +90,7 @@ def download(filename: str, media_type: str, chunks: Iterable[bytes]) -> Respons
 
 
 def when(moment: datetime) -> str:
-    return clock.show(moment, current().seat.course.zone)
+    return clock.show(moment, current().actor.course.zone)
 
 
 def points(value: float | None) -> str:

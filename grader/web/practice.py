@@ -6,8 +6,8 @@ from secrets import randbelow
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
-from grader.course.previews import preview
-from grader.course.versions import BUILT_INS
+from grader.course.exercises.previews import preview
+from grader.course.exercises.versions import BUILT_INS
 from grader.problems import TOPICS, Exercise
 from grader.problems.practice import draw_practice, is_in_practice
 from grader.web import sheets

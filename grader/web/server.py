@@ -14,7 +14,7 @@ from gunicorn.workers.gthread import ThreadWorker
 from sqlalchemy.exc import SQLAlchemyError
 
 from grader.campus.sender import Sender
-from grader.course.database import CONNECTIONS
+from grader.storage.database import CONNECTIONS
 from grader.web.visit import seconds_queued
 
 THREADS = CONNECTIONS - 2

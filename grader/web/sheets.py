@@ -6,11 +6,11 @@ from typing import Any
 
 from flask import request
 
-from grader.course.previews import Fields, Preview
-from grader.course.schema import Record
-from grader.course.standing import StoredMark
-from grader.course.work import SheetPart, Work
+from grader.course.exercises.previews import Fields, Preview
+from grader.course.work.standing import StoredMark
+from grader.course.work.work import SheetPart, Work
 from grader.marking import Verdict, split_answer
+from grader.storage.schema import Record
 
 
 @dataclass(slots=True)

@@ -5,14 +5,14 @@ from secrets import token_urlsafe
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from grader.accounts.accounts import Account
 from grader.campus import identities
 from grader.campus.errors import RejectedError
 from grader.campus.handshakes import Handshake, advance
 from grader.campus.messages import Person, plain
 from grader.campus.provider import Provider
-from grader.course.accounts import Account
-from grader.course.database import writing
 from grader.errors import InputError
+from grader.storage.database import writing
 from grader.web import handshakes
 from grader.web.access import Rule, allow
 from grader.web.pages import go, local_path, site

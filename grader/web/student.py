@@ -5,11 +5,13 @@ from secrets import token_urlsafe
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from grader.course import assignments, audit, issuing, submissions
-from grader.course import overview as overviews
-from grader.course.errors import NotFoundError
-from grader.course.previews import Solution, answers_in, solve
-from grader.course.work import Work
+from grader.course import audit
+from grader.course.assignments import assignments
+from grader.course.exercises.previews import Solution, answers_in, solve
+from grader.course.grades import overview as overviews
+from grader.course.work import issuing, submissions
+from grader.course.work.work import Work
+from grader.errors import NotFoundError
 from grader.problems import SpecError
 from grader.web import sheets
 from grader.web.access import Rule, allow
@@ -24,26 +26,26 @@ HISTORY_PAGE = 50
 
 
 @blueprint.get("/")
-@allow(Rule.MEMBER)
+@allow(Rule.ENROLLED)
 def overview(visit: Visit) -> ResponseReturnValue:
-    mine = overviews.of_student(visit.db, visit.seat)
-    mastery = overviews.mastery(visit.db, visit.seat, mine, visit.at)
+    mine = overviews.of_student(visit.db, visit.actor)
+    mastery = overviews.mastery(visit.db, visit.actor, mine, visit.at)
     return page("overview.html", overview=mine, mastery=mastery, in_practice=offers)
 
 
 @blueprint.get("/assignments/<id:assignment_id>")
-@allow(Rule.MEMBER)
+@allow(Rule.ENROLLED)
 def assignment(visit: Visit, assignment_id: int) -> ResponseReturnValue:
-    assignment = assignments.get(visit.db, visit.seat.course, assignment_id)
-    mine = overviews.of_student(visit.db, visit.seat)
+    assignment = assignments.get(visit.db, visit.actor.course, assignment_id)
+    mine = overviews.of_student(visit.db, visit.actor)
     terms = next(terms for each, terms in mine.assignments if each.id == assignment_id)
     return page("assignment.html", assignment=assignment, terms=terms, grades=mine.grades)
 
 
 @blueprint.get("/problems/<id:item_id>")
-@allow(Rule.MEMBER)
+@allow(Rule.ENROLLED)
 def problem(visit: Visit, item_id: int) -> ResponseReturnValue:
-    work = issuing.open_problem(visit.db, visit.seat, item_id, visit.at, whole_number("number"))
+    work = issuing.open_problem(visit.db, visit.actor, item_id, visit.at, whole_number("number"))
     recent = submissions.history(visit.db, work, RECENT)
     return page(
         "work.html",
@@ -62,12 +64,12 @@ def _solved(visit: Visit, work: Work) -> Solution | None:
     try:
         return solve(work.problem())
     except SpecError as fault:
-        audit.record_fault(visit.db, visit.seat.course.id, fault)
+        audit.record_fault(visit.db, visit.actor.course.id, fault)
         return None
 
 
 def _issued(visit: Visit, item_id: int, number_field: str = "problem-number") -> Work:
-    work = issuing.visible(visit.db, visit.seat, item_id, visit.at, whole_number(number_field))
+    work = issuing.visible(visit.db, visit.actor, item_id, visit.at, whole_number(number_field))
     if not work.is_issued:
         raise NotFoundError("You have not opened this problem yet.")
     return work
@@ -79,7 +81,7 @@ def _back(work: Work, anchor: str | None = None) -> ResponseReturnValue:
 
 
 @blueprint.post("/problems/<id:item_id>")
-@allow(Rule.MEMBER, keeps_text=True)
+@allow(Rule.ENROLLED, keeps_text=True)
 def submit(visit: Visit, item_id: int) -> ResponseReturnValue:
     work = _issued(visit, item_id)
     answers = answers_in(sheets.posted(), work.parts)
@@ -89,14 +91,14 @@ def submit(visit: Visit, item_id: int) -> ResponseReturnValue:
 
 
 @blueprint.post("/problems/<id:item_id>/new-numbers")
-@allow(Rule.MEMBER)
+@allow(Rule.ENROLLED)
 def new_numbers(visit: Visit, item_id: int) -> ResponseReturnValue:
     issuing.redraw(visit.db, _issued(visit, item_id))
     return go("student.problem", item_id=item_id)
 
 
 @blueprint.post("/problems/<id:item_id>/solution")
-@allow(Rule.MEMBER)
+@allow(Rule.ENROLLED)
 def solution(visit: Visit, item_id: int) -> ResponseReturnValue:
     work = _issued(visit, item_id)
     issuing.open_solution(visit.db, work)
@@ -104,7 +106,7 @@ def solution(visit: Visit, item_id: int) -> ResponseReturnValue:
 
 
 @blueprint.get("/problems/<id:item_id>/history")
-@allow(Rule.MEMBER)
+@allow(Rule.ENROLLED)
 def history(visit: Visit, item_id: int) -> ResponseReturnValue:
     work, number = _issued(visit, item_id, "number"), whole_number("page") or 1
     sent = submissions.history(visit.db, work, HISTORY_PAGE, number)

@@ -11,9 +11,10 @@ from urllib.parse import quote
 from flask import Flask, Response, current_app, g, request, session
 from sqlalchemy import Connection, Engine
 
-from grader.course import clock, sign_ins
-from grader.course.accounts import Account
-from grader.course.courses import Seat
+from grader import clock
+from grader.accounts import sign_ins
+from grader.accounts.accounts import Account
+from grader.course.courses import Actor
 from grader.lazy import lazy
 from grader.web.settings import Settings
 
@@ -41,13 +42,13 @@ class Visit:
         self.engine: Engine = app.extensions["engine"]
         self.course_name = course_name
         self.signed_in: Account | None = None
-        self.seated: Seat | None = None
+        self.is_enrolled: Actor | None = None
 
     def arrive(self) -> None:
         """Note the time, once the body is in and before anything can wait for the database."""
         self.at = clock.now() - timedelta(seconds=seconds_queued.get())
         if token := session.get("token"):
-            self.signed_in, self.seated = sign_ins.visitor(
+            self.signed_in, self.is_enrolled = sign_ins.visitor(
                 self.db, token, self.course_name, self.at
             )
             if not self.signed_in:
@@ -68,9 +69,9 @@ class Visit:
         return self.signed_in
 
     @property
-    def seat(self) -> Seat:
-        assert self.seated, "the route's rule must require a member"
-        return self.seated
+    def actor(self) -> Actor:
+        assert self.is_enrolled, "the route's rule must require an enrolment"
+        return self.is_enrolled
 
     def sign_in(self, account: Account) -> None:
         self.sign_out()
@@ -82,7 +83,7 @@ class Visit:
             sign_ins.end(self.db, token)
         session.clear()
         g.pop("csrf_token", None)  # Flask-WTF's copy of the one just cleared
-        self.signed_in = self.seated = None
+        self.signed_in = self.is_enrolled = None
 
 
 def current() -> Visit:

@@ -74,7 +74,7 @@ def test_pages_that_answer_a_form(tour, tab_of):
     send(student, None, "Sign in", **tour.student)
     send(visitor, "/login", "Sign in", login="nobody", password="a guess")
     send(instructor, "/c/demo/staff/assignments/new", "Save", title="No exercises")
-    send(instructor, f"/c/demo/staff/people/{tour.values['member_id']}", "reset link")
+    send(instructor, f"/c/demo/staff/people/{tour.values['enrolment_id']}", "reset link")
     visitor.goto(instructor.input_value("#personal-link"))
     found += violations(visitor)
     instructor.goto("/c/demo/staff/people/import")

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from grader.course import storage
+from grader.storage import upgrading
 from tests.support.clicking import fill, follow, press
 from tests.support.lms import TEACHER, running_lms
 from tests.support.provider import describe_user, running_provider
@@ -63,7 +63,7 @@ def open_from_frame(tab, address):
 
 
 def test_from_a_frame_to_a_score_with_third_party_cookies_blocked(service, strict_tab):
-    with running_lms() as lms, storage.connect(service.data) as db:
+    with running_lms() as lms, upgrading.connect(service.data) as db:
         school = School(db)
         school.assign()
         lms.install(db, service.url)

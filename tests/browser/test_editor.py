@@ -1,6 +1,6 @@
 import pytest
 
-from grader.course import authoring
+from grader.course.exercises import authoring
 from tests.support.school import PASSWORD
 from tests.support.service import Service
 from tests.support.specs import COIN

@@ -5,8 +5,8 @@ import json
 
 from sqlalchemy import select
 
-from grader.course import schema, storage
 from grader.problems import Library, draw
+from grader.storage import schema, upgrading
 from tests.support.clicking import (
     PHONE,
     answer,
@@ -23,7 +23,7 @@ CORE = ["positive-test", "marginals", "d-separation", "cpt-size"]
 
 def latest_problem(service, name):
     """The test may look the seed up; the student cannot."""
-    with storage.connect(service.data) as db:
+    with upgrading.connect(service.data) as db:
         seed = db.scalar(select(schema.problems.c.seed).order_by(schema.problems.c.id.desc()))
     return draw(Library()[name], seed)
 

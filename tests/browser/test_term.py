@@ -3,7 +3,7 @@
 import csv
 from datetime import timedelta
 
-from grader.course import clock
+from grader import clock
 from tests.support.clicking import PHONE, create_account, fill, follow, press, start_course
 
 ROSTER = (

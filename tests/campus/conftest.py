@@ -4,8 +4,8 @@ import pytest
 import requests
 import time_machine
 
+from grader import clock
 from grader.campus.sender import Sender
-from grader.course import clock
 from tests.support.lms import TEACHER, running_lms
 
 

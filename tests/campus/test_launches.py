@@ -6,8 +6,9 @@ import pytest
 from sqlalchemy import func, select
 
 from grader.campus.messages import Participant
-from grader.course import assignments, schema
-from grader.course.terms import Rules
+from grader.course.assignments import assignments
+from grader.course.assignments.terms import Rules
+from grader.storage import schema
 from tests.support.browser import Browser
 from tests.support.lms import ASSISTANT, CLIENT, LEARNER, LTI, ROLE, TEACHER
 from tests.support.school import School
@@ -45,7 +46,7 @@ def test_a_student_lands_on_the_chosen_assignment(lms, school, link_to, browse):
     for browser in (browse(), browse()):
         page = lms.open(browser, "student1", "Homework")
         assert page.path == f"/c/sample/assignments/{item.assignment_id}"
-    assert count(school.db, schema.accounts) == count(school.db, schema.members) == 2
+    assert count(school.db, schema.accounts) == count(school.db, schema.enrolments) == 2
     assert count(school.db, schema.handshakes) == 0
 
 

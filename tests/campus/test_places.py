@@ -4,8 +4,10 @@ import pytest
 from flask import abort, request
 from sqlalchemy import select
 
-from grader.course import accounts, members, rosters, schema
+from grader.accounts import accounts
+from grader.course.people import enrolments, rosters
 from grader.spreadsheets import read_roster
+from grader.storage import schema
 from tests.support.lms import ASSISTANT, ROLE, TEACHER
 from tests.support.school import PASSWORD, School
 
@@ -16,15 +18,15 @@ LMS_PAGE = "/c/sample/staff/lms"
 def listed(school):
     """A place from a roster file, which nobody has taken up."""
     details = {"name": "Sample Listed", "email": "listed@example.edu", "student_id": "0042"}
-    return members.add(school.db, school.instructor, "listed", role="student", **details)
+    return enrolments.add(school.db, school.instructor, "listed", role="student", **details)
 
 
 def places(school):
-    return {m.login: m for m in school.db.execute(members.everyone(school.course))}
+    return {m.login: m for m in school.db.execute(enrolments.everyone(school.course))}
 
 
 def linked(school):
-    return dict(school.db.execute(select(*schema.lms_users.c["subject", "member_id"])).all())
+    return dict(school.db.execute(select(*schema.lms_users.c["subject", "enrolment_id"])).all())
 
 
 def import_roster(teacher, fields=None):
@@ -54,7 +56,7 @@ def test_only_what_a_student_cannot_edit_takes_a_place(
 
 def test_nothing_in_an_lms_opens_an_existing_account(lms, school, teacher, browse):
     victim = School(school.db, "rival").enrol("student1")
-    members.join(school.db, school.course, accounts.get(school.db, victim.account_id))
+    enrolments.join(school.db, school.course, accounts.get(school.db, victim.account_id))
     lms.add("double", email="student1", ext_user_username="student1")
     browser = browse()
     page = lms.open(browser, "double")
@@ -66,10 +68,10 @@ def test_nothing_in_an_lms_opens_an_existing_account(lms, school, teacher, brows
 
 
 def test_a_confirmed_match_sends_scores_but_opens_no_account(lms, school, teacher, browse):
-    seat = school.enrol("student1@example.edu")
+    actor = school.enrol("student1@example.edu")
     lms.add("student1")
     import_roster(teacher, {"confirm-all": "on"})
-    assert linked(school)["student1"] == seat.member_id
+    assert linked(school)["student1"] == actor.enrolment_id
     browser = browse()
     page = lms.open(browser, "student1")
     assert "Start a new account" not in page.text
@@ -98,12 +100,12 @@ def test_someone_with_two_accounts_works_in_the_one_that_has_the_place(
     lms.add("student1")
     lms.open(browse(), "student1")
     lms.context, later = "course-2", School(school.db, "later")
-    seat, colleague = later.enrol("old-login"), browse("later-instructor")
+    actor, colleague = later.enrol("old-login"), browse("later-instructor")
     lms.add("colleague", TEACHER)
     colleague.press(colleague.press(lms.open(colleague, "colleague"), "Use this"), "Connect")
     lms.people["student1"]["ext_user_username"] = "old-login"
     preview = colleague.press("/c/later/staff/lms", "Preview its roster")
-    colleague.press(preview, "Import", {"confirmed": f"{seat.member_id} student1"})
+    colleague.press(preview, "Import", {"confirmed": f"{actor.enrolment_id} student1"})
     assert "Which account" in lms.open(browse(), "student1").text
     assert lms.open(browse("old-login"), "student1").path == "/c/later/"
 
@@ -194,7 +196,7 @@ def test_a_roster_that_breaks_off_changes_nothing(lms, school, teacher, fault):
         return (
             abort(503)
             if fault == "fails"
-            else ({"members": []}, {"Link": f'<{following}>; rel="next"'})
+            else ({"enrolments": []}, {"Link": f'<{following}>; rel="next"'})
         )
 
     lms.add("student1"), lms.add("student2")

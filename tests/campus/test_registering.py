@@ -4,7 +4,7 @@ from click.testing import CliRunner
 
 from grader.campus import platforms
 from grader.cli import main
-from grader.course import members
+from grader.course.people import enrolments
 
 PAGE = "/admin/platforms"
 IDS = ("--client-id", "17", "--deployment", "1")
@@ -52,7 +52,7 @@ def test_a_roster_by_command(lms, school, teacher, data):
     lms.add("student1")
     for options, students in ((["--dry-run"], 0), ([], 1)):
         assert "1 new, 1 matched" in lti(data, "roster", "--course", "sample", *options).stdout
-        assert len(school.db.execute(members.students(school.course)).all()) == students
+        assert len(school.db.execute(enrolments.students(school.course)).all()) == students
 
 
 def test_the_addresses_are_those_that_people_use(make_app):

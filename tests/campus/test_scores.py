@@ -6,21 +6,16 @@ from click.testing import CliRunner
 from flask import Response, abort
 from sqlalchemy import event, func, select
 
+from grader import clock
 from grader.campus.sender import Sender
 from grader.cli import main
-from grader.course import (
-    assignments,
-    clock,
-    extensions,
-    gradebook,
-    outbox,
-    regrading,
-    schema,
-    storage,
-)
-from grader.course import members as people
-from grader.course.database import writing
-from grader.course.terms import Rules
+from grader.course import outbox
+from grader.course.assignments import assignments, extensions
+from grader.course.assignments.terms import Rules
+from grader.course.grades import gradebook, regrading
+from grader.course.people import enrolments as people
+from grader.storage import schema, upgrading
+from grader.storage.database import writing
 from tests.support.school import RIGHT, WRONG_KEY
 
 LMS_PAGE = "/c/sample/staff/lms"
@@ -28,12 +23,12 @@ LMS_PAGE = "/c/sample/staff/lms"
 
 @pytest.fixture
 def student(lms, school, teacher, browse):
-    """Launches a student for the first time, and returns their seat."""
+    """Launches a student for the first time, and returns their actor."""
 
     def launch(user="student1"):
         lms.add(user, ext_user_username=user)
         lms.open(browse(), user)
-        return people.seat_of(school.course, people.find(school.db, school.course, user))
+        return people.actor_of(school.course, people.find(school.db, school.course, user))
 
     return launch
 
@@ -45,7 +40,7 @@ def posts(lms):
 def test_submissions_overrides_regrades_and_edits_reach_the_lms(
     lms, school, link_to, student, send
 ):
-    db, item, seat = school.db, link_to(school.assign(WRONG_KEY)), student()
+    db, item, actor = school.db, link_to(school.assign(WRONG_KEY)), student()
     student("idle")
 
     def arrives(points, out_of=10):
@@ -53,7 +48,7 @@ def test_submissions_overrides_regrades_and_edits_reach_the_lms(
         assert lms.points("Homework") == {"student1": points}
         assert lms.scores["Homework", "student1"]["scoreMaximum"] == out_of
 
-    school.submit(seat, item, **RIGHT)
+    school.submit(actor, item, **RIGHT)
     school.submit(school.instructor, item, **RIGHT)
     assert posts(lms) == 0
     arrives(5)
@@ -62,9 +57,9 @@ def test_submissions_overrides_regrades_and_edits_reach_the_lms(
         db, school.instructor, regrading.plan(db, school.instructor, item), may_fall=False
     )
     arrives(10)
-    gradebook.override(db, school.instructor, seat.member_id, item.id, 0, "a sample reason")
+    gradebook.override(db, school.instructor, actor.enrolment_id, item.id, 0, "a sample reason")
     arrives(0)
-    gradebook.override(db, school.instructor, seat.member_id, item.id, None, "a sample reason")
+    gradebook.override(db, school.instructor, actor.enrolment_id, item.id, None, "a sample reason")
     assignments.edit(db, school.instructor, item.assignment_id, "New", Rules(), {"two-draws": 4})
     arrives(4, out_of=4)
     assignments.edit(db, school.instructor, item.assignment_id, "Newer", Rules(), {"two-draws": 4})
@@ -73,9 +68,11 @@ def test_submissions_overrides_regrades_and_edits_reach_the_lms(
 
 
 def test_lifting_the_only_score_clears_it(lms, school, link_to, student, send):
-    item, seat = link_to(school.assign()), student()
+    item, actor = link_to(school.assign()), student()
     for points in (7, None):
-        gradebook.override(school.db, school.instructor, seat.member_id, item.id, points, "sample")
+        gradebook.override(
+            school.db, school.instructor, actor.enrolment_id, item.id, points, "sample"
+        )
         send()
         assert lms.points("Homework") == {"student1": points}
 
@@ -99,7 +96,9 @@ def test_withheld_scores_wait_for_each_students_closing_time(
     prompt, extended = student("prompt"), student("extended")
     school.submit(prompt, item, **RIGHT), school.submit(extended, item, **RIGHT)
     send()
-    extensions.grant(school.db, school.instructor, item.assignment_id, extended.member_id, days=1)
+    extensions.grant(
+        school.db, school.instructor, item.assignment_id, extended.enrolment_id, days=1
+    )
     teacher.press(LMS_PAGE, "Send all scores again")
     send(minutes=60)
     assert posts(lms) == 0
@@ -137,15 +136,15 @@ def test_one_refusal_among_five_is_listed_and_can_be_sent_again(
 def test_an_outage_is_waited_out_and_only_the_newest_score_arrives(
     lms, school, link_to, student, send
 ):
-    item, seat = link_to(school.assign()), student()
+    item, actor = link_to(school.assign()), student()
     lms.before_score = lambda score: abort(503)
-    school.submit(seat, item, red="0.37")
+    school.submit(actor, item, red="0.37")
     tries = []
     for seconds in (3, 10, 6, 20, 11):
         send(seconds=seconds)
         tries.append(posts(lms))
     assert tries == [1, 1, 2, 2, 3]
-    school.submit(seat, item, **RIGHT)
+    school.submit(actor, item, **RIGHT)
     arrived = []
     lms.before_score = lambda score: arrived.append(score["scoreGiven"])
     send(), send(hours=2)
@@ -160,9 +159,11 @@ def test_a_revoked_access_token_is_replaced(lms, school, link_to, student, send)
 
 
 def test_a_score_that_changes_while_it_is_sent_follows(lms, school, link_to, student, send):
-    item, seat = link_to(school.assign()), student()
-    school.submit(seat, item, red="0.37")
-    lms.before_score = lambda score: score["scoreGiven"] == 5 and school.submit(seat, item, **RIGHT)
+    item, actor = link_to(school.assign()), student()
+    school.submit(actor, item, red="0.37")
+    lms.before_score = lambda score: (
+        score["scoreGiven"] == 5 and school.submit(actor, item, **RIGHT)
+    )
     send(), send()
     assert lms.points("Homework") == {"student1": 10}
 
@@ -197,19 +198,19 @@ def test_senders_side_by_side_send_each_score_once(lms, school, link_to, student
 
 
 def test_the_outbox_shares_the_fate_of_the_mark(school, link_to, student, send):
-    item, seat = link_to(school.assign()), student()
+    item, actor = link_to(school.assign()), student()
     send()
     with pytest.raises(KeyError), writing(school.db):
-        school.submit(seat, item, **RIGHT)
+        school.submit(actor, item, **RIGHT)
         assert school.db.scalar(select(func.max(schema.outbox.c.due_at)))
         raise KeyError
     assert school.db.scalar(select(func.max(schema.outbox.c.due_at))) is None
 
 
 def test_without_an_lms_queueing_and_polling_are_one_statement_each(school):
-    item, seat, statements = school.assign(), school.enrol(), []
+    item, actor, statements = school.assign(), school.enrol(), []
     event.listen(school.db, "before_cursor_execute", lambda *call: statements.append(call[2]))
-    outbox.queue(school.db, item.assignment_id, seat.member_id)
+    outbox.queue(school.db, item.assignment_id, actor.enrolment_id)
     Sender(school.db.engine).send_due(school.db)
     assert [statement.split()[0] for statement in statements] == ["INSERT", "SELECT"]
 
@@ -231,6 +232,6 @@ def test_a_backup_keeps_the_connection_and_erasing_leaves_no_trace(
     monkeypatch.delenv("GRADER_DATABASE_URL", raising=False)
     run("restore", tmp_path / "backup", "--data", tmp_path / "restored")
     wait(seconds=3)
-    with storage.connect(tmp_path / "restored") as db:
+    with upgrading.connect(tmp_path / "restored") as db:
         Sender(db.engine).send_due(db)
     assert lms.points("Homework") == {"student1": 10}

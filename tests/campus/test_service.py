@@ -6,7 +6,10 @@ from threading import Event
 from flask import abort
 from sqlalchemy import update
 
-from grader.course import clock, members, outbox, schema
+from grader import clock
+from grader.course import outbox
+from grader.course.people import enrolments
+from grader.storage import schema
 from tests.support.school import RIGHT
 from tests.support.service import Service
 
@@ -14,8 +17,10 @@ from tests.support.service import Service
 def test_a_kill_loses_no_score_and_a_stop_lets_the_call_end(lms, school, link_to, browse, data):
     lms.add("student1", ext_user_username="student1")
     lms.open(browse(), "student1")
-    seat = members.seat_of(school.course, members.find(school.db, school.course, "student1"))
-    school.submit(seat, link_to(school.assign()), **RIGHT)
+    actor = enrolments.actor_of(
+        school.course, enrolments.find(school.db, school.course, "student1")
+    )
+    school.submit(actor, link_to(school.assign()), **RIGHT)
     sending, killed = Event(), Event()
     service = Service(data, "--workers", "1")
 

@@ -6,8 +6,10 @@ import pytest
 import requests
 from flask import request
 
+from grader.accounts import accounts, links
 from grader.campus.provider import from_environment
-from grader.course import accounts, courses, links, members
+from grader.course import courses
+from grader.course.people import enrolments
 from grader.errors import InputError
 from tests.support.browser import Browser
 from tests.support.provider import describe_user, running_provider
@@ -94,7 +96,7 @@ def test_its_owner_connects_an_existing_account_with_the_password(campus, school
 @pytest.mark.parametrize("verified", [True, False, "false", None])
 def test_only_a_verified_address_takes_a_place_on_a_roster(campus, school, verified):
     details = {"role": "student", "name": "Sample Student", "email": "Student1@example.edu"}
-    members.add(school.db, school.instructor, "student1", **details)
+    enrolments.add(school.db, school.instructor, "student1", **details)
     claims = {"email": "student1@example.edu", "preferred_username": "student1"}
     page = campus.sign_in(Browser(campus.app), "s1", **claims, email_verified=verified)
     assert ("Course sample" in page.text) == (verified is True)
@@ -108,13 +110,15 @@ def test_an_address_that_someone_typed_into_the_lms_gives_no_place(campus, lms, 
 
 
 def test_every_link_works_without_passwords(campus, school):
-    db, seat = school.db, school.instructor
-    listed = members.get(db, seat.course, members.add(db, seat, "s", role="student", name="Sample"))
+    db, actor = school.db, school.instructor
+    listed = enrolments.get(
+        db, actor.course, enrolments.add(db, actor, "s", role="student", name="Sample")
+    )
     paths = {
         "Server": links.address("", links.set_up(db)),
         "New course": links.address("", links.invite(db, school.teacher)),
-        "Student · sample": links.address("", links.personal(db, seat, listed)),
-        "Course sample": f"/join/{courses.join_code(db, seat.course)}",
+        "Student · sample": links.address("", links.personal(db, actor, listed)),
+        "Course sample": f"/join/{courses.join_code(db, actor.course)}",
     }
     for number, (gained, path) in enumerate(paths.items()):
         browser = Browser(campus.without_passwords)

@@ -7,7 +7,8 @@ import pytest
 from alembic import command
 from sqlalchemy import update
 
-from grader.course import accounts, keys, links, portable, schema, storage
+from grader.accounts import accounts, links
+from grader.storage import keys, portable, schema, upgrading
 from grader.web import create_app
 from grader.web.settings import Settings
 from tests.support.browser import Browser
@@ -35,7 +36,7 @@ def backup(tmp_path, lines):
 
 
 def everything(data):
-    with storage.connect(data) as db:
+    with upgrading.connect(data) as db:
         tables = contents(db)
         tables["secrets"] = [row for row in tables["secrets"] if row.name != keys.KEY_FILE]
         return tables, keys.existing_key(db)
@@ -43,7 +44,7 @@ def everything(data):
 
 @contextmanager
 def browser_on(data):
-    with storage.connect(data) as db:
+    with upgrading.connect(data) as db:
         app = create_app(Settings(db.engine.url, keys.secret_key(db)))
     yield Browser(app)
     app.extensions["engine"].dispose()
@@ -51,7 +52,7 @@ def browser_on(data):
 
 @pytest.mark.parametrize("target", ["sqlite", "postgresql"])
 def test_everything_comes_back_on_either_database(data, target, tmp_path, monkeypatch, request):
-    with storage.connect(data, create=True) as db:
+    with upgrading.connect(data, create=True) as db:
         run_term(School(db))
         keys.secret_key(db)
     before = everything(data)
@@ -65,7 +66,7 @@ def test_everything_comes_back_on_either_database(data, target, tmp_path, monkey
     assert restored["rows"] == made["rows"]
     assert everything(tmp_path / "new") == before
     assert url or (tmp_path / "new/secret-key").read_text() == before[1]
-    with storage.connect(tmp_path / "new") as db:  # new rows get new ids
+    with upgrading.connect(tmp_path / "new") as db:  # new rows get new ids
         run_term(School(db, "second"), "student2")
         assert len(contents(db)["submissions"]) == 4
 
@@ -98,7 +99,7 @@ def test_a_backup_is_of_one_instant(school, data, tmp_path, monkeypatch):
 
 
 def test_data_is_replaced_only_when_asked(data, backup):
-    with storage.connect(data, create=True) as db:
+    with upgrading.connect(data, create=True) as db:
         School(db, "other").enrol("newcomer")
     before = everything(data)
     assert "--force" in grader("restore", backup, "--data", data, status=2)
@@ -110,12 +111,12 @@ def test_data_is_replaced_only_when_asked(data, backup):
 
 
 def test_a_server_that_was_only_started_has_nothing_to_lose(data, backup):
-    with storage.connect(data, create=True) as db:
+    with upgrading.connect(data, create=True) as db:
         keys.secret_key(db)
         links.set_up(db)
         db.exec_driver_sql("CREATE TABLE another_programs AS SELECT 1 AS one")
     grader("restore", backup, "--data", data)
-    with storage.connect(data) as db:
+    with upgrading.connect(data) as db:
         assert accounts.find(db, "student1").name == "Sample student1"
         assert db.exec_driver_sql("SELECT * FROM another_programs").all() == [(1,)]
 
@@ -128,7 +129,7 @@ def without(lines, table):
 
 
 def test_a_damaged_backup_changes_nothing(data, lines, backup, tmp_path):
-    with storage.connect(data, create=True) as db:
+    with upgrading.connect(data, create=True) as db:
         School(db, "other")
         keys.secret_key(db)
     before, whole, file = everything(data), backup.read_bytes(), tmp_path / "damaged"
@@ -150,7 +151,7 @@ def test_a_newer_backup_is_refused(change, lines, tmp_path):
 
 
 def test_text_that_only_sqlite_can_hold_moves_to_postgresql(postgres, tmp_path, monkeypatch):
-    with storage.connect(tmp_path / "data", create=True) as db:
+    with upgrading.connect(tmp_path / "data", create=True) as db:
         school = School(db)
         school.submit(school.enrol(), school.assign(), red="0\0.5")
         db.execute(update(schema.courses).values(title="a\0b"))
@@ -163,10 +164,10 @@ def test_text_that_only_sqlite_can_hold_moves_to_postgresql(postgres, tmp_path, 
 
 
 def test_a_backup_does_not_upgrade_the_database(tmp_path):
-    with storage.connect(tmp_path / "data", create=True, upgrade=False) as db:
-        command.upgrade(storage.alembic_config(db), "0001")
+    with upgrading.connect(tmp_path / "data", create=True, upgrade=False) as db:
+        command.upgrade(upgrading.alembic_config(db), "0001")
         grader("backup", tmp_path / "b", "--data", tmp_path / "data")
-        assert storage.revision_of(db) == "0001"
+        assert upgrading.revision_of(db) == "0001"
 
 
 def test_a_backup_destroys_no_file(backup, tmp_path, monkeypatch):

@@ -5,7 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 from grader.cli import main
-from grader.course import exports, members
+from grader.course.grades import exports
+from grader.course.people import enrolments
 from grader.errors import InputError
 from tests.support.school import RIGHT, TWO_DRAWS, WRONG_KEY
 
@@ -26,7 +27,7 @@ def test_a_roster_is_tried_imported_and_given_links(grader, school, tmp_path, br
     command = ("roster", "import", roster, "--course", "sample", "--json")
     one = {"name": "Sample One", "email": "One@example.edu", "student_id": "007", "section": "A"}
     assert json.loads(grader(*command, "--dry-run")) == [{"login": "one@example.edu", **one}]
-    assert not school.db.execute(members.students(school.course)).all()
+    assert not school.db.execute(enrolments.students(school.course)).all()
     assert grader(*command) == grader(*command)
     table = grader("roster", "links", "--course", "sample", "--url", "http://localhost")
     (row,) = csv.DictReader(table.splitlines())
@@ -75,7 +76,7 @@ def test_an_export_that_breaks_off_leaves_the_earlier_file(grader, tmp_path, mon
 
 
 def test_what_is_not_text_is_spelled_out_or_refused(grader, school, tmp_path):
-    members.edit(school.db, school.instructor, school.enrol().member_id, name="A\x9b2J")
+    enrolments.edit(school.db, school.instructor, school.enrol().enrolment_id, name="A\x9b2J")
     (roster := tmp_path / "roster.csv").write_text("login\nsample2\n")
     assert "A\\x9b2J" in grader("roster", "import", roster, "--course", "sample", "--drop-missing")
     assert "no course \\udcff" in grader("roster", "links", "--course", "\udcff", status=2)

@@ -4,8 +4,14 @@ import pytest
 from click.testing import CliRunner
 from sqlalchemy import select
 
+from grader import clock
+from grader.accounts import accounts
 from grader.cli import main
-from grader.course import accounts, assignments, clock, courses, demo, members, schema, storage
+from grader.course import courses
+from grader.course.assignments import assignments
+from grader.course.people import enrolments
+from grader.demo import demo
+from grader.storage import schema, upgrading
 from tests.support.browser import Browser
 
 
@@ -22,7 +28,7 @@ def test_everyone_can_sign_in_and_the_problem_is_fresh_and_unlimited(data, db, a
     instructor.sign_in(**made["instructor"]), student.sign_in(**made["students"][2])
     assert accounts.find(db, made["instructor"]["login"]).rank == "admin"
     assert "Sample Student 3" in instructor.get("/c/demo/staff/gradebook").text
-    assert members.sections(db, courses.find(db, "demo")) == ["Section A", "Section B"]
+    assert enrolments.sections(db, courses.find(db, "demo")) == ["Section A", "Section B"]
     page = student.get(made["problem"])
     assert "Your history" not in page.text
     for attempt in range(1, 6):
@@ -31,7 +37,7 @@ def test_everyone_can_sign_in_and_the_problem_is_fresh_and_unlimited(data, db, a
 
 
 def test_students_err_carry_retry_and_are_late_but_never_in_the_future(tmp_path):
-    with storage.connect(tmp_path, create=True) as db:
+    with upgrading.connect(tmp_path, create=True) as db:
         demo.fill(db, 50)
         sent, listed = schema.submissions, assignments.of_course(db, courses.find(db, "demo"))
         due = {item.id: each.rules.due_at for each in listed for item in each.items}

@@ -2,11 +2,14 @@ import json
 
 import pytest
 
+from grader.accounts.accounts import Rank, find
 from grader.campus import handshakes
-from grader.course import courses, gradebook, members, storage
-from grader.course.accounts import Rank, find
+from grader.course import courses
 from grader.course.courses import Role
-from grader.course.database import sqlite_path
+from grader.course.grades import gradebook
+from grader.course.people import enrolments
+from grader.storage import upgrading
+from grader.storage.database import sqlite_path
 from tests.support import commands
 from tests.support.school import RIGHT, School
 from tests.support.term import ODD_TEXT, contents, run_term
@@ -18,7 +21,7 @@ def grader(data):
 
 
 def join(school, login):
-    return courses.seat_account(school.db, school.course, find(school.db, login), Role.STUDENT)
+    return courses.enrol(school.db, school.course, find(school.db, login), Role.STUDENT)
 
 
 def test_the_export_has_all_of_one_student_and_nothing_of_others(grader, school, tmp_path):
@@ -44,7 +47,7 @@ def test_erasing_leaves_nothing_of_them_and_all_of_the_others(grader, school, br
     classmate = school.enrol("classmate")
     school.submit(classmate, item, **RIGHT)
     reason = "Copied from SAMPLE LEAVER."
-    gradebook.override(school.db, school.instructor, classmate.member_id, item.id, 4, reason)
+    gradebook.override(school.db, school.instructor, classmate.enrolment_id, item.id, 4, reason)
     signed_in, theirs = browse("leaver"), grader("export", "student", "classmate")
     handshakes.begin(school.db, "a browser", "sso enter", name="Sample leaver")
 
@@ -56,14 +59,14 @@ def test_erasing_leaves_nothing_of_them_and_all_of_the_others(grader, school, br
 
 
 def test_nothing_lingers_in_the_files_of_sqlite(tmp_path):
-    with storage.connect(tmp_path, create=True) as db:  # stays open, as a service's would
+    with upgrading.connect(tmp_path, create=True) as db:  # stays open, as a service's would
         db.exec_driver_sql("PRAGMA secure_delete=OFF")
         school = School(db)
         student, item = run_term(school, "leaver")
         for number in range(40):
             school.submit(school.enrol(f"other{number}"), item, red="0.5")
-            members.edit(db, school.instructor, student.member_id, section=f"leaver {number}")
-        storage.copy_sqlite(sqlite_path(db.engine), tmp_path / storage.UPGRADE_COPY.format("0"))
+            enrolments.edit(db, school.instructor, student.enrolment_id, section=f"leaver {number}")
+        upgrading.copy_sqlite(sqlite_path(db.engine), tmp_path / upgrading.UPGRADE_COPY.format("0"))
 
         def files_that_hold_them():
             return [path.name for path in tmp_path.iterdir() if b"leaver" in path.read_bytes()]
@@ -82,9 +85,11 @@ def test_erasing_asks_first(grader, school, reply):
 
 
 def test_a_place_on_a_roster_needs_no_account(grader, school):
-    members.add(school.db, school.instructor, "listed", name="Sample \x1b[2JListed", role="student")
+    enrolments.add(
+        school.db, school.instructor, "listed", name="Sample \x1b[2JListed", role="student"
+    )
     tables = json.loads(grader("export", "student", "listed"))
-    assert (tables["accounts"], len(tables["members"])) == ([], 1)
+    assert (tables["accounts"], len(tables["enrolments"])) == ([], 1)
     assert "\x1b" not in grader("erase", "listed", "--yes", color=True)
     assert "listed" not in str(contents(school.db)).lower()
     assert "Nobody has the login" in grader("erase", "listed", "--yes", status=2)
@@ -94,7 +99,7 @@ def test_someone_in_several_courses_leaves_one_or_all(grader, school):
     second, third = School(school.db, "second"), School(school.db, "third")
     school.submit(school.enrol("leaver"), school.assign(), **RIGHT)
     second.submit(join(second, "leaver"), second.assign(), **RIGHT)
-    members.add(school.db, third.instructor, "leaver", name="Sample leaver", role="student")
+    enrolments.add(school.db, third.instructor, "leaver", name="Sample leaver", role="student")
 
     def courses_of(*option):
         tables = json.loads(grader("export", "student", "leaver", *option))
@@ -110,8 +115,8 @@ def test_someone_in_several_courses_leaves_one_or_all(grader, school):
 
 
 def test_a_login_that_names_two_people_erases_neither(grader, school):
-    place = members.add(school.db, school.instructor, "twice", name="Sample One", role="student")
-    members.claim(school.db, school.course, place, school.account("nickname"))
+    place = enrolments.add(school.db, school.instructor, "twice", name="Sample One", role="student")
+    enrolments.claim(school.db, school.course, place, school.account("nickname"))
     school.account("twice")
     assert "nickname and twice" in grader("erase", "twice", "--yes", status=2)
     grader("erase", "twice", "--course", "sample", "--yes")
@@ -122,7 +127,7 @@ def test_a_login_that_names_two_people_erases_neither(grader, school):
 def test_no_course_and_no_server_is_orphaned(grader, school):
     school.account("admin", Rank.ADMIN)
     assert "only administrator" in grader("erase", "admin", "--yes", status=2)
-    members.add(school.db, school.instructor, "invited", name="Sample Two", role="instructor")
+    enrolments.add(school.db, school.instructor, "invited", name="Sample Two", role="instructor")
     assert "only instructor of sample" in grader("erase", "sample-instructor", "--yes", status=2)
     run_term(school)
     school.enrol("successor", Role.INSTRUCTOR)

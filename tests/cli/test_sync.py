@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from grader.cli import main
-from grader.course import authoring
+from grader.course.exercises import authoring
 from tests.support.specs import COIN, COIN_WRONG_KEY
 
 on_sqlite = pytest.mark.parametrize("data", ["sqlite"], indirect=True)

@@ -4,10 +4,13 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from grader.course import assignments, clock, extensions, issuing, members, overview
-from grader.course.errors import RefusedError
-from grader.course.terms import Rules
-from grader.errors import InputError
+from grader import clock
+from grader.course.assignments import assignments, extensions
+from grader.course.assignments.terms import Rules
+from grader.course.grades import overview
+from grader.course.people import enrolments
+from grader.course.work import issuing
+from grader.errors import InputError, RefusedError
 from tests.support.school import RIGHT
 
 NEW_YORK, LOS_ANGELES = ZoneInfo("America/New_York"), ZoneInfo("America/Los_Angeles")
@@ -21,8 +24,8 @@ def at(text, zone=NEW_YORK):
 DUE = at("2026-10-31 20:00")
 
 
-def extend(school, item, member_id, **what):
-    extensions.grant(school.db, school.instructor, item.assignment_id, member_id, **what)
+def extend(school, item, enrolment_id, **what):
+    extensions.grant(school.db, school.instructor, item.assignment_id, enrolment_id, **what)
 
 
 def test_the_due_minute_is_on_time_to_its_end(school):
@@ -35,7 +38,7 @@ def test_the_due_minute_is_on_time_to_its_end(school):
 
 def test_a_days_extension_crosses_the_change_of_the_clocks(school):
     item, student = school.assign(due_at=DUE), school.enrol()
-    extend(school, item, student.member_id, days=1)
+    extend(school, item, student.enrolment_id, days=1)
     work = school.submit(student, item, at("2026-11-01 19:30"), **RIGHT)
     assert clock.show(work.terms.due_at, NEW_YORK) == "Sun 01 Nov 2026, 20:00 EST"
     assert school.points(student, item) == 10
@@ -59,9 +62,9 @@ def test_only_what_is_gained_late_is_reduced(school):
 def test_an_extension_granted_afterwards_restores_credit_and_can_be_removed(school):
     item, student = school.assign(due_at=DUE, closes_at=DUE + 9 * HOUR), school.enrol()
     school.submit(student, item, DUE + HOUR, **RIGHT)
-    extend(school, item, student.member_id, due_at=DUE + 2 * HOUR)
+    extend(school, item, student.enrolment_id, due_at=DUE + 2 * HOUR)
     assert school.points(student, item) == 10
-    extend(school, item, student.member_id)
+    extend(school, item, student.enrolment_id)
     assert school.points(student, item) == 5
 
 
@@ -76,20 +79,25 @@ def test_moving_the_due_time_moves_everyones_credit(school):
 
 def test_an_extension_for_someone_who_never_signed_in_moves_only_that_deadline(school):
     item, other = school.assign(due_at=DUE), school.assign(due_at=DUE)
-    absent = members.add(school.db, school.instructor, "absent", name="Absent", role="student")
+    absent = enrolments.add(school.db, school.instructor, "absent", name="Absent", role="student")
     extend(school, item, absent, days=2)
 
-    def deadlines(seat):
-        return {a.id: terms.due_at for a, terms in overview.of_student(school.db, seat).assignments}
+    def deadlines(actor):
+        return {
+            a.id: terms.due_at for a, terms in overview.of_student(school.db, actor).assignments
+        }
 
-    seat = members.seat_of(school.course, members.get(school.db, school.course, absent))
-    assert deadlines(seat) == {item.assignment_id: at("2026-11-02 20:00"), other.assignment_id: DUE}
+    actor = enrolments.actor_of(school.course, enrolments.get(school.db, school.course, absent))
+    assert deadlines(actor) == {
+        item.assignment_id: at("2026-11-02 20:00"),
+        other.assignment_id: DUE,
+    }
     assert set(deadlines(school.enrol()).values()) == {DUE}
 
 
 def test_solutions_stay_closed_for_a_student_with_an_extension(school):
     item, extended, other = school.assign(due_at=DUE), school.enrol(), school.enrol("student2")
-    extend(school, item, extended.member_id, days=1)
+    extend(school, item, extended.enrolment_id, days=1)
     assert school.open(other, item, DUE + HOUR).solution_is_open()
     with pytest.raises(RefusedError):
         issuing.open_solution(school.db, school.open(extended, item, DUE + HOUR))
@@ -98,7 +106,7 @@ def test_solutions_stay_closed_for_a_student_with_an_extension(school):
 def test_an_extension_after_the_solution_was_read_brings_new_numbers(school):
     item, student = school.assign(due_at=DUE, draws=1), school.enrol()
     issuing.open_solution(school.db, school.open(student, item, DUE + HOUR))
-    extend(school, item, student.member_id, days=1)
+    extend(school, item, student.enrolment_id, days=1)
     issuing.redraw(school.db, school.open(student, item, DUE + 2 * HOUR))
     work = school.submit(student, item, DUE + 2 * HOUR, **RIGHT)
     assert (school.points(student, item), work.draws_left()) == (10, 0)
@@ -116,7 +124,7 @@ def test_so_does_reopening_the_assignment_for_everyone(school):
 def test_extra_attempts(school):
     item, student = school.assign(attempts=1), school.enrol()
     school.submit(student, item, red="0.9")
-    extend(school, item, student.member_id, extra_attempts=1)
+    extend(school, item, student.enrolment_id, extra_attempts=1)
     assert school.submit(student, item, **RIGHT).row.score == 1
 
 

@@ -6,21 +6,15 @@ from threading import Barrier
 import pytest
 from sqlalchemy import select
 
-from grader.course import (
-    assignments,
-    audit,
-    clock,
-    exports,
-    extensions,
-    gradebook,
-    members,
-    regrading,
-    schema,
-)
-from grader.course.errors import RefusedError
-from grader.course.terms import Rules
-from grader.errors import InputError
+from grader import clock
+from grader.course import audit
+from grader.course.assignments import assignments, extensions
+from grader.course.assignments.terms import Rules
+from grader.course.grades import exports, gradebook, regrading
+from grader.course.people import enrolments
+from grader.errors import InputError, RefusedError
 from grader.problems import Problem
+from grader.storage import schema
 from tests.support.school import RIGHT, TWO_DRAWS, WRONG_KEY, School
 
 AS_THE_WRONG_KEY = {"red": "0.37", "twice": "0.2331"}
@@ -37,7 +31,7 @@ def test_a_wrong_key_is_fixed_after_twenty_submissions(school, may_fall):
     students = [school.enrol(f"student{n:02}") for n in range(20)]
     for n, student in enumerate(students):
         school.submit(student, item, **(RIGHT if n < 15 else AS_THE_WRONG_KEY))
-    gradebook.override(db, school.instructor, students[0].member_id, item.id, 7, "a reason")
+    gradebook.override(db, school.instructor, students[0].enrolment_id, item.id, 7, "a reason")
     history = db.execute(select(schema.submissions)).all()
     school.publish(TWO_DRAWS)
 
@@ -99,7 +93,7 @@ def test_a_regrade_keeps_lateness_and_a_later_extension_keeps_the_regrade(school
     school.publish(TWO_DRAWS)
     regrade(school, item, may_fall=True)
     assert school.points(student, item) == 5
-    extensions.grant(school.db, school.instructor, item.assignment_id, student.member_id, days=1)
+    extensions.grant(school.db, school.instructor, item.assignment_id, student.enrolment_id, days=1)
     assert school.points(student, item) == 10
 
 
@@ -107,7 +101,7 @@ def test_a_regrade_does_not_bank_a_score_that_it_left_alone(school):
     due = clock.now() - timedelta(hours=1)
     item = school.assign(due_at=due, closes_at=due + timedelta(1))
     extended, carrying = school.enrol(), school.enrol("student2")
-    whose = (school.db, school.instructor, item.assignment_id, extended.member_id)
+    whose = (school.db, school.instructor, item.assignment_id, extended.enrolment_id)
     extensions.grant(*whose, days=1)
     school.submit(extended, item, **RIGHT)
     school.submit(carrying, item, red="0.3", twice="0.09")
@@ -155,14 +149,14 @@ def test_a_version_that_asks_something_else_leaves_marks_alone(school):
 def test_an_override_needs_a_reason_is_audited_and_can_be_lifted(school):
     item, student = school.assign(), school.enrol()
     school.submit(student, item, red="0.37")
-    whose = (school.db, school.instructor, student.member_id, item.id)
+    whose = (school.db, school.instructor, student.enrolment_id, item.id)
     with pytest.raises(InputError, match="reason"):
         gradebook.override(*whose, 8, " ")
     gradebook.override(*whose, 0, "copied")
     assert school.points(student, item) == school.open(student, item).earned == 0
     gradebook.override(*whose, None, "a misunderstanding")
     assert school.points(student, item) == school.open(student, item).earned == 5
-    events = audit.trail(school.db, school.course.id, member_id=student.member_id)
+    events = audit.trail(school.db, school.course.id, enrolment_id=student.enrolment_id)
     assert [event.action for event in events] == ["lifted an override", "overrode a score to 0"]
 
 
@@ -176,20 +170,20 @@ def test_an_override_keeps_its_share_when_the_points_change(school):
         assert school.open(student, item).earned == points
         return points
 
-    gradebook.override(*course, student.member_id, item.id, 8, "a reason")
+    gradebook.override(*course, student.enrolment_id, item.id, 8, "a reason")
     assert [points_when_worth(worth) for worth in (20, 10, 0)] == [16, 8, 0]
-    gradebook.override(*course, student.member_id, item.id, 2, "a bonus")
+    gradebook.override(*course, student.enrolment_id, item.id, 2, "a bonus")
     assert points_when_worth(0) == 2
 
 
 def test_the_export_tells_zero_from_nothing_and_leaves_out_staff_and_the_dropped(school):
     item = school.assign()
     full, zero, looked, dropped = (school.enrol(name) for name in ("a", "b", "c", "d"))
-    for seat in (full, dropped, school.instructor):
-        school.submit(seat, item, **RIGHT)
+    for actor in (full, dropped, school.instructor):
+        school.submit(actor, item, **RIGHT)
     school.submit(zero, item, red="0.9")
     school.open(looked, item)
-    members.edit(school.db, school.instructor, dropped.member_id, dropped=True)
+    enrolments.edit(school.db, school.instructor, dropped.enrolment_id, dropped=True)
     listed = assignments.of_course(school.db, school.course)
     text = b"".join(exports.grades(school.db, school.course, listed, "csv").chunks).decode()
     rows = list(csv.reader(text.splitlines()))[1:]
@@ -231,11 +225,11 @@ def test_a_double_click_does_a_thing_once(school, change):
     act, table, rows = {
         "edit": (lambda db: assignments.edit(db, *which, "H", Rules(), points), schema.items, 2),
         "extension": (
-            lambda db: extensions.grant(db, *which, student.member_id, extra_attempts=1),
+            lambda db: extensions.grant(db, *which, student.enrolment_id, extra_attempts=1),
             schema.extensions,
             1,
         ),
-        "joining": (lambda db: members.join(db, school.course, newcomer), schema.members, 3),
+        "joining": (lambda db: enrolments.join(db, school.course, newcomer), schema.enrolments, 3),
     }[change]
     together = Barrier(4)
 

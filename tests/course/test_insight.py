@@ -3,9 +3,12 @@ from random import Random
 import pytest
 from scipy.stats import pointbiserialr
 
-from grader.course import assignments, insight, issuing, members
+from grader.course.assignments import assignments
 from grader.course.courses import Role
-from grader.course.database import writing
+from grader.course.grades import insight
+from grader.course.people import enrolments
+from grader.course.work import issuing
+from grader.storage.database import writing
 from tests.support.school import RIGHT, WRONG_KEY
 
 
@@ -18,9 +21,9 @@ def summary(school, item):
     return insight.overview(school.db, school.course).summaries[item.id]
 
 
-def answer(school, seat, item, *reds):
+def answer(school, actor, item, *reds):
     for red in reds:
-        work = school.submit(seat, item, red=red)
+        work = school.submit(actor, item, red=red)
     return work
 
 
@@ -45,18 +48,18 @@ def test_a_small_class_counted_by_hand(school):
     assert (twice.tried, twice.first_try, twice.mean_attempts) == (3, 3, 1)
     assert red.mistakes == [("complement", 2)]
     (who,) = found.stuck
-    assert (who.student.id, who.worst.attempts, who.worst.number) == (stuck.member_id, 3, 2)
+    assert (who.student.id, who.worst.attempts, who.worst.number) == (stuck.enrolment_id, 3, 2)
     total = summary(school, item)
     assert (total.started, total.finished, total.score, total.stuck) == (4, 2, 0.625, 1)
 
 
 def test_only_enrolled_students_count(school):
     item, dropped, student = school.assign(), school.enrol("dropped"), school.enrol()
-    for seat in (dropped, student, school.instructor, school.enrol("assistant", Role.ASSISTANT)):
-        answer(school, seat, item, "0.1", "0.2", "0.3")
-    members.edit(school.db, school.instructor, dropped.member_id, dropped=True)
-    members.edit(school.db, school.instructor, student.member_id, section="A")
-    assert [each.student.id for each in figures(school, item).stuck] == [student.member_id]
+    for actor in (dropped, student, school.instructor, school.enrol("assistant", Role.ASSISTANT)):
+        answer(school, actor, item, "0.1", "0.2", "0.3")
+    enrolments.edit(school.db, school.instructor, dropped.enrolment_id, dropped=True)
+    enrolments.edit(school.db, school.instructor, student.enrolment_id, section="A")
+    assert [each.student.id for each in figures(school, item).stuck] == [student.enrolment_id]
     assert (summary(school, item).started, summary(school, item).stuck) == (1, 1)
     assert [len(figures(school, item, section).scores) for section in "AB"] == [1, 0]
 
@@ -85,14 +88,14 @@ def test_discrimination_agrees_with_scipy(school, backwards):
     random, firsts, means = Random(1), [], []
     with writing(school.db):
         for n in range(30):
-            seat, ability = school.enrol(f"student{n}"), n / 30
+            actor, ability = school.enrol(f"student{n}"), n / 30
             firsts.append((random.random() < ability) != backwards)
-            answer(school, seat, item, *([] if firsts[-1] else ["0.1"]), "0.37")
+            answer(school, actor, item, *([] if firsts[-1] else ["0.1"]), "0.37")
             rights = [
                 {id: a for id, a in RIGHT.items() if random.random() < ability} for _ in others
             ]
             for other, right in zip(others, rights, strict=True):
-                school.submit(seat, other, **({"red": "0.9", "twice": "0.9"} | right))
+                school.submit(actor, other, **({"red": "0.9", "twice": "0.9"} | right))
             means.append(sum(map(len, rights)) / 4)
     red = figures(school, item).parts["red"]
     assert red.discrimination == pytest.approx(pointbiserialr(firsts, means).statistic)
@@ -102,8 +105,8 @@ def test_discrimination_agrees_with_scipy(school, backwards):
 def test_there_is_no_discrimination_where_students_do_not_differ(school):
     item, other = school.assign(), school.assign()
     for n in range(10):
-        seat = school.enrol(f"student{n}")
-        answer(school, seat, item, "0.37" if n % 2 else "0.1")
-        answer(school, seat, other, "0.37")
+        actor = school.enrol(f"student{n}")
+        answer(school, actor, item, "0.37" if n % 2 else "0.1")
+        answer(school, actor, other, "0.37")
     assert figures(school, item).parts["red"].discrimination is None
     assert figures(school, other).parts["red"].discrimination is None

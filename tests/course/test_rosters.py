@@ -2,7 +2,8 @@ from itertools import permutations
 
 import pytest
 
-from grader.course import exports, members, rosters
+from grader.course.grades import exports
+from grader.course.people import enrolments, rosters
 from grader.errors import InputError
 from grader.spreadsheets import read_roster
 from tests.support.school import RIGHT
@@ -41,7 +42,7 @@ def enrol(school, data, **options):
 
 
 def students(school):
-    rows = school.db.execute(members.students(school.course))
+    rows = school.db.execute(enrolments.students(school.course))
     return sorted((m.login, m.name, m.email, m.student_id, m.section) for m in rows)
 
 
@@ -113,5 +114,5 @@ def test_dropping_keeps_work_and_the_next_roster_brings_it_back(school):
 def test_a_row_neither_demotes_staff_nor_attaches_an_account(school):
     school.account("elsewhere")
     enrol(school, b"login\nsample-instructor\nelsewhere\n")
-    assert members.find(school.db, school.course, "sample-instructor").role == "instructor"
-    assert members.find(school.db, school.course, "elsewhere").account_id is None
+    assert enrolments.find(school.db, school.course, "sample-instructor").role == "instructor"
+    assert enrolments.find(school.db, school.course, "elsewhere").account_id is None

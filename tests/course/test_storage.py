@@ -7,9 +7,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import insert, select
 
-from grader.course import keys, schema, storage
-from grader.course.database import database_url, writing
 from grader.errors import InputError
+from grader.storage import keys, schema, upgrading
+from grader.storage.database import database_url, writing
 from tests.support.postgres import free_port
 from tests.support.school import School
 from tests.support.term import contents, run_term
@@ -21,7 +21,7 @@ def test_the_tables_and_the_migrations_agree(db):
 
 def test_a_database_from_a_newer_release_is_refused(db, data):
     db.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
-    with pytest.raises(InputError, match="newer release"), storage.connect(data):
+    with pytest.raises(InputError, match="newer release"), upgrading.connect(data):
         pass
 
 
@@ -39,7 +39,7 @@ def test_the_secret_key_is_made_once(db):
 
 
 def test_sqlite_is_durable_and_private(tmp_path):
-    with storage.connect(tmp_path / "data", create=True) as db:
+    with upgrading.connect(tmp_path / "data", create=True) as db:
         keys.secret_key(db)
         settings = ("journal_mode", "synchronous", "foreign_keys")
         assert [db.exec_driver_sql(f"PRAGMA {name}").scalar() for name in settings] == ["wal", 2, 1]
@@ -49,10 +49,10 @@ def test_sqlite_is_durable_and_private(tmp_path):
 @pytest.fixture
 def next_release(tmp_path, monkeypatch):
     """An installation with data, and a release that has one more migration."""
-    with storage.connect(tmp_path / "data", create=True) as db:
+    with upgrading.connect(tmp_path / "data", create=True) as db:
         db.execute(insert(schema.secrets).values(name="a", value="b"))
         head = MigrationContext.configure(db).get_current_revision()
-    monkeypatch.setattr(storage, "MIGRATIONS", copytree(storage.MIGRATIONS, tmp_path / "next"))
+    monkeypatch.setattr(upgrading, "MIGRATIONS", copytree(upgrading.MIGRATIONS, tmp_path / "next"))
     script = tmp_path / "next/versions/next.py"
     start = f"from alembic import op\nrevision, down_revision = 'next', '{head}'\ndef upgrade():\n"
     return lambda body: script.write_text(f"{start}    {body}\n")
@@ -60,7 +60,7 @@ def next_release(tmp_path, monkeypatch):
 
 def test_sqlite_is_copied_before_a_migration(tmp_path, next_release):
     next_release("op.drop_table('secrets')")
-    with storage.connect(tmp_path / "data"):
+    with upgrading.connect(tmp_path / "data"):
         (copy,) = (tmp_path / "data").glob("before-upgrade-*.sqlite3")
     with closing(sqlite3.connect(copy)) as old:
         assert old.execute("SELECT * FROM secrets").fetchall() == [("a", "b")]
@@ -68,18 +68,18 @@ def test_sqlite_is_copied_before_a_migration(tmp_path, next_release):
 
 def test_a_failed_migration_leaves_the_database_as_it_was(tmp_path, next_release):
     next_release("op.drop_table('secrets'); op.drop_table('missing')")
-    with pytest.raises(InputError, match="missing"), storage.connect(tmp_path / "data"):
+    with pytest.raises(InputError, match="missing"), upgrading.connect(tmp_path / "data"):
         pass
     with closing(sqlite3.connect(tmp_path / "data/grader.sqlite3")) as old:
         assert old.execute("SELECT * FROM secrets").fetchall() == [("a", "b")]
 
 
 def test_a_migration_that_rebuilds_a_table_keeps_the_rows_it_owns(tmp_path, next_release):
-    with storage.connect(tmp_path / "data") as db:
+    with upgrading.connect(tmp_path / "data") as db:
         run_term(School(db))
         before = contents(db)
     next_release("with op.batch_alter_table('courses', recreate='always'): pass")
-    with storage.connect(tmp_path / "data") as db:
+    with upgrading.connect(tmp_path / "data") as db:
         assert contents(db) == before
         assert db.exec_driver_sql("PRAGMA foreign_keys").scalar() == 1
 
@@ -87,19 +87,19 @@ def test_a_migration_that_rebuilds_a_table_keeps_the_rows_it_owns(tmp_path, next
 def test_a_password_stays_out_of_the_message_when_the_database_is_away(tmp_path, monkeypatch):
     url = f"postgresql://u:secret@127.0.0.1:{free_port()}/db?password=secret"
     monkeypatch.setenv("GRADER_DATABASE_URL", url)
-    with pytest.raises(InputError, match="cannot be used") as error, storage.connect(tmp_path):
+    with pytest.raises(InputError, match="cannot be used") as error, upgrading.connect(tmp_path):
         pass
     assert "secret" not in str(error.value)
 
 
 def test_a_command_does_not_create_a_database_by_mistake(tmp_path):
-    with pytest.raises(InputError, match="no database in"), storage.connect(tmp_path / "typo"):
+    with pytest.raises(InputError, match="no database in"), upgrading.connect(tmp_path / "typo"):
         pass
 
 
 def test_a_file_that_is_not_a_database_is_named(tmp_path):
     (tmp_path / "grader.sqlite3").write_text("not a database" * 100)
-    with pytest.raises(InputError, match="cannot be used"), storage.connect(tmp_path):
+    with pytest.raises(InputError, match="cannot be used"), upgrading.connect(tmp_path):
         pass
 
 

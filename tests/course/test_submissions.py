@@ -3,11 +3,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import func, select
 
-from grader.course import audit, clock, issuing, schema, submissions
-from grader.course.errors import RefusedError, TooFastError
-from grader.course.submissions import SUBMITTING, Form
+from grader import clock
+from grader.course import audit
+from grader.course.work import issuing, submissions
+from grader.course.work.submissions import SUBMITTING, Form
+from grader.errors import RefusedError, TooFastError
 from grader.problems import SpecError
 from grader.problems.problem import Problem
+from grader.storage import schema
 from tests.support.school import RIGHT, TWO_DRAWS, School
 
 

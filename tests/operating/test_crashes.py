@@ -13,9 +13,11 @@ from itertools import count
 import pytest
 from sqlalchemy import func, select, true, update
 
-from grader.course import clock, credit, storage
-from grader.course.database import writing
-from grader.course.schema import assignments, standings
+from grader import clock
+from grader.course.assignments import credit
+from grader.storage import upgrading
+from grader.storage.database import writing
+from grader.storage.schema import assignments, standings
 from grader.web.server import THREADS
 from tests.support.commands import grader
 from tests.support.school import School
@@ -70,7 +72,7 @@ def port_is_free(service):
 def test_repeated_kills_lose_nothing_and_double_nothing(data):
     # No connection of ours stays open, so SQLite has to recover from each crash.
     with Service(data) as service:
-        with storage.connect(data) as db:
+        with upgrading.connect(data) as db:
             school = School(db)
             students = students_of(school, service, school.assign(attempts=None), 8)
         with rush(students) as acknowledged:
@@ -85,7 +87,7 @@ def test_repeated_kills_lose_nothing_and_double_nothing(data):
         wait_for(lambda: port_is_free(service))
         service.start()
         assert {status_of(student.send("0.5")) for student in students} == {302}
-    with storage.connect(data) as db:
+    with upgrading.connect(data) as db:
         assert stored_answers(db) == sorted(acknowledged + ["0.5"] * len(students))
         assert is_consistent(db)
 
@@ -99,7 +101,7 @@ def test_a_backup_in_a_rush_holds_what_was_acknowledged(school, data, tmp_path, 
             grader("backup", tmp_path / "b", "--data", data)
     monkeypatch.setenv("GRADER_DATABASE_URL", "")
     grader("restore", tmp_path / "b", "--data", tmp_path / "new")
-    with storage.connect(tmp_path / "new") as db:
+    with upgrading.connect(tmp_path / "new") as db:
         assert before <= set(stored_answers(db))
         assert is_consistent(db)
 
@@ -134,7 +136,7 @@ def test_an_answer_counts_from_its_arrival_though_it_waits(school, data):
 )
 def test_when_the_master_goes_the_port_is_freed_and_requests_finish(tmp_path, how):
     with Service(tmp_path / "data", "--workers", "1") as service:
-        with storage.connect(service.data) as db:
+        with upgrading.connect(service.data) as db:
             school = School(db)
             (student,) = students_of(school, service, school.assign(attempts=None))
             answers = [f"0.{number}" for number in range(50, 52 + THREADS)]

@@ -13,7 +13,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from grader.course import courses, links, storage
+from grader.accounts import links
+from grader.course import courses
+from grader.storage import upgrading
 from grader.web.server import THREADS
 from tests.support.browser import Browser
 from tests.support.postgres import free_port
@@ -87,7 +89,7 @@ def site(tmp_path_factory):
     service = Service(data, "--workers", "1", "--url", f"https://127.0.0.1:{port}")
     with pytest.MonkeyPatch.context() as patch, nginx(service.port, port) as site:
         patch.delenv("GRADER_DATABASE_URL", raising=False)
-        with service, storage.connect(data) as db:
+        with service, upgrading.connect(data) as db:
             site.service, site.school = service, School(db)
             yield site
 

@@ -1,6 +1,8 @@
 import socket
 
-from grader.course import courses, keys, links, storage
+from grader.accounts import links
+from grader.course import courses
+from grader.storage import keys, upgrading
 from tests.support.browser import Browser
 from tests.support.school import PASSWORD, School
 from tests.support.service import Service
@@ -14,7 +16,7 @@ def send_raw(service, request):
 
 
 def test_the_log_names_requests_and_holds_no_secret(tmp_path):
-    with Service(tmp_path / "data") as service, storage.connect(service.data) as db:
+    with Service(tmp_path / "data") as service, upgrading.connect(service.data) as db:
         school = School(db)
         (student,) = students_of(school, service, school.assign())
         page, cookie = student.answer("0.4242"), student.client.cookies["grader"]

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 from alembic import command
 
-from grader.course import storage
+from grader.storage import upgrading
 from tests.support.browser import Browser
 from tests.support.commands import grader
 from tests.support.postgres import free_port
@@ -17,7 +17,11 @@ from tests.support.students import health, status_of, stored_answers, students_o
 
 def test_two_nodes_serve_one_student_with_no_state_of_their_own(postgres, tmp_path, monkeypatch):
     monkeypatch.setenv("GRADER_DATABASE_URL", postgres.new_database())
-    with Service(tmp_path / "a") as a, Service(tmp_path / "b") as b, storage.connect(a.data) as db:
+    with (
+        Service(tmp_path / "a") as a,
+        Service(tmp_path / "b") as b,
+        upgrading.connect(a.data) as db,
+    ):
         school = School(db)
         (student,) = students_of(school, a, school.assign(attempts=3))
         on_b = student.get(b.url + student.path)
@@ -40,8 +44,8 @@ def test_two_nodes_serve_one_student_with_no_state_of_their_own(postgres, tmp_pa
 @pytest.mark.parametrize("from_revision", [None, "0001"])
 def test_nodes_that_start_together_migrate_once(data, from_revision):
     if from_revision:
-        with storage.connect(data, create=True, upgrade=False) as db:
-            command.upgrade(storage.alembic_config(db), from_revision)
+        with upgrading.connect(data, create=True, upgrade=False) as db:
+            command.upgrade(upgrading.alembic_config(db), from_revision)
     nodes = [Service(data, "--workers", "1") for _ in range(3)]
     with ExitStack() as stack:
         for node in nodes:
@@ -49,8 +53,8 @@ def test_nodes_that_start_together_migrate_once(data, from_revision):
             stack.callback(node.kill)
         for node in nodes:
             node.wait_until_up()
-        with storage.connect(data, upgrade=False) as db:
-            assert storage.revision_of(db) == storage.known_revisions()[0]
+        with upgrading.connect(data, upgrade=False) as db:
+            assert upgrading.revision_of(db) == upgrading.known_revisions()[0]
             School(db)
         browser = Browser(nodes[0].url)
         browser.sign_in("sample-instructor", PASSWORD)

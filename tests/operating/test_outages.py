@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from grader.course import schema, storage
-from grader.course.database import writing
+from grader.storage import schema, upgrading
+from grader.storage.database import writing
 from tests.support.postgres import Postgres
 from tests.support.school import School
 from tests.support.service import Service, wait_for
@@ -21,7 +21,7 @@ from tests.support.students import health, stored_answers, students_of
 @contextmanager
 def student_at_work(data):
     with Service(data, "--workers", "1") as service:
-        with storage.connect(data) as db:
+        with upgrading.connect(data) as db:
             school = School(db)
             (student,) = students_of(school, service, school.assign(attempts=None))
         assert student.answer("0.1").status == 200
@@ -43,7 +43,7 @@ def assert_recovers(student, page, text, saved):
     assert text in page.text
     wait_for(lambda: health(student.service) == (200, "ok"))
     assert "Saved" in student.press(page, "Send it again").text
-    with storage.connect(student.service.data) as db:
+    with upgrading.connect(student.service.data) as db:
         assert stored_answers(db) == sorted([*saved, text])
     assert "the database failed" in student.service.log.read_text()
 
@@ -89,7 +89,7 @@ def test_postgresql_fails(outage, server, tmp_path, monkeypatch):
 
 @contextmanager
 def stuck_command(data):
-    with storage.connect(data) as db, writing(db):
+    with upgrading.connect(data) as db, writing(db):
         if db.engine.name != "sqlite":
             db.exec_driver_sql(f"LOCK {', '.join(schema.metadata.tables)} IN EXCLUSIVE MODE")
         yield

@@ -3,19 +3,16 @@
 from functools import cache
 from secrets import token_hex
 
-from grader.course import (
-    accounts,
-    assignments,
-    authoring,
-    clock,
-    courses,
-    gradebook,
-    issuing,
-    submissions,
-)
-from grader.course.accounts import Rank
+from grader import clock
+from grader.accounts import accounts
+from grader.accounts.accounts import Rank
+from grader.course import courses
+from grader.course.assignments import assignments
+from grader.course.assignments.terms import Rules
 from grader.course.courses import Role
-from grader.course.terms import Rules
+from grader.course.exercises import authoring
+from grader.course.grades import gradebook
+from grader.course.work import issuing, submissions
 
 PASSWORD = "a sample password"
 
@@ -65,7 +62,7 @@ class School:
         return accounts.create(self.db, login, f"Sample {login}", password_hash(), rank)
 
     def enrol(self, login="student1", role=Role.STUDENT):
-        return courses.seat_account(self.db, self.course, self.account(login), role)
+        return courses.enrol(self.db, self.course, self.account(login), role)
 
     def publish(self, source=TWO_DRAWS, name="two-draws"):
         """Without the check, which these small specs would not pass."""
@@ -79,17 +76,17 @@ class School:
         id = assignments.create(self.db, self.instructor, "Homework", Rules(**rules), {name: 10})
         return assignments.get(self.db, self.course, id).items[0]
 
-    def open(self, seat, item, at=None):
-        return issuing.open_problem(self.db, seat, item.id, at or clock.now())
+    def open(self, actor, item, at=None):
+        return issuing.open_problem(self.db, actor, item.id, at or clock.now())
 
-    def submit(self, seat, item, at=None, form_id=None, **answers):
-        work = self.open(seat, item, at)
+    def submit(self, actor, item, at=None, form_id=None, **answers):
+        work = self.open(actor, item, at)
         answers = {part["id"]: answers.get(part["id"], "") for part in work.parts}
         submissions.submit(self.db, work, submissions.Form(form_id or token_hex(), answers))
-        return self.open(seat, item, at)
+        return self.open(actor, item, at)
 
-    def points(self, seat, item):
-        return gradebook.grades(self.db, [seat.member_id])[seat.member_id].of_item(item)
+    def points(self, actor, item):
+        return gradebook.grades(self.db, [actor.enrolment_id])[actor.enrolment_id].of_item(item)
 
     def path(self, item):
         return f"/c/{self.course.short_name}/problems/{item.id}"

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import requests
 from sqlalchemy import select
 
-from grader.course.schema import submissions
+from grader.storage.schema import submissions
 from tests.support.browser import Browser
 from tests.support.school import PASSWORD
 

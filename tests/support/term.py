@@ -4,35 +4,30 @@ from datetime import timedelta
 
 from sqlalchemy import JSON, Boolean, DateTime, Float, Integer, insert, select
 
-from grader.course import (
-    accounts,
-    clock,
-    extensions,
-    gradebook,
-    links,
-    members,
-    regrading,
-    schema,
-    sign_ins,
-)
+from grader import clock
+from grader.accounts import accounts, links, sign_ins
+from grader.course.assignments import extensions
+from grader.course.grades import gradebook, regrading
+from grader.course.people import enrolments
+from grader.storage import schema
 from tests.support.school import RIGHT, TWO_DRAWS, WRONG_KEY
 
 ODD_TEXT = '2⁄13 ≈ 0,15 \N{GAME DIE} "quoted" \\ \n 100% :name'
 
 
 def run_term(school, login="student1"):
-    """Returns the student's seat and the item."""
+    """Returns the student's actor and the item."""
     db, staff, student = school.db, school.instructor, school.enrol(login)
     item = school.assign(WRONG_KEY, attempts=None, due_at=clock.now() + timedelta(days=36500))
     school.submit(student, item, red=ODD_TEXT, twice=f"answer of {login}")
     school.submit(student, item, **RIGHT)
     school.publish(TWO_DRAWS)
     regrading.apply(db, staff, regrading.plan(db, staff, item), may_fall=False)
-    extensions.grant(db, staff, item.assignment_id, student.member_id, days=2)
-    gradebook.override(db, staff, student.member_id, item.id, 20 / 3, f"note on {login}")
-    links.personal(db, staff, members.get(db, school.course, student.member_id))
+    extensions.grant(db, staff, item.assignment_id, student.enrolment_id, days=2)
+    gradebook.override(db, staff, student.enrolment_id, item.id, 20 / 3, f"note on {login}")
+    links.personal(db, staff, enrolments.get(db, school.course, student.enrolment_id))
     sign_ins.start(db, accounts.get(db, student.account_id))
-    _fill_the_rest(db, {"accounts": student.account_id, "members": student.member_id}, login)
+    _fill_the_rest(db, {"accounts": student.account_id, "enrolments": student.enrolment_id}, login)
     return student, item
 
 

@@ -2,7 +2,11 @@
 
 import json
 
-from grader.course import accounts, assignments, courses, links, members, storage
+from grader.accounts import accounts, links
+from grader.course import courses
+from grader.course.assignments import assignments
+from grader.course.people import enrolments
+from grader.storage import upgrading
 from grader.web import create_app
 from grader.web.explore import EXPLORERS
 from grader.web.settings import Settings
@@ -20,7 +24,7 @@ class Tour:
         )
         self.instructor, self.student = sample["instructor"], sample["students"][0]
         self.problem = sample["problem"]
-        with storage.connect(data) as db:
+        with upgrading.connect(data) as db:
             self.app = create_app(Settings(db.engine.url, "a key"))
             course = courses.find(db, "demo")
             item = assignments.of_course(db, course)[0].items[0]
@@ -29,7 +33,7 @@ class Tour:
                 "assignment_id": item.assignment_id,
                 "item_id": item.id,
                 "name": item.name,
-                "member_id": members.find(db, course, self.student["login"]).id,
+                "enrolment_id": enrolments.find(db, course, self.student["login"]).id,
                 "code": courses.join_code(db, course),
                 "token": links.invite(db, accounts.find(db, self.instructor["login"])),
             }

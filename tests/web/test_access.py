@@ -5,15 +5,16 @@ import re
 import pytest
 from flask_wtf.csrf import generate_csrf
 
-from grader.course import courses, links
+from grader.accounts import links
+from grader.course import courses
 from grader.course.courses import Role
 from grader.web.access import require_rules
 from tests.support.school import School
 
 INSTRUCTORS = {"instructor"}
 STAFF = INSTRUCTORS | {"assistant"}
-MEMBERS = STAFF | {"student", "classmate"}
-SIGNED_IN = MEMBERS | {"rival", "admin"}
+ENROLMENTS = STAFF | {"student", "classmate"}
+SIGNED_IN = ENROLMENTS | {"rival", "admin"}
 EVERYONE = SIGNED_IN | {"stranger"}
 
 # Who may reach each endpoint, by a pattern for its name. The first match counts.
@@ -25,16 +26,16 @@ ROUTES = {
     r"home\.admin|platforms\.(index|remove)": {"admin"},
     r"lti\.(jwks|canvas|login|launch|enter|choose)|sso\.(login|callback|enter)": EVERYONE,
     r"lti\.connect": SIGNED_IN,
-    r"lti\.lost": MEMBERS,
+    r"lti\.lost": ENROLMENTS,
     r"staff\.lms\.(index|roster|send_again|forget_column|unlink|disconnect)": INSTRUCTORS,
-    r"student\.(overview|assignment|problem|submit|new_numbers|solution|history)": MEMBERS,
+    r"student\.(overview|assignment|problem|submit|new_numbers|solution|history)": ENROLMENTS,
     r"staff\.course\.index": STAFF,
     r"staff\.course\.(settings|joining|trail)": INSTRUCTORS,
     r"staff\.assignments\.(new|edit|delete|regrade)": INSTRUCTORS,
     r"staff\.exercises\.(index|new|upload|edit|preview|history|download_spec|discard)": INSTRUCTORS,
     r"staff\.insight\.(index|exercise)": STAFF,
     r"staff\.people\.(index|person|extend)": STAFF,
-    r"staff\.people\.(new|edit|enrolment|import_roster|\w+_links?)": INSTRUCTORS,
+    r"staff\.people\.(new|edit|set_dropped|import_roster|\w+_links?)": INSTRUCTORS,
     r"staff\.grades\.(index|assignment|problem)": STAFF,
     r"staff\.grades\.(override|export_grades|export_submissions)": INSTRUCTORS,
 }
@@ -44,9 +45,9 @@ ROUTES = {
 def campus(school):
     """Everyone's login, and a value for each part of an address, all in the course `sample`."""
     item, student = school.assign("positive-test"), school.enrol("student")
-    seats = [student, school.enrol("classmate"), school.enrol("assistant", Role.ASSISTANT)]
-    for seat in [*seats, school.instructor]:
-        school.submit(seat, item, positive="0.987654")
+    actors = [student, school.enrol("classmate"), school.enrol("assistant", Role.ASSISTANT)]
+    for actor in [*actors, school.instructor]:
+        school.submit(actor, item, positive="0.987654")
     School(school.db, "rival"), school.account("admin", "admin")
     logins = {who: who for who in SIGNED_IN}
     logins |= {"instructor": "sample-instructor", "rival": "rival-instructor", "stranger": None}
@@ -54,7 +55,7 @@ def campus(school):
         "course": "sample",
         "assignment_id": item.assignment_id,
         "item_id": item.id,
-        "member_id": student.member_id,
+        "enrolment_id": student.enrolment_id,
         "filename": "site.css",
         "code": courses.join_code(school.db, school.course),
         "token": links.invite(school.db, school.teacher),
@@ -106,7 +107,7 @@ def test_every_route_admits_exactly_whom_it_should(app, browse, campus, school, 
 
 def test_an_instructor_cannot_reach_another_courses_rows_through_their_own(app, browse, campus):
     rival = browse("rival-instructor")
-    ids = {"assignment_id", "item_id", "member_id"}
+    ids = {"assignment_id", "item_id", "enrolment_id"}
     with_ids = {rule.endpoint for rule in app.url_map.iter_rules() if rule.arguments & ids}
     for endpoint, method, path in requests_to(app, campus[1] | {"course": "rival"}):
         if endpoint in with_ids:
@@ -130,5 +131,5 @@ def test_the_app_does_not_start_with_a_route_that_has_no_rule(app):
 
 def test_a_dropped_student_is_shut_out_at_once(school, browse):
     student, browser = school.enrol(), browse("student1")
-    browse("sample-instructor").press(f"/c/sample/staff/people/{student.member_id}", "Drop")
+    browse("sample-instructor").press(f"/c/sample/staff/people/{student.enrolment_id}", "Drop")
     assert browser.get("/c/sample/").status == 404

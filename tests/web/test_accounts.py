@@ -3,17 +3,20 @@ from datetime import timedelta
 import pytest
 import time_machine
 
-from grader.course import accounts, clock, courses, links, members
-from grader.course.accounts import PER_ADDRESS, PER_BROWSER
+from grader import clock
+from grader.accounts import accounts, links
+from grader.accounts.accounts import PER_ADDRESS, PER_BROWSER
+from grader.course import courses
 from grader.course.courses import Role
-from grader.course.errors import NotFoundError, RefusedError
+from grader.course.people import enrolments
+from grader.errors import NotFoundError, RefusedError
 from tests.support.school import PASSWORD, School
 
 NEW = {"name": "Sample Person", "login": "Person", "password": PASSWORD}
 
 
 def place(school, login):
-    return members.find(school.db, school.course, login)
+    return enrolments.find(school.db, school.course, login)
 
 
 def link_for(school, login):
@@ -47,14 +50,14 @@ def test_joining_with_a_new_account_or_an_old_one(school, browse):
 
 
 def test_the_join_link_does_not_take_a_classmates_place_on_the_roster(school, browse):
-    members.add(school.db, school.instructor, "person", name="Sample Person", role="student")
+    enrolments.add(school.db, school.instructor, "person", name="Sample Person", role="student")
     link = f"/join/{courses.join_code(school.db, school.course)}"
     assert "personal link" in browse().press(link, "Create my account", NEW).text
     assert browse().sign_in("person", PASSWORD).status == 401, "no account is left behind"
 
 
 def test_a_personal_link_activates_once_and_the_next_resets(school, browse):
-    members.add(school.db, school.instructor, "person", name="Sample Person", role="student")
+    enrolments.add(school.db, school.instructor, "person", name="Sample Person", role="student")
     link, student = link_for(school, "person"), browse()
     student.get(link)
     assert "Course sample" in student.press(link, "Create my account", {"password": PASSWORD}).text
@@ -74,19 +77,21 @@ def test_links_expire(school, browse):
 def test_a_roster_row_and_its_link_give_no_hold_on_another_courses_student(school, browse):
     school.enrol("victim")
     rival = School(school.db, "rival")
-    members.add(rival.db, rival.instructor, "victim", name="Sample", role="student")
+    enrolments.add(rival.db, rival.instructor, "victim", name="Sample", role="student")
     link = link_for(rival, "victim")
     assert "is taken" in browse().press(link, "Create my account", {"password": "x" * 12}).text
     assert "Course rival" in browse("victim").press(link, "Continue").text
     for course in (school, rival):
-        with pytest.raises(RefusedError, match="outside your courses"):
+        with pytest.raises(RefusedError, match="uses this account elsewhere"):
             link_for(course, "victim")
 
 
 def test_a_reset_goes_by_the_accounts_login_and_not_the_rosters(school, browse):
-    id = members.add(school.db, school.instructor, "listed", name="Sample", role="student")
+    id = enrolments.add(school.db, school.instructor, "listed", name="Sample", role="student")
     browse().press(link_for(school, "listed"), "Create my account", NEW)
-    members.join(school.db, School(school.db, "other").course, accounts.find(school.db, "person"))
+    enrolments.join(
+        school.db, School(school.db, "other").course, accounts.find(school.db, "person")
+    )
     assert (
         "Signs in as person" in browse("sample-instructor").get(f"/c/sample/staff/people/{id}").text
     )
@@ -99,7 +104,7 @@ def test_a_reset_goes_by_the_accounts_login_and_not_the_rosters(school, browse):
 def test_a_reset_link_dies_once_the_account_joins_another_course(school, browse):
     school.enrol("student1")
     link, other = link_for(school, "student1"), School(school.db, "other")
-    members.join(school.db, other.course, accounts.find(school.db, "student1"))
+    enrolments.join(school.db, other.course, accounts.find(school.db, "student1"))
     assert browse().get(link).status == 404
 
 

@@ -5,9 +5,11 @@ import subprocess
 import pytest
 from sqlalchemy.exc import OperationalError
 
-from grader.course import audit, authoring, trial, versions
-from grader.course.versions import BUILT_INS
+from grader.course import audit
+from grader.course.exercises import authoring, versions
+from grader.course.exercises.versions import BUILT_INS
 from grader.problems import SpecError, check, draw, parse_exercise
+from grader.sandbox import trial
 from grader.web.staff import exercises
 from tests.support.school import PASSWORD, School
 from tests.support.specs import COIN, COIN_WRONG_KEY

@@ -57,10 +57,10 @@ def test_the_number_of_queries_does_not_grow(school, browse, app):
     event.listen(app.extensions["engine"], "before_cursor_execute", lambda *_: queries.append(1))
     for size in (1, 4):
         items = [school.assign() for _ in range(size)]
-        for seat in (school.enrol(f"student{size}-{n}") for n in range(size)):
+        for actor in (school.enrol(f"student{size}-{n}") for n in range(size)):
             for item in items:
                 for red in ("0.1", "0.2", "0.63"):
-                    school.submit(seat, item, red=red)
+                    school.submit(actor, item, red=red)
         queries.clear()
         instructor.get(INSIGHT), instructor.get(f"{INSIGHT}/{item.id}")
         counts.append(len(queries))

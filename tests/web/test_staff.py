@@ -5,7 +5,9 @@ import logging
 import openpyxl
 import pytest
 
-from grader.course import assignments, clock, links
+from grader import clock
+from grader.accounts import links
+from grader.course.assignments import assignments
 from grader.spreadsheets import GRADE_FORMATS
 from tests.support.school import RIGHT, TWO_DRAWS, WRONG_KEY
 
@@ -115,7 +117,7 @@ def test_a_regrade_applies_only_the_version_that_was_previewed(school, instructo
 
 def test_an_extension_from_the_students_page(school, instructor):
     item, student = school.assign(due_at=clock.now()), school.enrol()
-    person = f"{STAFF}/people/{student.member_id}"
+    person = f"{STAFF}/people/{student.enrolment_id}"
     refused = instructor.press(person, "Save the extension", {"due_at": "2001-01-01T00:00"})
     assert "must end after" in refused.text
     assert (
@@ -139,7 +141,7 @@ def test_every_export_format_downloads_with_the_score_in_it(school, instructor):
 
 def test_an_instructor_cannot_demote_themselves(school, instructor):
     page = instructor.press(
-        f"{STAFF}/people/{school.instructor.member_id}/edit", "Save", {"role": "student"}
+        f"{STAFF}/people/{school.instructor.enrolment_id}/edit", "Save", {"role": "student"}
     )
     assert "another instructor" in page.text
 

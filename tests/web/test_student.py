@@ -4,8 +4,9 @@ import pytest
 import time_machine
 from sqlalchemy import func, select
 
-from grader.course import clock, schema
+from grader import clock
 from grader.problems import Problem
+from grader.storage import schema
 from tests.support.browser import Browser
 from tests.support.school import PASSWORD, RIGHT
 
@@ -34,9 +35,9 @@ def test_each_part_shows_its_reading_verdict_and_feedback(school, student):
 
 @pytest.mark.parametrize("exercise", ["positive-test", "marginals", "d-separation", "cpt-size"])
 def test_the_model_answers_earn_full_marks_and_no_page_shows_the_seed(school, browse, exercise):
-    item, seat, student = school.assign(exercise), school.enrol(), browse("student1")
+    item, actor, student = school.assign(exercise), school.enrol(), browse("student1")
     page = student.get(school.path(item))
-    answers = {id: part.answer for id, part in school.open(seat, item).problem().parts.items()}
+    answers = {id: part.answer for id, part in school.open(actor, item).problem().parts.items()}
     marked = student.press(page, "Submit", answers)
     assert marked.all(".score") == ["10 / 10"]
     seed = str(school.db.scalar(select(schema.problems.c.seed)))
@@ -44,8 +45,8 @@ def test_the_model_answers_earn_full_marks_and_no_page_shows_the_seed(school, br
 
 
 def test_the_summary_keeps_a_settled_part_that_the_form_no_longer_sends(school, browse):
-    item, seat, student = school.assign("d-separation"), school.enrol(), browse("student1")
-    key = school.open(seat, item).problem().parts["separated"].answer
+    item, actor, student = school.assign("d-separation"), school.enrol(), browse("student1")
+    key = school.open(actor, item).problem().parts["separated"].answer
     page = student.press(student.press(school.path(item), "Submit", {"separated": key}), "Submit")
     assert page.all("#feedback .verdict") == ["✓ Correct", "– Blank"]
 

@@ -6,9 +6,11 @@ from dataclasses import asdict
 from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
-from grader.course import assignments, regrading, versions
-from grader.course.assignments import Assignment
-from grader.course.terms import Rules
+from grader.course.assignments import assignments
+from grader.course.assignments.assignments import Assignment
+from grader.course.assignments.terms import Rules
+from grader.course.exercises import versions
+from grader.course.grades import regrading
 from grader.web.access import Rule, allow
 from grader.web.pages import go, page, points
 from grader.web.practice import by_topic
@@ -26,7 +28,7 @@ def new(visit: Visit) -> ResponseReturnValue:
     form = AssignmentForm(data=asdict(Rules()))
     if form.is_valid_post():
         with form.reporting():
-            assignments.create(visit.db, visit.seat, form.title.data, form.rules(), _points())
+            assignments.create(visit.db, visit.actor, form.title.data, form.rules(), _points())
             return go("staff.course.index", "The assignment is set.")
     return _form_page(visit, form, None)
 
@@ -34,11 +36,13 @@ def new(visit: Visit) -> ResponseReturnValue:
 @blueprint.route("/assignments/<id:assignment_id>/edit", methods=["GET", "POST"])
 @allow(Rule.INSTRUCTOR)
 def edit(visit: Visit, assignment_id: int) -> ResponseReturnValue:
-    old = assignments.get(visit.db, visit.seat.course, assignment_id)
+    old = assignments.get(visit.db, visit.actor.course, assignment_id)
     form = AssignmentForm(data=asdict(old.rules), title=old.title)
     if form.is_valid_post():
         with form.reporting():
-            assignments.edit(visit.db, visit.seat, old.id, form.title.data, form.rules(), _points())
+            assignments.edit(
+                visit.db, visit.actor, old.id, form.title.data, form.rules(), _points()
+            )
             return go("staff.course.index", "The assignment is saved.")
     return _form_page(visit, form, old)
 
@@ -58,7 +62,7 @@ def _form_page(visit: Visit, form: AssignmentForm, assignment: Assignment | None
         "staff/assignment_form.html",
         form=form,
         assignment=assignment,
-        topics=by_topic(versions.available(visit.db, visit.seat.course)),
+        topics=by_topic(versions.available(visit.db, visit.actor.course)),
         chosen=_typed_points() if request.method == "POST" else stored,
         usual_points=USUAL_POINTS,
     )
@@ -67,21 +71,23 @@ def _form_page(visit: Visit, form: AssignmentForm, assignment: Assignment | None
 @blueprint.post("/assignments/<id:assignment_id>/delete")
 @allow(Rule.INSTRUCTOR)
 def delete(visit: Visit, assignment_id: int) -> ResponseReturnValue:
-    assignments.remove(visit.db, visit.seat, assignment_id)
+    assignments.remove(visit.db, visit.actor, assignment_id)
     return go("staff.course.index", "The assignment is deleted.")
 
 
 @blueprint.route("/items/<id:item_id>/regrade", methods=["GET", "POST"])
 @allow(Rule.INSTRUCTOR)
 def regrade(visit: Visit, item_id: int) -> ResponseReturnValue:
-    item = assignments.get_item(visit.db, visit.seat.course, item_id)
-    plan = regrading.plan(visit.db, visit.seat, item)
+    item = assignments.get_item(visit.db, visit.actor.course, item_id)
+    plan = regrading.plan(visit.db, visit.actor, item)
     # Only the text that was previewed is applied, should someone publish another meanwhile.
     spec = hashlib.sha256(plan.exercise.source.encode()).hexdigest()
     if request.form.get("spec") == spec:
-        regrading.apply(visit.db, visit.seat, plan, may_fall=request.form.get("falling") == "allow")
+        regrading.apply(
+            visit.db, visit.actor, plan, may_fall=request.form.get("falling") == "allow"
+        )
         message = f"“{item.title}” is regraded."
         return go("staff.grades.assignment", message, assignment_id=item.assignment_id)
-    changes = regrading.changes(visit.db, visit.seat, plan)
+    changes = regrading.changes(visit.db, visit.actor, plan)
     stale = request.method == "POST"
     return page("staff/regrade.html", plan=plan, changes=changes, spec=spec, stale=stale)

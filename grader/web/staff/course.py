@@ -3,7 +3,8 @@
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
-from grader.course import assignments, audit, courses
+from grader.course import audit, courses
+from grader.course.assignments import assignments
 from grader.web.access import Rule, allow
 from grader.web.pages import go, page, site, whole_number
 from grader.web.staff.forms import CourseForm
@@ -15,7 +16,7 @@ blueprint = Blueprint("course", __name__)
 @blueprint.get("/")
 @allow(Rule.STAFF)
 def index(visit: Visit) -> ResponseReturnValue:
-    course = visit.seat.course
+    course = visit.actor.course
     code = courses.join_code(visit.db, course)
     return page(
         "staff/index.html",
@@ -28,9 +29,9 @@ def index(visit: Visit) -> ResponseReturnValue:
 @blueprint.route("/settings", methods=["GET", "POST"])
 @allow(Rule.INSTRUCTOR)
 def settings(visit: Visit) -> ResponseReturnValue:
-    form = CourseForm(obj=visit.seat.course)
+    form = CourseForm(obj=visit.actor.course)
     if form.is_valid_post():
-        courses.edit(visit.db, visit.seat, **form.data)
+        courses.edit(visit.db, visit.actor, **form.data)
         return go(".index", "The settings are saved.")
     return page("staff/settings.html", form=form)
 
@@ -38,7 +39,7 @@ def settings(visit: Visit) -> ResponseReturnValue:
 @blueprint.post("/joining")
 @allow(Rule.INSTRUCTOR)
 def joining(visit: Visit) -> ResponseReturnValue:
-    courses.set_joining(visit.db, visit.seat, allowed="allow" in request.form)
+    courses.set_joining(visit.db, visit.actor, allowed="allow" in request.form)
     return go(".index", "The old join link no longer works.")
 
 
@@ -46,6 +47,6 @@ def joining(visit: Visit) -> ResponseReturnValue:
 @allow(Rule.INSTRUCTOR)
 def trail(visit: Visit) -> ResponseReturnValue:
     number = whole_number("page") or 1
-    events = audit.trail(visit.db, visit.seat.course.id, page=number)
+    events = audit.trail(visit.db, visit.actor.course.id, page=number)
     paging = (number, number + (len(events) == audit.PAGE))
     return page("staff/audit.html", events=events, paging=paging)

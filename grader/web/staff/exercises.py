@@ -9,13 +9,13 @@ from typing import Any
 from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
-from grader.course import authoring, previews, trial, versions
-from grader.course.authoring import Spec
-from grader.course.errors import RefusedError
-from grader.course.trial import Trial
-from grader.course.versions import BUILT_INS
-from grader.errors import InputError
+from grader.course.exercises import authoring, previews, versions
+from grader.course.exercises.authoring import Spec
+from grader.course.exercises.versions import BUILT_INS
+from grader.errors import InputError, RefusedError
 from grader.problems import MAX_SEED, draw
+from grader.sandbox import trial
+from grader.sandbox.trial import Trial
 from grader.web import sheets
 from grader.web.access import MIB, Rule, allow
 from grader.web.forms import Form, line
@@ -39,7 +39,7 @@ class NameForm(Form):
 @blueprint.get("/exercises")
 @allow(Rule.INSTRUCTOR)
 def index(visit: Visit) -> ResponseReturnValue:
-    specs = authoring.of_course(visit.db, visit.seat.course)
+    specs = authoring.of_course(visit.db, visit.actor.course)
     replaced = {spec.name for spec in specs if spec.own}
     return page("staff/exercises.html", specs=specs, replaced=replaced, topics=by_topic(BUILT_INS))
 
@@ -48,11 +48,11 @@ def index(visit: Visit) -> ResponseReturnValue:
 @allow(Rule.INSTRUCTOR)
 def new(visit: Visit) -> ResponseReturnValue:
     name = request.args.get("from")
-    model = authoring.get(visit.db, visit.seat.course, name) if name else None
+    model = authoring.get(visit.db, visit.actor.course, name) if name else None
     form = NameForm(name=name)
     if form.is_valid_post():
         with form.reporting():
-            authoring.start(visit.db, visit.seat, form.name.data, name)
+            authoring.start(visit.db, visit.actor, form.name.data, name)
             return go(".edit", name=form.name.data)
     return page("staff/exercise_new.html", form=form, model=model)
 
@@ -67,7 +67,7 @@ def upload(visit: Visit) -> ResponseReturnValue:
             files = [authoring.read_file(f.filename, f.read()) for f in sent if f.filename]
             if not files:
                 raise InputError("Choose a file.")
-            authoring.upload(visit.db, visit.seat, files, replace="replace" in request.form)
+            authoring.upload(visit.db, visit.actor, files, replace="replace" in request.form)
             if len(files) == 1:
                 return go(".edit", "The file is uploaded.", name=files[0][0])
             return go(".index", f"{len(files)} files are uploaded. Open a draft to publish it.")
@@ -80,16 +80,16 @@ def edit(visit: Visit, name: str) -> ResponseReturnValue:
     """Posts are the text, with what to do once it is saved, or answers to the preview."""
     action = request.form.get("and-then")
     if action is None:
-        spec = authoring.get(visit.db, visit.seat.course, name)
+        spec = authoring.get(visit.db, visit.actor.course, name)
         return _editor(visit, spec, _chosen_text(spec), "preview")
     source = authoring.clean(request.form.get("source", ""))
     try:
-        authoring.save(visit.db, visit.seat, name, source, request.form.get("based-on"))
+        authoring.save(visit.db, visit.actor, name, source, request.form.get("based-on"))
     except InputError as error:
-        spec = authoring.look_up(visit.db, visit.seat.course, authoring.checked_name(name))
+        spec = authoring.look_up(visit.db, visit.actor.course, authoring.checked_name(name))
         status = 409 if isinstance(error, RefusedError) else 400
         return _editor_page(visit, spec, source, status, refusal=f"Not saved. {error}")
-    return _editor(visit, authoring.look_up(visit.db, visit.seat.course, name), source, action)
+    return _editor(visit, authoring.look_up(visit.db, visit.actor.course, name), source, action)
 
 
 def _chosen_text(spec: Spec) -> str:
@@ -123,7 +123,7 @@ def _editor(visit: Visit, spec: Spec, source: str, action: str) -> ResponseRetur
         return _editor_page(visit, spec, source, 200, tried)
     if not tried.passed:
         return _editor_page(visit, spec, source, 400, tried, "Not published: it failed its check.")
-    version = authoring.publish(visit.db, visit.seat, spec.name, source)
+    version = authoring.publish(visit.db, visit.actor, spec.name, source)
     return go(".edit", f"Version {version.number} is published.", name=spec.name)
 
 
@@ -142,7 +142,7 @@ def _editor_page(
         source=source,
         lines=source.split("\n"),
         version=_version_number(),
-        uses=authoring.uses(visit.db, visit.seat.course, spec.name),
+        uses=authoring.uses(visit.db, visit.actor.course, spec.name),
         tried=tried,
         refusal=refusal,
         shown=sheets.shown(tried.preview) if tried and tried.preview else None,
@@ -159,8 +159,8 @@ def _seeds() -> dict[str, Any]:
 @allow(Rule.INSTRUCTOR)
 def preview(visit: Visit, name: str) -> ResponseReturnValue:
     """The published exercise, which has passed its check and so needs no process of its own."""
-    spec = authoring.get(visit.db, visit.seat.course, name)
-    problem = draw(versions.current(visit.db, visit.seat.course, name), _seed())
+    spec = authoring.get(visit.db, visit.actor.course, name)
+    problem = draw(versions.current(visit.db, visit.actor.course, name), _seed())
     shown = sheets.shown(previews.preview(problem, sheets.posted()))
     return page("staff/exercise_preview.html", spec=spec, shown=shown, **_seeds())
 
@@ -168,7 +168,7 @@ def preview(visit: Visit, name: str) -> ResponseReturnValue:
 @blueprint.get("/exercises/<name>/history")
 @allow(Rule.INSTRUCTOR)
 def history(visit: Visit, name: str) -> ResponseReturnValue:
-    spec = authoring.get(visit.db, visit.seat.course, name)
+    spec = authoring.get(visit.db, visit.actor.course, name)
     number = whole_number("version") or len(spec.history)
     changes: list[str] = []
     if number > 1:
@@ -180,12 +180,12 @@ def history(visit: Visit, name: str) -> ResponseReturnValue:
 @blueprint.get("/exercises/<name>/download")
 @allow(Rule.INSTRUCTOR)
 def download_spec(visit: Visit, name: str) -> ResponseReturnValue:
-    source = _chosen_text(authoring.get(visit.db, visit.seat.course, name))
+    source = _chosen_text(authoring.get(visit.db, visit.actor.course, name))
     return download(f"{name}.yaml", "application/yaml", [source.encode()])
 
 
 @blueprint.post("/exercises/<name>/discard")
 @allow(Rule.INSTRUCTOR)
 def discard(visit: Visit, name: str) -> ResponseReturnValue:
-    authoring.discard(visit.db, visit.seat, authoring.get(visit.db, visit.seat.course, name).name)
+    authoring.discard(visit.db, visit.actor, authoring.get(visit.db, visit.actor.course, name).name)
     return go(".index", f"The draft of {name} is discarded.")

@@ -7,9 +7,9 @@ from typing import Any
 from wtforms import DateTimeLocalField, IntegerField, SelectChoice, SelectField
 from wtforms.validators import InputRequired, NumberRange, Optional
 
-from grader.course import clock
+from grader import clock
+from grader.course.assignments.terms import Rules, When
 from grader.course.courses import Role, time_zones
-from grader.course.terms import Rules, When
 from grader.errors import InputError
 from grader.web.forms import Form, line, login_line
 from grader.web.visit import current
@@ -23,7 +23,7 @@ class MomentField(DateTimeLocalField):
     def __init__(self, label: str, hint: str = "", **options: Any) -> None:
         formats = ["%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M"]
         super().__init__(label, [Optional()], format=formats, description=hint, **options)
-        self.zone = current().seat.course.zone
+        self.zone = current().actor.course.zone
 
     def process_data(self, value: datetime | None) -> None:
         self.data = value and value.astimezone(self.zone)
@@ -111,7 +111,7 @@ class ExtensionForm(Form):
     extra_attempts = count("Extra attempts per part", least=0)
 
 
-class MemberForm(Form):
+class EnrolmentForm(Form):
     name = line("Full name")
     email = line("Email", required=False)
     student_id = line("Student id", required=False)
@@ -119,7 +119,7 @@ class MemberForm(Form):
     role = choice("Role", {role: role.capitalize() for role in Role})
 
 
-class NewMemberForm(MemberForm):
+class NewEnrolmentForm(EnrolmentForm):
     login = login_line("Their email address or campus username.")
 
 

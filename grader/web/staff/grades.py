@@ -3,8 +3,11 @@
 from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
 
-from grader.course import assignments, exports, extensions, gradebook, members, submissions, work
-from grader.course.previews import solve
+from grader.course.assignments import assignments, extensions
+from grader.course.exercises.previews import solve
+from grader.course.grades import exports, gradebook
+from grader.course.people import enrolments
+from grader.course.work import submissions, work
 from grader.problems import SpecError
 from grader.spreadsheets import GRADE_FORMATS, csv_lines
 from grader.web import sheets
@@ -19,15 +22,15 @@ blueprint = Blueprint("grades", __name__)
 
 
 def _graded_page(visit: Visit, template: str, **context: object) -> Response:
-    course, wanted = visit.seat.course, search()
-    people = members.page_of(visit.db, members.students(course), wanted)
+    course, wanted = visit.actor.course, search()
+    people = enrolments.page_of(visit.db, enrolments.students(course), wanted)
     return page(
         template,
         200,
         people=people,
         rows=list(gradebook.with_grades(visit.db, people.rows)),
         search=wanted,
-        sections=members.sections(visit.db, course),
+        sections=enrolments.sections(visit.db, course),
         **context,
     )
 
@@ -35,31 +38,31 @@ def _graded_page(visit: Visit, template: str, **context: object) -> Response:
 @blueprint.get("/gradebook")
 @allow(Rule.STAFF)
 def index(visit: Visit) -> ResponseReturnValue:
-    listed = assignments.of_course(visit.db, visit.seat.course)
+    listed = assignments.of_course(visit.db, visit.actor.course)
     return _graded_page(visit, "staff/gradebook.html", assignments=listed, formats=GRADE_FORMATS)
 
 
 @blueprint.get("/assignments/<id:assignment_id>")
 @allow(Rule.STAFF)
 def assignment(visit: Visit, assignment_id: int) -> ResponseReturnValue:
-    assignment = assignments.get(visit.db, visit.seat.course, assignment_id)
+    assignment = assignments.get(visit.db, visit.actor.course, assignment_id)
     extended = extensions.of_assignment(visit.db, assignment.id)
     return _graded_page(visit, "staff/assignment.html", assignment=assignment, extensions=extended)
 
 
-@blueprint.get("/people/<id:member_id>/problems/<id:item_id>")
+@blueprint.get("/people/<id:enrolment_id>/problems/<id:item_id>")
 @allow(Rule.STAFF)
-def problem(visit: Visit, member_id: int, item_id: int) -> ResponseReturnValue:
-    return _problem_page(visit, member_id, item_id, OverrideForm())
+def problem(visit: Visit, enrolment_id: int, item_id: int) -> ResponseReturnValue:
+    return _problem_page(visit, enrolment_id, item_id, OverrideForm())
 
 
-def _problem_page(visit: Visit, member_id: int, item_id: int, form: OverrideForm) -> Response:
+def _problem_page(visit: Visit, enrolment_id: int, item_id: int, form: OverrideForm) -> Response:
     """The problem as the student saw it. Looking issues nothing."""
-    member = members.get(visit.db, visit.seat.course, member_id)
-    seat = members.seat_of(visit.seat.course, member)
-    theirs = work.load(visit.db, seat, item_id, visit.at, whole_number("number"))
+    enrolment = enrolments.get(visit.db, visit.actor.course, enrolment_id)
+    actor = enrolments.actor_of(visit.actor.course, enrolment)
+    theirs = work.load(visit.db, actor, item_id, visit.at, whole_number("number"))
     if not theirs.is_issued:
-        return page("staff/problem.html", form=form, member=member, work=theirs)
+        return page("staff/problem.html", form=form, enrolment=enrolment, work=theirs)
     number = whole_number("page") or 1
     sent = submissions.history(visit.db, theirs, HISTORY_PAGE, number)
     try:
@@ -69,7 +72,7 @@ def _problem_page(visit: Visit, member_id: int, item_id: int, form: OverrideForm
     return page(
         "staff/problem.html",
         form=form,
-        member=member,
+        enrolment=enrolment,
         work=theirs,
         sheet=theirs.row.sheet,
         parts=sheets.graded_parts(theirs, None, for_staff=True),
@@ -80,22 +83,24 @@ def _problem_page(visit: Visit, member_id: int, item_id: int, form: OverrideForm
     )
 
 
-@blueprint.post("/people/<id:member_id>/problems/<id:item_id>")
+@blueprint.post("/people/<id:enrolment_id>/problems/<id:item_id>")
 @allow(Rule.INSTRUCTOR)
-def override(visit: Visit, member_id: int, item_id: int) -> ResponseReturnValue:
+def override(visit: Visit, enrolment_id: int, item_id: int) -> ResponseReturnValue:
     form = OverrideForm()
     if form.validate():
         with form.reporting():
             points = read_points(form.points.data) if form.points.data else None
-            gradebook.override(visit.db, visit.seat, member_id, item_id, points, form.reason.data)
-            return go(".problem", "The score is saved.", member_id=member_id, item_id=item_id)
-    return _problem_page(visit, member_id, item_id, form)
+            gradebook.override(
+                visit.db, visit.actor, enrolment_id, item_id, points, form.reason.data
+            )
+            return go(".problem", "The score is saved.", enrolment_id=enrolment_id, item_id=item_id)
+    return _problem_page(visit, enrolment_id, item_id, form)
 
 
 @blueprint.get("/export/grades")
 @allow(Rule.INSTRUCTOR)
 def export_grades(visit: Visit) -> ResponseReturnValue:
-    course, format = visit.seat.course, request.args.get("format", "csv")
+    course, format = visit.actor.course, request.args.get("format", "csv")
     if format not in GRADE_FORMATS:
         abort(404)
     only = whole_number("assignment")
@@ -109,6 +114,6 @@ def export_grades(visit: Visit) -> ResponseReturnValue:
 @blueprint.get("/export/submissions")
 @allow(Rule.INSTRUCTOR)
 def export_submissions(visit: Visit) -> ResponseReturnValue:
-    course = visit.seat.course
+    course = visit.actor.course
     name = f"{course.short_name}-submissions.csv"
     return download(name, "text/csv", csv_lines(exports.answers(visit.db, course)))

@@ -10,11 +10,14 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from grader.course import assignments, insight, members, versions
-from grader.course.insight import ItemFigures, Overview, PartFigures
-from grader.course.schema import Record
+from grader.course.assignments import assignments
+from grader.course.exercises import versions
+from grader.course.grades import insight
+from grader.course.grades.insight import ItemFigures, Overview, PartFigures
+from grader.course.people import enrolments
 from grader.problems import SpecError, draw
 from grader.rendering import Figure, histogram, horizontal_bars
+from grader.storage.schema import Record
 from grader.web.access import Rule, allow
 from grader.web.pages import page, share, whole_number, words
 from grader.web.visit import Visit
@@ -49,7 +52,7 @@ def out_of(count: int, total: int) -> str:
 @blueprint.get("/insight")
 @allow(Rule.STAFF)
 def index(visit: Visit) -> ResponseReturnValue:
-    overview = insight.overview(visit.db, visit.seat.course)
+    overview = insight.overview(visit.db, visit.actor.course)
     return page("staff/insight.html", overview=overview, hardest=_hardest(overview))
 
 
@@ -70,7 +73,7 @@ def _hardest(overview: Overview) -> Figure | None:
 @blueprint.get("/insight/<id:item_id>")
 @allow(Rule.STAFF)
 def exercise(visit: Visit, item_id: int) -> ResponseReturnValue:
-    db, course, section = visit.db, visit.seat.course, request.args.get("section", "")
+    db, course, section = visit.db, visit.actor.course, request.args.get("section", "")
     item = assignments.get_item(db, course, item_id)
     assignment = assignments.get(db, course, item.assignment_id)
     figures = insight.of_item(db, course, item, assignment.rules, section)
@@ -93,7 +96,7 @@ def exercise(visit: Visit, item_id: int) -> ResponseReturnValue:
         paging=(number, -(-len(figures.stuck) // STUCK_PAGE)),
         discrimination_students=insight.DISCRIMINATION_STUDENTS,
         section=section,
-        sections=members.sections(db, course),
+        sections=enrolments.sections(db, course),
     )
 
 

@@ -5,7 +5,8 @@ from flask.typing import ResponseReturnValue
 
 from grader.campus import connections, places, rosters
 from grader.campus.connections import LmsCourse
-from grader.course import members, outbox
+from grader.course import outbox
+from grader.course.people import enrolments
 from grader.errors import InputError
 from grader.web.access import MIB, Rule, allow
 from grader.web.pages import go, page, whole_number
@@ -15,7 +16,7 @@ blueprint = Blueprint("lms", __name__, url_prefix="/lms")
 
 
 def _named(visit: Visit) -> LmsCourse:
-    for lms in connections.of_course(visit.db, visit.seat.course):
+    for lms in connections.of_course(visit.db, visit.actor.course):
         if lms.id == whole_number("lms"):
             return lms
     raise InputError("That LMS course is not connected to this course.")
@@ -26,7 +27,7 @@ def _named(visit: Visit) -> LmsCourse:
 def index(visit: Visit) -> ResponseReturnValue:
     connected = [
         (lms, outbox.progress(visit.db, lms.id), outbox.failures(visit.db, lms.id))
-        for lms in connections.of_course(visit.db, visit.seat.course)
+        for lms in connections.of_course(visit.db, visit.actor.course)
     ]
     return page("campus/lms.html", connected=connected)
 
@@ -43,7 +44,7 @@ def roster(visit: Visit) -> ResponseReturnValue:
     if "confirm-all" in request.form:
         confirmed.update(request.form.get("uncontested", "").splitlines())
     drop = "drop-missing" in request.form
-    plan = rosters.enrol(visit.db, visit.seat, lms, people, confirmed=confirmed, drop_missing=drop)
+    plan = rosters.enrol(visit.db, visit.actor, lms, people, confirmed=confirmed, drop_missing=drop)
     return go(".index", f"Imported: {rosters.summary(plan)}.")
 
 
@@ -57,7 +58,7 @@ def send_again(visit: Visit) -> ResponseReturnValue:
 @blueprint.post("/forget-column")
 @allow(Rule.INSTRUCTOR)
 def forget_column(visit: Visit) -> ResponseReturnValue:
-    connections.forget_column(visit.db, visit.seat, _named(visit), whole_number("column") or 0)
+    connections.forget_column(visit.db, visit.actor, _named(visit), whole_number("column") or 0)
     return go(".index", "That column gets no scores until its link is opened again.")
 
 
@@ -65,13 +66,13 @@ def forget_column(visit: Visit) -> ResponseReturnValue:
 @allow(Rule.INSTRUCTOR)
 def unlink(visit: Visit) -> ResponseReturnValue:
     lms = _named(visit)
-    member = members.find(visit.db, lms.course, request.form.get("login", ""))
-    places.unlink(visit.db, visit.seat, lms, member.id)
-    return go(".index", f"{member.name} is not matched to anyone in {lms.title}.")
+    enrolment = enrolments.find(visit.db, lms.course, request.form.get("login", ""))
+    places.unlink(visit.db, visit.actor, lms, enrolment.id)
+    return go(".index", f"{enrolment.name} is not matched to anyone in {lms.title}.")
 
 
 @blueprint.post("/disconnect")
 @allow(Rule.INSTRUCTOR)
 def disconnect(visit: Visit) -> ResponseReturnValue:
-    connections.disconnect(visit.db, visit.seat, _named(visit))
+    connections.disconnect(visit.db, visit.actor, _named(visit))
     return go(".index", "Disconnected. People keep their places and their work.")

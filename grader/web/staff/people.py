@@ -6,15 +6,19 @@ from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 from wtforms import SelectChoice
 
-from grader.course import accounts, audit, extensions, links, members, overview, rosters
+from grader.accounts import accounts, links
+from grader.course import audit
+from grader.course.assignments import extensions
 from grader.course.courses import Role
-from grader.course.members import Search
+from grader.course.grades import overview
+from grader.course.people import enrolments, rosters
+from grader.course.people.enrolments import Search
 from grader.errors import InputError
 from grader.spreadsheets import csv_lines, read_roster
 from grader.web.access import MIB, Rule, allow
 from grader.web.forms import Form
 from grader.web.pages import download, go, page, site, whole_number
-from grader.web.staff.forms import ExtensionForm, MemberForm, NewMemberForm
+from grader.web.staff.forms import EnrolmentForm, ExtensionForm, NewEnrolmentForm
 from grader.web.visit import Visit
 
 blueprint = Blueprint("people", __name__, url_prefix="/people")
@@ -28,21 +32,21 @@ def search() -> Search:
 @blueprint.get("")
 @allow(Rule.STAFF)
 def index(visit: Visit) -> ResponseReturnValue:
-    course, wanted = visit.seat.course, search()
-    people = members.page_of(visit.db, members.everyone(course), wanted)
-    sections = members.sections(visit.db, course)
+    course, wanted = visit.actor.course, search()
+    people = enrolments.page_of(visit.db, enrolments.everyone(course), wanted)
+    sections = enrolments.sections(visit.db, course)
     return page("staff/people.html", people=people, search=wanted, sections=sections)
 
 
 @blueprint.route("/new", methods=["GET", "POST"])
 @allow(Rule.INSTRUCTOR)
 def new(visit: Visit) -> ResponseReturnValue:
-    form = NewMemberForm(role=Role.STUDENT)
+    form = NewEnrolmentForm(role=Role.STUDENT)
     if form.is_valid_post():
         with form.reporting():
-            member_id = members.add(visit.db, visit.seat, **form.data)
-            return go(".person", "Added. Now make their personal link.", member_id=member_id)
-    return page("staff/member_form.html", form=form, member=None)
+            enrolment_id = enrolments.add(visit.db, visit.actor, **form.data)
+            return go(".person", "Added. Now make their personal link.", enrolment_id=enrolment_id)
+    return page("staff/enrolment_form.html", form=form, enrolment=None)
 
 
 @blueprint.route("/import", methods=["GET", "POST"])
@@ -53,11 +57,11 @@ def import_roster(visit: Visit) -> ResponseReturnValue:
     with form.reporting():
         if "file" in request.files:
             data = request.files["file"].read()
-            plan = rosters.plan(visit.db, visit.seat, read_roster(data))
+            plan = rosters.plan(visit.db, visit.actor, read_roster(data))
             return page("staff/roster_preview.html", plan=plan, file=b64encode(data).decode())
         if "previewed" in request.form:
             roster, drop = read_roster(_previewed()), "drop-missing" in request.form
-            plan = rosters.enrol(visit.db, visit.seat, roster, drop_missing=drop)
+            plan = rosters.enrol(visit.db, visit.actor, roster, drop_missing=drop)
             return go(".index", f"Imported: {len(plan.added)} added, {len(plan.updated)} updated.")
     return page("staff/roster.html", form=form)
 
@@ -72,76 +76,76 @@ def _previewed() -> bytes:
 @blueprint.post("/links")
 @allow(Rule.INSTRUCTOR)
 def activation_links(visit: Visit) -> ResponseReturnValue:
-    rows = links.activations(visit.db, visit.seat, site())
+    rows = links.activations(visit.db, visit.actor, site())
     return download(f"{visit.course_name}-links.csv", "text/csv", csv_lines(rows))
 
 
-@blueprint.get("/<id:member_id>")
+@blueprint.get("/<id:enrolment_id>")
 @allow(Rule.STAFF)
-def person(visit: Visit, member_id: int) -> ResponseReturnValue:
-    return _person_page(visit, member_id, ExtensionForm())
+def person(visit: Visit, enrolment_id: int) -> ResponseReturnValue:
+    return _person_page(visit, enrolment_id, ExtensionForm())
 
 
-def _person_page(visit: Visit, member_id: int, form: ExtensionForm, link: str = "") -> Response:
-    course = visit.seat.course
-    member = members.get(visit.db, course, member_id)
-    theirs = overview.of_student(visit.db, members.seat_of(course, member))
+def _person_page(visit: Visit, enrolment_id: int, form: ExtensionForm, link: str = "") -> Response:
+    course = visit.actor.course
+    enrolment = enrolments.get(visit.db, course, enrolment_id)
+    theirs = overview.of_student(visit.db, enrolments.actor_of(course, enrolment))
     form.assignment_id.choices = [SelectChoice(str(a.id), a.title) for a, _ in theirs.assignments]
-    events = audit.trail(visit.db, course.id, member_id=member_id)
+    events = audit.trail(visit.db, course.id, enrolment_id=enrolment_id)
     return page(
         "staff/person.html",
         form=form,
-        member=member,
-        account=member.account_id and accounts.get(visit.db, member.account_id),
+        enrolment=enrolment,
+        account=enrolment.account_id and accounts.get(visit.db, enrolment.account_id),
         overview=theirs,
         events=events,
         link=link,
     )
 
 
-@blueprint.post("/<id:member_id>/extension")
+@blueprint.post("/<id:enrolment_id>/extension")
 @allow(Rule.STAFF)
-def extend(visit: Visit, member_id: int) -> ResponseReturnValue:
+def extend(visit: Visit, enrolment_id: int) -> ResponseReturnValue:
     form = ExtensionForm()
     if form.validate():
         with form.reporting():
             extensions.grant(
                 visit.db,
-                visit.seat,
+                visit.actor,
                 form.assignment_id.data,
-                member_id,
+                enrolment_id,
                 days=form.days.data or 0,
                 due_at=form.due_at.data,
                 extra_attempts=form.extra_attempts.data or 0,
             )
-            return go(".person", "The extension is saved.", member_id=member_id)
-    return _person_page(visit, member_id, form)
+            return go(".person", "The extension is saved.", enrolment_id=enrolment_id)
+    return _person_page(visit, enrolment_id, form)
 
 
-@blueprint.post("/<id:member_id>/link")
+@blueprint.post("/<id:enrolment_id>/link")
 @allow(Rule.INSTRUCTOR)
-def personal_link(visit: Visit, member_id: int) -> ResponseReturnValue:
-    member = members.get(visit.db, visit.seat.course, member_id)
-    link = links.address(site(), links.personal(visit.db, visit.seat, member))
-    return _person_page(visit, member_id, ExtensionForm(formdata=None), link)
+def personal_link(visit: Visit, enrolment_id: int) -> ResponseReturnValue:
+    enrolment = enrolments.get(visit.db, visit.actor.course, enrolment_id)
+    link = links.address(site(), links.personal(visit.db, visit.actor, enrolment))
+    return _person_page(visit, enrolment_id, ExtensionForm(formdata=None), link)
 
 
-@blueprint.route("/<id:member_id>/edit", methods=["GET", "POST"])
+@blueprint.route("/<id:enrolment_id>/edit", methods=["GET", "POST"])
 @allow(Rule.INSTRUCTOR)
-def edit(visit: Visit, member_id: int) -> ResponseReturnValue:
-    member = members.get(visit.db, visit.seat.course, member_id)
-    form = MemberForm(obj=member)
+def edit(visit: Visit, enrolment_id: int) -> ResponseReturnValue:
+    enrolment = enrolments.get(visit.db, visit.actor.course, enrolment_id)
+    form = EnrolmentForm(obj=enrolment)
     if form.is_valid_post():
         with form.reporting():
-            members.edit(visit.db, visit.seat, member_id, **form.data)
-            return go(".person", "The details are saved.", member_id=member_id)
-    return page("staff/member_form.html", form=form, member=member)
+            enrolments.edit(visit.db, visit.actor, enrolment_id, **form.data)
+            return go(".person", "The details are saved.", enrolment_id=enrolment_id)
+    return page("staff/enrolment_form.html", form=form, enrolment=enrolment)
 
 
-@blueprint.post("/<id:member_id>/enrolment")
+@blueprint.post("/<id:enrolment_id>/enrolment")
 @allow(Rule.INSTRUCTOR)
-def enrolment(visit: Visit, member_id: int) -> ResponseReturnValue:
+def set_dropped(visit: Visit, enrolment_id: int) -> ResponseReturnValue:
     dropped = "drop" in request.form
-    members.edit(visit.db, visit.seat, member_id, dropped=dropped)
+    enrolments.edit(visit.db, visit.actor, enrolment_id, dropped=dropped)
     message = "Dropped. Their work is kept." if dropped else "Enrolled again."
-    return go(".person", message, member_id=member_id)
+    return go(".person", message, enrolment_id=enrolment_id)

@@ -1,0 +1,1 @@
+"""Accounts, signing in, one-time links and rate limits."""

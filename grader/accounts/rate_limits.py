@@ -1,0 +1,58 @@
+"""Rate limits that all workers and nodes share."""
+
+import hashlib
+import time
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, delete, update
+
+from grader.errors import TooFastError
+from grader.storage.database import upsert, writing
+from grader.storage.schema import throttles
+
+
+@dataclass(frozen=True)
+class Rate:
+    """`burst` at once, then one every so many `seconds` (the generic cell rate algorithm)."""
+
+    what: str
+    burst: int
+    seconds: float
+
+    def pace(self, paced_until: float, now: float) -> float:
+        """Count one more use, and return the new `paced_until`."""
+        paced_until = max(paced_until, now) + self.seconds
+        wait = paced_until - now - self.burst * self.seconds
+        if wait > 1e-3:
+            raise TooFastError(self.what, wait)
+        return paced_until
+
+
+def charge(db: Connection, rates: dict[str, Rate]) -> None:
+    """Count one use under every key, or under none if any is over its rate."""
+    now = time.time()
+    with writing(db):
+        for name, rate in sorted(rates.items()):
+            key = _key(name)
+            row = upsert(db, throttles).values(key=key, paced_until=now)
+            # Updating nothing still locks the row, so parallel tries are counted one by one.
+            row = row.on_conflict_do_update(index_elements=["key"], set_={"key": key})
+            paced_until = db.execute(row.returning(throttles.c.paced_until)).scalar_one()
+            this = update(throttles).filter_by(key=key)
+            db.execute(this.values(paced_until=rate.pace(paced_until, now)))
+
+
+def forgive(db: Connection, rates: dict[str, Rate]) -> None:
+    with writing(db):
+        for name in sorted(rates):
+            db.execute(delete(throttles).where(throttles.c.key == _key(name)))
+
+
+def forget_idle(db: Connection) -> None:
+    with writing(db):
+        db.execute(delete(throttles).where(throttles.c.paced_until < time.time()))
+
+
+def _key(name: str) -> str:
+    """Hashed, since people type their password into the login box."""
+    return hashlib.sha256(name.encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""Assignments, deadlines and extensions."""

@@ -1,0 +1,49 @@
+"""A problem that is shown and marked but not stored, as in practice and in the editor."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from grader.course.work.standing import store_mark
+from grader.marking import join_answer
+from grader.problems import Problem
+
+Fields = Mapping[str, list[str]]  # as a form sends them
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Rendered already, so that a spec's fault is raised before a page is begun."""
+
+    answers: list[tuple[str, str]]  # each question as HTML, and its key
+    working: str  # HTML
+    explore: str | None
+
+
+@dataclass(frozen=True)
+class Preview:
+    sheet: dict[str, Any]
+    answers: dict[str, str]
+    marks: dict[str, Any]
+    solution: Solution | None
+
+
+def answers_in(fields: Fields, parts: Sequence[Mapping[str, Any]]) -> dict[str, str]:
+    """The raw text for each part of a sheet."""
+    return {p["id"]: join_answer(p["kind"], fields.get(p["id"]) or [""]) for p in parts}
+
+
+def solve(problem: Problem) -> Solution:
+    answers = [(str(part.ask.html), part.answer) for part in problem.parts.values()]
+    return Solution(
+        answers, str(problem.solution.html) if problem.solution else "", problem.explore
+    )
+
+
+def preview(problem: Problem, fields: Fields, *, solved: bool = True) -> Preview:
+    with problem.working():  # one budget for all of it
+        sheet = problem.sheet()
+        answers = answers_in(fields, sheet["parts"])
+        marks = problem.mark(answers) if any(answers.values()) else {}
+        stored = {id: store_mark(problem, id, mark) for id, mark in marks.items()}
+        return Preview(sheet, answers, stored, solve(problem) if solved else None)

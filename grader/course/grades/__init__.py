@@ -1,0 +1,1 @@
+"""The gradebook, regrades, insight and exports."""

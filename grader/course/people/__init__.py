@@ -1,0 +1,1 @@
+"""Enrolments, rosters and matching people."""

@@ -1,0 +1,1 @@
+"""Issuing problems, submissions and marks."""

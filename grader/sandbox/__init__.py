@@ -1,0 +1,1 @@
+"""Running a draft spec or a student's code in a confined process."""

@@ -1,0 +1,1 @@
+"""Tables, connections, locks, backups and the job queue."""

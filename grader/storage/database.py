@@ -1,0 +1,152 @@
+"""Connections and transactions, alike on SQLite and PostgreSQL.
+
+Connections commit each statement by themselves, so a read holds no lock. Every change is made
+inside `writing`.
+"""
+
+import fcntl
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from functools import cache
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+from sqlalchemy.exc import TimeoutError as BusyError
+
+from grader.errors import InputError
+
+SQLITE_FILE = "grader.sqlite3"
+CONNECTIONS = 10
+CONNECT_SECONDS = 5
+# How long to wait for a lock: in the service, where a student waits too, and in a command.
+SERVICE_PATIENCE = 10
+COMMAND_PATIENCE = 600
+# PostgreSQL's advisory locks: any numbers, as long as every release uses the same.
+MIGRATION_LOCK = 0x6261796573
+SERVING_LOCK = MIGRATION_LOCK + 1  # shared by the service's connections
+
+
+def database_url(data: Path) -> URL:
+    """PostgreSQL if `GRADER_DATABASE_URL` is set, otherwise the SQLite file in `data`."""
+    setting = os.environ.get("GRADER_DATABASE_URL")
+    if not setting:
+        return URL.create("sqlite", database=str(data.resolve() / SQLITE_FILE))
+    with suppress(ArgumentError, ValueError):
+        url = make_url(setting)
+        if url.get_backend_name() in ("postgresql", "postgres"):
+            return url.set(drivername="postgresql+psycopg")
+    raise InputError("GRADER_DATABASE_URL must look like postgresql://user:password@host/database.")
+
+
+def open_engine(url: URL, *, serving: bool = True) -> Engine:
+    patience = SERVICE_PATIENCE if serving else COMMAND_PATIENCE
+    on_sqlite = url.get_backend_name() == "sqlite"
+    engine = create_engine(
+        url,
+        isolation_level="AUTOCOMMIT",
+        pool_size=CONNECTIONS,
+        pool_use_lifo=True,
+        pool_pre_ping=not on_sqlite,  # a restart of PostgreSQL must not fail the next request
+        hide_parameters=True,  # or errors would put answers and password hashes in the log
+        connect_args={"timeout": patience} if on_sqlite else {"connect_timeout": CONNECT_SECONDS},
+        execution_options={"patience": patience},
+    )
+    if on_sqlite:
+        event.listen(engine, "connect", _configure_sqlite)
+    else:
+        from grader.storage.postgres import configure  # psycopg is slow to import
+
+        configure(engine, patience, serving=serving)
+    return engine
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    connection.executescript("PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON")
+
+
+def sqlite_path(engine: Engine) -> Path | None:
+    return Path(str(engine.url.database)) if engine.name == "sqlite" else None
+
+
+@contextmanager
+def writing(db: Connection) -> Iterator[None]:
+    """A transaction that is on disk when the block ends. A nested one joins the outer."""
+    state = db.info
+    if "writing" in state:
+        yield
+        return
+    path = sqlite_path(db.engine)
+    with write_lock(db, path) if path else nullcontext():
+        db.exec_driver_sql("BEGIN IMMEDIATE" if path else "BEGIN")
+        state["writing"] = True
+        try:
+            yield
+            db.exec_driver_sql("COMMIT")
+        except BaseException:
+            # A full disk or a lost connection has ended the transaction already.
+            with suppress(SQLAlchemyError):
+                db.exec_driver_sql("ROLLBACK")
+            raise
+        finally:
+            state.pop("writing", None)
+
+
+@contextmanager
+def snapshot(db: Connection) -> Iterator[None]:
+    """Every read in the block sees the same instant. Writers are not held up."""
+    on_sqlite = db.engine.name == "sqlite"
+    db.exec_driver_sql("BEGIN" if on_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+    try:
+        yield
+    finally:
+        with suppress(SQLAlchemyError):
+            db.exec_driver_sql("ROLLBACK")
+
+
+@contextmanager
+def write_lock(db: Connection, path: Path) -> Iterator[None]:
+    """Queue SQLite's writers, which it would have sleep for up to 100 ms between tries.
+
+    Threads queue within their process. The first of each asks for the folder's lock over and
+    over, since a call that waits for it could never give up.
+    """
+    patience = db.get_execution_options()["patience"]
+    deadline, queue = time.monotonic() + patience, _queue(path)
+    if not queue.acquire(timeout=patience):
+        raise BusyError(_BUSY)
+    try:
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            _lock(folder, deadline)
+            yield
+        finally:
+            os.close(folder)
+    finally:
+        queue.release()
+
+
+_BUSY = "another process has been writing to it for too long"
+
+
+@cache
+def _queue(_path: Path) -> threading.Lock:
+    return threading.Lock()
+
+
+def _lock(folder: int, deadline: float) -> None:
+    while time.monotonic() < deadline:
+        with suppress(BlockingIOError):
+            return fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        time.sleep(0.0003)
+    raise BusyError(_BUSY)
+
+
+def upsert(db: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT that takes an ON CONFLICT clause."""
+    return sqlite.insert(table) if db.engine.name == "sqlite" else postgresql.insert(table)

@@ -1,0 +1,59 @@
+"""Courses, the people in them, and the audit trail."""
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+from grader.storage.schema.columns import actor, created, metadata, owner, required, serial
+
+courses = Table(
+    "courses",
+    metadata,
+    serial(),
+    required("short_name", unique=True),
+    required("title"),
+    required("time_zone"),
+    Column("join_code", Text, unique=True),
+    created(),
+)
+
+# A place in a course. A roster makes it without an account; its personal link attaches one.
+enrolments = Table(
+    "enrolments",
+    metadata,
+    serial(),
+    owner("course_id", "courses"),
+    Column("account_id", ForeignKey("accounts.id")),
+    required("role"),
+    required("login"),
+    required("name"),
+    required("first_name", default=""),
+    required("last_name", default=""),
+    required("email", default=""),
+    required("student_id", default=""),
+    required("lms_id", default=""),
+    required("section", default=""),
+    required("dropped", Boolean, default=False),
+    UniqueConstraint("course_id", "login"),
+    UniqueConstraint("account_id", "course_id"),
+    sqlite_autoincrement=True,
+)
+
+events = Table(
+    "events",
+    metadata,
+    serial(),
+    owner("course_id", "courses"),
+    owner("enrolment_id", "enrolments", nullable=True, index=True),
+    actor(),
+    required("action"),
+    required("detail"),
+    created(),
+    Index(None, "course_id", "action"),
+)
