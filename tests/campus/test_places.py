@@ -196,7 +196,7 @@ def test_a_roster_that_breaks_off_changes_nothing(lms, school, teacher, fault):
         return (
             abort(503)
             if fault == "fails"
-            else ({"enrolments": []}, {"Link": f'<{following}>; rel="next"'})
+            else ({"members": []}, {"Link": f'<{following}>; rel="next"'})
         )
 
     lms.add("student1"), lms.add("student2")
