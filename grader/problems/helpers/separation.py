@@ -8,10 +8,16 @@ from grader.problems.errors import Fault
 from grader.problems.helpers.chance import node_names, pick, random_dag, sample, shuffle
 from grader.problems.language.budget import spend
 from grader.quoting import did_you_mean
-from reference import DAG, Junction, Path, d_connected_nodes, paths
+from reference import DAG, Junction, Path, active_paths, d_connected_nodes, paths
 from reference.dag import as_dag
 
 MAX_GRAPHS = 300
+EFFECTS = {  # by whether the evidence blocks some path, and whether it opens one
+    (False, False): "neither",
+    (True, False): "blocks",
+    (False, True): "opens",
+    (True, True): "both",
+}
 
 
 def _passing(collider_is_open: Callable[[Junction], bool]) -> Callable[[list[Path]], bool]:
@@ -52,11 +58,24 @@ def d_connected_wrongly(method: str, edges: Any, x: Any, given: Any = ()) -> lis
     return None if wrong == right else wrong
 
 
+def evidence_effect(edges: Any, x: Any, y: Any, given: Any) -> str:
+    """What the evidence does to the paths between x and y: it "blocks" one that was active,
+    "opens" one that was blocked, does "both", or does "neither"."""
+    before, after = (
+        {tuple(path.nodes) for path in active_paths(edges, x, y, seen)} for seen in ((), given)
+    )
+    spend(10 * len(before | after))
+    return EFFECTS[bool(before - after), bool(after - before)]
+
+
 def random_separation(
-    nodes: Any, arrows: int, separated: bool, exposing: str | None = None
+    nodes: Any, arrows: int, separated: bool, exposing: str | None = None, effect: str | None = None
 ) -> dict[str, Any]:
     """A dict of `edges`, `x`, `y` and `given` (up to two nodes), with x and y not neighbours, that
-    has this verdict, and on which the wrong method `exposing` gives the other."""
+    has this verdict, and on which the wrong method `exposing` gives the other. `effect`, if
+    given, is its `evidence_effect`."""
+    if effect not in (None, *EFFECTS.values()):
+        raise Fault(f"the effect is one of {', '.join(EFFECTS.values())}")
     names = node_names(nodes)
     for _ in range(MAX_GRAPHS):
         edges = random_dag(names, arrows)
@@ -66,11 +85,13 @@ def random_separation(
             x, y = shuffle(pair)
             rest = [node for node in names if node not in pair]
             given = sorted(sample(rest, min(pick([0, 1, 1, 1, 2, 2, 2]), len(rest))))
-            if dag.d_separated(x, y, given) == separated and (
-                exposing is None or d_separated_wrongly(exposing, dag, x, y, given) != separated
+            if (
+                dag.d_separated(x, y, given) == separated
+                and (not exposing or d_separated_wrongly(exposing, dag, x, y, given) != separated)
+                and (not effect or evidence_effect(dag, x, y, given) == effect)
             ):
                 return {"edges": edges, "x": x, "y": y, "given": given}
     raise Fault('found no such question; only "collider_open" can go with separated=yes')
 
 
-HELPERS = [d_separated_wrongly, d_connected_wrongly]
+HELPERS = [d_separated_wrongly, d_connected_wrongly, evidence_effect]
