@@ -13,6 +13,10 @@ class RefusedError(InputError):
     """The request makes sense, but the course's rules do not allow it now."""
 
 
+class ForbiddenError(RefusedError):
+    """This person's role does not allow it."""
+
+
 class TooFastError(RefusedError):
     """A rate limit was reached."""
 

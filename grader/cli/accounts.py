@@ -6,6 +6,7 @@ import click
 
 from grader.accounts import links
 from grader.cli.options import data_option, json_option, print_json, url_option
+from grader.course.people import personal_links
 from grader.storage import upgrading
 
 
@@ -17,7 +18,7 @@ from grader.storage import upgrading
 def reset_password(login: str, data: Path, url: str, as_json: bool) -> None:
     """Print a one-time link that sets an account's password."""
     with upgrading.connect(data) as db:
-        link = links.address(url, links.for_operator(db, login))
+        link = links.address(url, personal_links.for_operator(db, login))
     if as_json:
         print_json({"login": login, "link": link})
     else:

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 from sqlalchemy import Connection
 
-from grader.accounts import privacy
 from grader.cli.options import data_option
 from grader.course import courses
+from grader.course.people import privacy
 from grader.errors import InputError
 from grader.quoting import harmless
 from grader.storage import upgrading

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import click
 
-from grader.accounts import privacy
 from grader.cli.options import course_option, data_option, json_option
 from grader.course import courses
 from grader.course.assignments import assignments
 from grader.course.grades import exports
+from grader.course.people import privacy
 from grader.spreadsheets import GRADE_FORMATS, Cell, csv_lines
 from grader.storage import upgrading
 from grader.storage.files import replacing

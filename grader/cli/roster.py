@@ -6,11 +6,10 @@ from typing import BinaryIO
 
 import click
 
-from grader.accounts import links
 from grader.cli.options import course_option, data_option, json_option, print_json, url_option
 from grader.course import courses
 from grader.course.courses import Actor
-from grader.course.people import rosters
+from grader.course.people import personal_links, rosters
 from grader.quoting import harmless
 from grader.spreadsheets import ROSTER_LIMITS, csv_lines, read_roster
 from grader.storage import upgrading
@@ -62,5 +61,5 @@ def import_roster(
 def activation_links(course: str, data: Path, url: str) -> None:
     """Print, as CSV, a personal link for each student who is not active yet."""
     with upgrading.connect(data) as db:
-        rows = links.activations(db, Actor(courses.find(db, course)), url)
+        rows = personal_links.activations(db, Actor(courses.find(db, course)), url)
     sys.stdout.buffer.writelines(csv_lines(rows, bom=False))

@@ -1,7 +1,6 @@
-"""Courses, and the actors that people hold in them."""
+"""Courses, the roles in them, and who is acting."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
@@ -12,16 +11,21 @@ from sqlalchemy import Connection, insert, select, update
 from grader.accounts.accounts import Account
 from grader.accounts.tokens import new_token
 from grader.course import audit
-from grader.errors import InputError, NotFoundError, RefusedError
+from grader.errors import ForbiddenError, InputError, NotFoundError, RefusedError
 from grader.quoting import harmless
 from grader.storage.database import upsert, writing
-from grader.storage.schema import Record, courses, enrolments
+from grader.storage.schema import courses, enrolments
 
 
 class Role(StrEnum):
+    """In rising order: each role may do all that those before it may."""
+
     STUDENT = "student"
     ASSISTANT = "assistant"
     INSTRUCTOR = "instructor"
+
+
+ROLES: list[str] = list(Role)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +38,11 @@ class Course:
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+
+@dataclass(frozen=True, slots=True)
+class CourseWithRole(Course):
+    role: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +62,12 @@ class Actor:
     def is_instructor(self) -> bool:
         return self.role == Role.INSTRUCTOR
 
+    def require(self, role: Role) -> None:
+        """Refuse anyone whose role is below `role`."""
+        if ROLES.index(self.role) < ROLES.index(role):
+            who = "an instructor" if role == Role.INSTRUCTOR else "the course's staff"
+            raise ForbiddenError(f"Only {who} can do this.")
+
     def record(
         self, db: Connection, action: str, detail: str = "", enrolment_id: int | None = None
     ) -> None:
@@ -65,8 +80,8 @@ COURSE = (courses.c.id, courses.c.short_name, courses.c.title, courses.c.time_zo
 
 @cache
 def time_zones() -> list[str]:
-    places = (zone for zone in available_timezones() if "/" in zone and zone[:4] != "Etc/")
-    return ["UTC", *sorted(places)]
+    cities = (zone for zone in available_timezones() if "/" in zone and zone[:4] != "Etc/")
+    return ["UTC", *sorted(cities)]
 
 
 def create(db: Connection, account: Account, short_name: str, title: str, time_zone: str) -> Actor:
@@ -108,6 +123,7 @@ def enrol(db: Connection, course: Course, account: Account, role: Role) -> Actor
 
 
 def edit(db: Connection, actor: Actor, title: str, time_zone: str) -> None:
+    actor.require(Role.INSTRUCTOR)
     this = update(courses).where(courses.c.id == actor.course.id)
     with writing(db):
         db.execute(this.values(title=title, time_zone=_zone(time_zone)))
@@ -127,11 +143,10 @@ def find(db: Connection, short_name: str) -> Course:
     return Course(*row)
 
 
-def of_account(db: Connection, account: Account) -> Sequence[Record]:
+def of_account(db: Connection, account: Account) -> list[CourseWithRole]:
     mine = select(*COURSE, enrolments.c.role).join(enrolments).order_by(courses.c.id.desc())
-    return db.execute(
-        mine.where(enrolments.c.account_id == account.id, ~enrolments.c.dropped)
-    ).all()
+    rows = db.execute(mine.where(enrolments.c.account_id == account.id, ~enrolments.c.dropped))
+    return [CourseWithRole(*row) for row in rows]
 
 
 def lock(db: Connection, course: Course) -> None:
@@ -147,6 +162,7 @@ def join_code(db: Connection, course: Course) -> str | None:
 
 def set_joining(db: Connection, actor: Actor, *, allowed: bool) -> None:
     """Switch the join link off, or replace it with a new one."""
+    actor.require(Role.INSTRUCTOR)
     this = update(courses).where(courses.c.id == actor.course.id)
     with writing(db):
         db.execute(this.values(join_code=new_token() if allowed else None))

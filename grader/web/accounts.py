@@ -10,12 +10,13 @@ from flask.typing import ResponseReturnValue
 from itsdangerous import BadData, URLSafeSerializer
 from pydantic import TypeAdapter, ValidationError
 
-from grader.accounts import accounts, links
+from grader.accounts import accounts
 from grader.accounts.accounts import Account, Caller
-from grader.accounts.links import Link, Purpose
+from grader.accounts.links import Purpose
 from grader.campus import identities
 from grader.course import courses
-from grader.course.people import enrolments
+from grader.course.people import enrolments, personal_links
+from grader.course.people.personal_links import Link
 from grader.errors import RefusedError, TooFastError
 from grader.storage.database import writing
 from grader.web.access import MIB, Rule, allow
@@ -121,12 +122,12 @@ def join(visit: Visit, code: str) -> ResponseReturnValue:
 @allow(Rule.ANYONE)
 def link(visit: Visit, token: str) -> ResponseReturnValue:
     """Opening a link spends nothing, since mail scanners open them too."""
-    link = links.read(visit.db, token)
+    link = personal_links.read(visit.db, token)
     if link.account:
         return (_reset if visit.settings.passwords else _recover)(visit, link, link.account)
     known = {"name": link.enrolment.name, "login": link.enrolment.login} if link.enrolment else {}
     form = Form() if visit.signed_in else NewAccountForm(**known)
-    if _take_up(visit, form, lambda account: links.accept(visit.db, link, account)):
+    if _take_up(visit, form, lambda account: personal_links.accept(visit.db, link, account)):
         return go("home.index", "You are all set.")
     first = link.purpose == Purpose.SET_UP
     title = "Create the first instructor" if first else "Become an instructor"
@@ -155,7 +156,7 @@ def _take_back(visit: Visit, link: Link, account: Account, password: str) -> Non
     """Whoever held the account before may have connected an outside identity of their own."""
     password_hash = accounts.hash_password(password)
     with writing(visit.db):
-        links.set_password(visit.db, link, account, password_hash)
+        personal_links.set_password(visit.db, link, account, password_hash)
         identities.forget(visit.db, account)
     enter(visit, account)
 

@@ -13,7 +13,7 @@ from sqlalchemy.exc import DataError, InterfaceError, InternalError, Operational
 from sqlalchemy.exc import TimeoutError as BusyError
 from werkzeug.exceptions import HTTPException
 
-from grader.errors import InputError, NotFoundError, RefusedError, TooFastError
+from grader.errors import ForbiddenError, InputError, NotFoundError, RefusedError, TooFastError
 from grader.web.access import MIB, access_of
 from grader.web.accounts import login_page
 from grader.web.forms import LoginForm
@@ -94,6 +94,8 @@ def _input_error(error: InputError) -> Response:
         return response
     if isinstance(error, NotFoundError):
         return _failure(404, "Not found", str(error))
+    if isinstance(error, ForbiddenError):
+        return _failure(403, "Forbidden", str(error))
     if isinstance(error, RefusedError):
         return _failure(409 if request.method == "POST" else 403, "Not now", str(error))
     return _failure(400, "That did not work", str(error))

@@ -9,7 +9,7 @@ from flask import request
 from grader.accounts import accounts, links
 from grader.campus.provider import from_environment
 from grader.course import courses
-from grader.course.people import enrolments
+from grader.course.people import enrolments, personal_links
 from grader.errors import InputError
 from tests.support.browser import Browser
 from tests.support.provider import describe_user, running_provider
@@ -117,7 +117,7 @@ def test_every_link_works_without_passwords(campus, school):
     paths = {
         "Server": links.address("", links.set_up(db)),
         "New course": links.address("", links.invite(db, school.teacher)),
-        "Student · sample": links.address("", links.personal(db, actor, listed)),
+        "Student · sample": links.address("", personal_links.personal(db, actor, listed)),
         "Course sample": f"/join/{courses.join_code(db, actor.course)}",
     }
     for number, (gained, path) in enumerate(paths.items()):
@@ -130,7 +130,8 @@ def test_every_link_works_without_passwords(campus, school):
 def test_a_reset_link_moves_an_account_to_single_sign_on(campus, school):
     browser = Browser(campus.without_passwords)
     browser.press(
-        links.address("", links.for_operator(school.db, school.teacher.login)), "Open the account"
+        links.address("", personal_links.for_operator(school.db, school.teacher.login)),
+        "Open the account",
     )
     browser.press(campus.sign_in(browser, "s1"), "Use this account")
     assert "Course sample" in campus.sign_in(Browser(campus.without_passwords), "s1").text
@@ -140,7 +141,7 @@ def test_a_reset_link_shuts_out_whoever_was_connected(campus, school):
     browser = Browser(campus.app)
     browser.sign_in("sample-instructor", PASSWORD)
     browser.press(campus.sign_in(browser, "intruder"), "Use this account")
-    link = links.address("", links.for_operator(school.db, "sample-instructor"))
+    link = links.address("", personal_links.for_operator(school.db, "sample-instructor"))
     Browser(campus.app).press(link, "Set the password", {"password": "another password"})
     assert "no course yet" in campus.sign_in(browser, "intruder").text
 

@@ -13,8 +13,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from grader.accounts import links
 from grader.course import courses
+from grader.course.people import personal_links
 from grader.storage import upgrading
 from grader.web.server import THREADS
 from tests.support.browser import Browser
@@ -167,7 +167,7 @@ def test_the_largest_upload_gets_through_and_a_larger_one_does_not(site):
 
 def test_tokens_stay_out_of_the_logs_even_when_the_service_is_away(site):
     db = site.school.db
-    token = links.for_operator(db, "sample-instructor")
+    token = personal_links.for_operator(db, "sample-instructor")
     code = courses.join_code(db, site.school.course)
     paths = [f"/link/{token}", f"/join/{code}", f"/login?next=/link/{token}", "/static/site.css"]
     with nginx(free_port(), free_port()) as alone:

@@ -1,7 +1,7 @@
 import socket
 
-from grader.accounts import links
 from grader.course import courses
+from grader.course.people import personal_links
 from grader.storage import keys, upgrading
 from tests.support.browser import Browser
 from tests.support.school import PASSWORD, School
@@ -20,7 +20,7 @@ def test_the_log_names_requests_and_holds_no_secret(tmp_path):
         school = School(db)
         (student,) = students_of(school, service, school.assign())
         page, cookie = student.answer("0.4242"), student.client.cookies["grader"]
-        token = links.for_operator(db, "student0")
+        token = personal_links.for_operator(db, "student0")
         code, stranger = courses.join_code(db, school.course), Browser(service.url)
         for path in (f"/link/{token}", f"/link/{token}/x", f"/join/{code}", f"/login?next={token}"):
             stranger.get(path)

@@ -5,10 +5,10 @@ from datetime import timedelta
 from sqlalchemy import JSON, Boolean, DateTime, Float, Integer, insert, select
 
 from grader import clock
-from grader.accounts import accounts, links, sign_ins
+from grader.accounts import accounts, sign_ins
 from grader.course.assignments import extensions
 from grader.course.grades import gradebook, regrading
-from grader.course.people import enrolments
+from grader.course.people import enrolments, personal_links
 from grader.storage import schema
 from tests.support.school import RIGHT, TWO_DRAWS, WRONG_KEY
 
@@ -25,7 +25,7 @@ def run_term(school, login="student1"):
     regrading.apply(db, staff, regrading.plan(db, staff, item), may_fall=False)
     extensions.grant(db, staff, item.assignment_id, student.enrolment_id, days=2)
     gradebook.override(db, staff, student.enrolment_id, item.id, 20 / 3, f"note on {login}")
-    links.personal(db, staff, enrolments.get(db, school.course, student.enrolment_id))
+    personal_links.personal(db, staff, enrolments.get(db, school.course, student.enrolment_id))
     sign_ins.start(db, accounts.get(db, student.account_id))
     _fill_the_rest(db, {"accounts": student.account_id, "enrolments": student.enrolment_id}, login)
     return student, item

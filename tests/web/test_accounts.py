@@ -8,7 +8,7 @@ from grader.accounts import accounts, links
 from grader.accounts.accounts import PER_ADDRESS, PER_BROWSER
 from grader.course import courses
 from grader.course.courses import Role
-from grader.course.people import enrolments
+from grader.course.people import enrolments, personal_links
 from grader.errors import NotFoundError, RefusedError
 from tests.support.school import PASSWORD, School
 
@@ -20,7 +20,7 @@ def place(school, login):
 
 
 def link_for(school, login):
-    return f"/link/{links.personal(school.db, school.instructor, place(school, login))}"
+    return f"/link/{personal_links.personal(school.db, school.instructor, place(school, login))}"
 
 
 def test_the_set_up_link_makes_one_administrator(db, browse):
@@ -98,7 +98,7 @@ def test_a_reset_goes_by_the_accounts_login_and_not_the_rosters(school, browse):
     with pytest.raises(RefusedError, match="which is “person”"):
         link_for(school, "listed")
     with pytest.raises(NotFoundError, match="lists it for the account person"):
-        links.for_operator(school.db, "listed")
+        personal_links.for_operator(school.db, "listed")
 
 
 def test_a_reset_link_dies_once_the_account_joins_another_course(school, browse):

@@ -99,7 +99,7 @@ def test_the_gradebook_pages_and_searches(instructor):
     first = instructor.get(f"{STAFF}/gradebook")
     names = first.all("tbody th") + instructor.get(first.link("Next")).all("tbody th")
     assert names == [f"Sample {n:03}" for n in range(130)]
-    assert len(instructor.get(f"{STAFF}/gradebook?q=SAMPLE+01&section=B").all("tbody th")) == 5
+    assert len(instructor.get(f"{STAFF}/gradebook?q=01+SÁMPLE&section=B").all("tbody th")) == 7
     assert "Nobody matches" in instructor.get(f"{STAFF}/gradebook?q=%25").text
     assert instructor.get(f"{STAFF}/gradebook?q=%00&page=99999999999999999999").status in (200, 400)
 

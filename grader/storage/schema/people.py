@@ -23,7 +23,7 @@ courses = Table(
     created(),
 )
 
-# A place in a course. A roster makes it without an account; its personal link attaches one.
+# One person in one course. A roster makes it without an account; its personal link attaches one.
 enrolments = Table(
     "enrolments",
     metadata,

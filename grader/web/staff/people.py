@@ -11,7 +11,7 @@ from grader.course import audit
 from grader.course.assignments import extensions
 from grader.course.courses import Role
 from grader.course.grades import overview
-from grader.course.people import enrolments, rosters
+from grader.course.people import enrolments, personal_links, rosters
 from grader.course.people.enrolments import Search
 from grader.errors import InputError
 from grader.spreadsheets import csv_lines, read_roster
@@ -76,7 +76,7 @@ def _previewed() -> bytes:
 @blueprint.post("/links")
 @allow(Rule.INSTRUCTOR)
 def activation_links(visit: Visit) -> ResponseReturnValue:
-    rows = links.activations(visit.db, visit.actor, site())
+    rows = personal_links.activations(visit.db, visit.actor, site())
     return download(f"{visit.course_name}-links.csv", "text/csv", csv_lines(rows))
 
 
@@ -126,7 +126,7 @@ def extend(visit: Visit, enrolment_id: int) -> ResponseReturnValue:
 @allow(Rule.INSTRUCTOR)
 def personal_link(visit: Visit, enrolment_id: int) -> ResponseReturnValue:
     enrolment = enrolments.get(visit.db, visit.actor.course, enrolment_id)
-    link = links.address(site(), links.personal(visit.db, visit.actor, enrolment))
+    link = links.address(site(), personal_links.personal(visit.db, visit.actor, enrolment))
     return _person_page(visit, enrolment_id, ExtensionForm(formdata=None), link)
 
 
