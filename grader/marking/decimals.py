@@ -7,6 +7,7 @@ from functools import cache
 from numbers import Rational, Real
 
 from grader.marking.marks import BadPart
+from reference.calculator import to_decimal
 
 
 def exact(number: object) -> Fraction:
@@ -49,18 +50,6 @@ def _rounding(significant: int) -> Context:
     return Context(significant, ROUND_HALF_UP, MIN_EMIN, MAX_EMAX)
 
 
-def to_decimal(value: Fraction, context: Context) -> Decimal:
-    """The value, rounded as the context says."""
-    top, bottom = value.as_integer_ratio()
-    if max(abs(top), bottom).bit_length() < 1000:
-        return context.divide(top, bottom)
-    # Converting a long integer takes quadratic time, so divide first. A last digit of 1 stands
-    # for any remainder, which keeps a value that is near a tie from becoming one.
-    shift = context.prec + 1 - magnitude(value)
-    leading, rest = divmod(abs(top) * 10 ** max(shift, 0), bottom * 10 ** max(-shift, 0))
-    return context.create_decimal(f"{'-' * (top < 0)}{leading}{int(rest > 0)}e{-shift - 1}")
-
-
 def digits(value: Fraction, significant: int) -> str:
     """The value rounded and written out.
 
@@ -72,11 +61,3 @@ def digits(value: Fraction, significant: int) -> str:
 
 def written(number: Decimal) -> str:
     return f"{number:f}" if -7 < number.adjusted() < 16 else f"{number:e}".replace("+", "")
-
-
-def magnitude(value: Fraction) -> int:
-    """The power of ten of the leading digit of a value other than zero."""
-    top, bottom = abs(value.numerator), value.denominator
-    guess = round(math.log10(top) - math.log10(bottom))
-    reached = bottom * 10 ** max(guess, 0) <= top * 10 ** max(-guess, 0)
-    return guess if reached else guess - 1

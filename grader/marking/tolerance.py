@@ -12,6 +12,7 @@ from fractions import Fraction
 from grader.marking import decimals
 from grader.marking.marks import BadPart
 from grader.marking.reading.text import MAX_LENGTH
+from reference.calculator import magnitude
 
 MAX_DIGITS = 15  # as many as a float holds
 
@@ -85,7 +86,7 @@ class Tolerance:
         """The accepted roundings of a key that may lie outside the margin around it."""
         if self.digits is None or not key:
             return
-        unit = Fraction(10) ** (decimals.magnitude(key) + 1 - self.digits)
+        unit = Fraction(10) ** (magnitude(key) + 1 - self.digits)
         for _ in range(2 * MAX_DIGITS):
             if unit <= 2 * margin:
                 return
@@ -112,7 +113,7 @@ def is_rounding(value: Fraction, key: Fraction, digits: int) -> bool:
     if not k:
         return True
     # Over one denominator, and in units of the last significant digit.
-    shift = digits - 1 - decimals.magnitude(key)
+    shift = digits - 1 - magnitude(key)
     up: int = 10 ** max(shift, 0)
     unit: int = v_under * k_under * 10 ** max(-shift, 0)
     typed, gap = v * k_under * up, 2 * abs(v * k_under - k * v_under) * up

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from grader.marking.decimals import digits, rounded, written
 from grader.marking.marks import Unreadable
 from grader.marking.reading import notation
-from grader.marking.reading.arithmetic import WORDS, evaluate
+from grader.marking.reading.arithmetic import evaluate
+from grader.marking.reading.grammar import WORDS
 from grader.marking.reading.numerals import decimal_marks
 from grader.marking.reading.text import bare, outline, quote, split_outside_brackets, tidy, unwrap
 from grader.marking.reading.units import without_noun
