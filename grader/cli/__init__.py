@@ -23,6 +23,7 @@ GROUPS = {
     },
     "Commands that use the database": {
         "serve": ("serve.serve", "Run the web service."),
+        "worker": ("worker.worker", "Run jobs only, beside the web service."),
         "demo": ("demo.demo", "Fill an empty data folder with a sample course."),
         "roster": ("roster.roster", "Enrol students, and make their activation links."),
         "sync": ("sync.sync", "Publish a folder of specs to a course."),

@@ -23,8 +23,9 @@ from sqlalchemy.exc import DataError, IntegrityError, OperationalError
 from grader import clock
 from grader.errors import InputError, RefusedError
 from grader.storage import keys, portable, upgrading
-from grader.storage.database import MIGRATION_LOCK, SERVING_LOCK, snapshot
+from grader.storage.database import snapshot
 from grader.storage.files import replacing
+from grader.storage.locks import MIGRATION_LOCK, SERVING_LOCK
 
 FORMAT = 1
 MAX_LINE = 2**30

@@ -27,9 +27,6 @@ CONNECT_SECONDS = 5
 # How long to wait for a lock: in the service, where a student waits too, and in a command.
 SERVICE_PATIENCE = 10
 COMMAND_PATIENCE = 600
-# PostgreSQL's advisory locks: any numbers, as long as every release uses the same.
-MIGRATION_LOCK = 0x6261796573
-SERVING_LOCK = MIGRATION_LOCK + 1  # shared by the service's connections
 
 
 def database_url(data: Path) -> URL:

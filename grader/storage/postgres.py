@@ -7,7 +7,7 @@ from psycopg.abc import RV, PQGen
 from psycopg.pq import TransactionStatus
 from sqlalchemy import Engine, event
 
-from grader.storage.database import SERVING_LOCK
+from grader.storage.locks import SERVING_LOCK
 
 SILENCE_SECONDS = 20
 

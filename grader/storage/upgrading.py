@@ -18,13 +18,13 @@ import grader
 from grader.errors import InputError
 from grader.storage.database import (
     COMMAND_PATIENCE,
-    MIGRATION_LOCK,
     database_url,
     open_engine,
     sqlite_path,
     write_lock,
     writing,
 )
+from grader.storage.locks import MIGRATION_LOCK
 
 # The wheel has the migrations inside the package; a checkout has them beside it.
 PACKAGE = Path(grader.__file__).parent

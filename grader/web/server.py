@@ -3,7 +3,7 @@
 import gc
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from select import select
 from typing import Any
@@ -11,10 +11,14 @@ from typing import Any
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 from gunicorn.workers.gthread import ThreadWorker
+from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
+from grader.campus import handshakes
 from grader.campus.sender import Sender
 from grader.storage.database import CONNECTIONS
+from grader.storage.jobs import Lane
+from grader.storage.workers import Supervisor, in_background
 from grader.web.visit import seconds_queued
 
 THREADS = CONNECTIONS - 2
@@ -64,6 +68,16 @@ def _without_request_text(record: logging.LogRecord) -> bool:
     return True
 
 
+def start_logging() -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("grader").setLevel(logging.INFO)
+
+
+def supervisor(engine: Engine, lanes: Collection[Lane]) -> Supervisor:
+    """Made here, where the whole app is imported and so every task is known."""
+    return Supervisor(engine, lanes, chores=[handshakes.forget_expired])
+
+
 class Server(BaseApplication):  # type: ignore[misc]
     """Handed the app itself, since a bare `gunicorn` would import from the working directory."""
 
@@ -95,8 +109,8 @@ class Server(BaseApplication):  # type: ignore[misc]
         return self.app
 
     def run(self) -> None:
-        logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-        logging.getLogger("grader").setLevel(logging.INFO)
+        start_logging()
         logging.getLogger("gunicorn.error").addFilter(_without_request_text)
         gc.freeze()  # what is loaded by now stays shared between the workers
-        super().run()
+        with in_background(supervisor(self.app.extensions["engine"], list(Lane))):
+            super().run()

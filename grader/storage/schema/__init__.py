@@ -10,6 +10,7 @@ from grader.storage.schema.campus import (
 )
 from grader.storage.schema.columns import Moment, Record, metadata
 from grader.storage.schema.exercises import drafts, versions
+from grader.storage.schema.jobs import jobs
 from grader.storage.schema.people import courses, enrolments, events
 from grader.storage.schema.signing_in import (
     accounts,
@@ -44,6 +45,7 @@ __all__ = [
     "handshakes",
     "identities",
     "items",
+    "jobs",
     "links",
     "lms_columns",
     "lms_courses",

@@ -1,0 +1,28 @@
+// Follows the jobs that templates/jobs.html shows. Call `follow` for one that a script adds.
+
+async function fetchPage(url) {
+  const response = await fetch(url).catch(() => null);
+  if (!response || response.status >= 500 || response.status === 429) return null;
+  return new DOMParser().parseFromString(await response.text(), "text/html");
+}
+
+export async function follow(box) {
+  const url = box.dataset.job || location.href;
+  for (let pause = 150; box.isConnected; pause = Math.min(1.3 * pause, 2000)) {
+    await new Promise((resolve) => setTimeout(resolve, pause));
+    const page = await fetchPage(url).catch(() => null);
+    if (!page) continue;
+    const latest = page.getElementById(box.id);
+    if (!latest) {
+      const event = new CustomEvent("job-finished", { bubbles: true, cancelable: true, detail: page });
+      if (!box.dispatchEvent(event)) return;
+      return box.dataset.job ? location.replace(url) : location.reload();
+    }
+    for (const part of ["[role=status]", "[data-progress]"]) {
+      const [shown, fresh] = [box.querySelector(part), latest.querySelector(part)];
+      if (shown.innerHTML !== fresh.innerHTML) shown.replaceChildren(...fresh.childNodes);
+    }
+  }
+}
+
+document.querySelectorAll("[data-job]").forEach(follow);
