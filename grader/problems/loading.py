@@ -8,6 +8,7 @@ from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
+from grader.explorers import PAGES
 from grader.marking import KINDS, Kind, Syntax
 from grader.problems.document import Document, Path
 from grader.problems.errors import Fault
@@ -18,7 +19,6 @@ from grader.problems.language.budget import Job
 from grader.problems.language.compiler import CONSTANTS, Unknown, compile_expression
 from grader.problems.language.values import admit
 from grader.problems.schema import (
-    EXPLORERS,
     TOPICS,
     MistakeFields,
     PartFields,
@@ -119,8 +119,8 @@ class _Loader:
 
     def explorer(self) -> str | None:
         page = self.fields.explore.get("page")
-        if self.fields.explore and page not in EXPLORERS:
-            advice = did_you_mean(page, EXPLORERS) or f": {', '.join(EXPLORERS)}"
+        if self.fields.explore and page not in PAGES:
+            advice = did_you_mean(page, PAGES) or f": {', '.join(PAGES)}"
             raise self.document.place(("explore", "page")).error(f"name an explorer{advice}")
         return page
 

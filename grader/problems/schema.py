@@ -29,10 +29,6 @@ TOPICS: Mapping[str, str] = {
     "building": "Building a network",
     "other": "Other exercises",
 }
-EXPLORERS = (
-    *("beliefs", "distributions", "joint-table", "medical-test", "coin-flips"),
-    *("satellite", "structures", "d-separation", "cpt-size"),
-)
 
 Prose = Annotated[str, StringConstraints(pattern=r"\S", max_length=MAX_TEXT)]
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]

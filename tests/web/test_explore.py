@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 from sqlalchemy import URL
 
-from grader.problems import TOPICS, Library, draw, schema
+from grader.problems import TOPICS, Library, draw
 from grader.web import create_app
 from grader.web.explore import EXPLORERS
 from grader.web.settings import Settings
@@ -243,7 +243,3 @@ def test_no_address_breaks_a_page(visitor, name, data):
     assert response.status_code in (200, 400)
     assert headline(LexborHTMLParser(response.text))
     assert not re.search(r'<path d="[^"]*(nan|inf)', response.text)
-
-
-def test_specs_know_every_explorer():
-    assert tuple(EXPLORERS) == schema.EXPLORERS

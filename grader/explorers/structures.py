@@ -3,9 +3,9 @@
 from fractions import Fraction
 
 import reference
+from grader.explorers.explorer import Explorer, Result, State, say
+from grader.explorers.fields import NEXT_OBSERVATION, Choice, Slider, observation
 from grader.rendering import Figure, Output, cpt_table, dag, horizontal_bars, rounded
-from grader.web.explore.explorer import Explorer, Result, State, say
-from grader.web.explore.fields import NEXT_OBSERVATION, Choice, Slider, observation
 
 STRUCTURES = {
     "chain": "Chain, X → Y → Z",

@@ -8,8 +8,8 @@ from typing import Any
 from urllib.parse import urlencode
 
 from grader.errors import InputError
+from grader.explorers.fields import Field
 from grader.rendering import Output, Template, Text, Value, rounded
-from grader.web.explore.fields import Field
 from reference import ModelError
 
 

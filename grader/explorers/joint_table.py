@@ -5,9 +5,9 @@ from fractions import Fraction
 from itertools import pairwise, product
 
 import reference
+from grader.explorers.explorer import Explorer, Result, State, say
+from grader.explorers.fields import MAX_DENOMINATOR, MAX_SIDE, Grid, listed
 from grader.rendering import Cell, Figure, Output, bar_chart, joint_table, table, working
-from grader.web.explore.explorer import Explorer, Result, State, say
-from grader.web.explore.fields import MAX_DENOMINATOR, MAX_SIDE, Grid, listed
 
 Table = list[list[Fraction]]
 

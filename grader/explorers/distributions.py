@@ -6,9 +6,9 @@ from functools import partial
 
 import reference
 from grader.errors import InputError
+from grader.explorers.explorer import Explorer, Result, State, approximately, say
+from grader.explorers.fields import Slider, Tabs
 from grader.rendering import Text, bar_chart, cdf_plot, plot, rounded, working
-from grader.web.explore.explorer import Explorer, Result, State, approximately, say
-from grader.web.explore.fields import Slider, Tabs
 
 Component = tuple[float, float, float]  # weight, mean, variance
 

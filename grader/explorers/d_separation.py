@@ -6,10 +6,10 @@ from itertools import combinations
 
 import reference
 from grader.errors import InputError
+from grader.explorers.chains import name, read_chains
+from grader.explorers.explorer import Explorer, Result, State, say
+from grader.explorers.fields import Line, Lines
 from grader.rendering import Output, Text, dag
-from grader.web.explore.chains import name, read_chains
-from grader.web.explore.explorer import Explorer, Result, State, say
-from grader.web.explore.fields import Line, Lines
 
 MAX_NODES, MAX_ARROWS = 20, 40
 PATHS_SHOWN = 30

@@ -5,6 +5,8 @@ from fractions import Fraction
 
 import reference
 from grader.errors import InputError
+from grader.explorers.explorer import Explorer, Result, State, say
+from grader.explorers.fields import Line, Slider
 from grader.rendering import (
     Output,
     frequency_tree,
@@ -12,8 +14,6 @@ from grader.rendering import (
     rounded,
     working,
 )
-from grader.web.explore.explorer import Explorer, Result, State, say
-from grader.web.explore.fields import Line, Slider
 
 MAX_TESTS = 12
 WORDS = {"+": "positive", "-": "negative"}

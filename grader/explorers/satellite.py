@@ -3,6 +3,8 @@
 from itertools import product
 
 import reference
+from grader.explorers.explorer import Explorer, Result, State, say
+from grader.explorers.fields import NEXT_OBSERVATION, Line, listed, observation, probabilities
 from grader.rendering import (
     Cell,
     Output,
@@ -12,8 +14,6 @@ from grader.rendering import (
     rounded,
     table,
 )
-from grader.web.explore.explorer import Explorer, Result, State, say
-from grader.web.explore.fields import NEXT_OBSERVATION, Line, listed, observation, probabilities
 
 Assignment = dict[str, bool]
 

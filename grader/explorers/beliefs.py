@@ -4,10 +4,10 @@ from fractions import Fraction
 
 import reference
 from grader.errors import InputError
+from grader.explorers.chains import Link, read_chains
+from grader.explorers.explorer import Explorer, Result, State, say
+from grader.explorers.fields import Choice, Lines, Slider, Tabs
 from grader.rendering import dag, exact, table, venn
-from grader.web.explore.chains import Link, read_chains
-from grader.web.explore.explorer import Explorer, Result, State, say
-from grader.web.explore.fields import Choice, Lines, Slider, Tabs
 
 SIGNS = {">": "≻", "≻": "≻", "<": "≺", "≺": "≺", "=": "~", "~": "~"}
 EVENTS = {"union": "A or B", "both": "A and B", "complement": "not A", "neither": "neither"}

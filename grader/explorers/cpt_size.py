@@ -4,6 +4,8 @@ from fractions import Fraction
 
 import reference
 from grader.errors import InputError
+from grader.explorers.explorer import Explorer, Result, State, say
+from grader.explorers.fields import Line, Slider, Tabs, count, listed, probabilities, split
 from grader.rendering import (
     Cell,
     Figure,
@@ -15,8 +17,6 @@ from grader.rendering import (
     table,
     working,
 )
-from grader.web.explore.explorer import Explorer, Result, State, say
-from grader.web.explore.fields import Line, Slider, Tabs, count, listed, probabilities, split
 
 MAX_PARENTS, MAX_STATES = 30, 100
 PARENTS_DRAWN, CAUSES_TABULATED = 5, 5

@@ -1,36 +1,16 @@
-"""The explorers: change something, and watch the result. Their whole state is in the address."""
+"""The explorers' pages. Their whole state is in the address."""
 
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
+from grader.explorers import PAGES, explorer_of
 from grader.web.access import Rule, allow
-from grader.web.explore import (
-    beliefs,
-    coin_flips,
-    cpt_size,
-    d_separation,
-    distributions,
-    joint_table,
-    medical_test,
-    satellite,
-    structures,
-)
 from grader.web.pages import page
 from grader.web.visit import Visit
 
 blueprint = Blueprint("explore", __name__, url_prefix="/explore")
 
-EXPLORERS = {
-    "beliefs": beliefs.EXPLORER,
-    "distributions": distributions.EXPLORER,
-    "joint-table": joint_table.EXPLORER,
-    "medical-test": medical_test.EXPLORER,
-    "coin-flips": coin_flips.EXPLORER,
-    "satellite": satellite.EXPLORER,
-    "structures": structures.EXPLORER,
-    "d-separation": d_separation.EXPLORER,
-    "cpt-size": cpt_size.EXPLORER,
-}
+EXPLORERS = {name: explorer_of(name) for name in PAGES}
 
 
 @blueprint.get("")

@@ -9,9 +9,9 @@ from itertools import groupby
 
 import reference
 from grader.errors import InputError
+from grader.explorers.explorer import Explorer, Result, State, approximately, say
+from grader.explorers.fields import Line, Slider
 from grader.rendering import Output, plot, prior_posterior_plot, table, working
-from grader.web.explore.explorer import Explorer, Result, State, approximately, say
-from grader.web.explore.fields import Line, Slider
 
 MAX_FLIPS = 1_000
 EXACT_FLIPS = 12  # after more, the fractions are too long to show
