@@ -18,6 +18,10 @@ class Syntax(Enum):
     # `Random` to a dict of values. The key and each mistake are then functions of such a dict,
     # and a mistake gives None for a case to which it does not apply.
     INPUTS = auto()
+    # A list of cases, each of which replaces some of the inputs. It arrives as such functions.
+    CASES = auto()
+    # Named groups, each with its `inputs` (as one case), `edge_cases` and numbers.
+    GROUPS = auto()
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,10 @@ class Mistake:
         return self.answer.names | self.when.names if self.when else self.answer.names
 
 
+class Inputs(dict[str, Expression]):
+    """Expressions that are drawn afresh for each case, in order."""
+
+
 @dataclass(frozen=True, slots=True)
 class PartSpec:
     id: str

@@ -12,13 +12,14 @@ from grader.explorers import PAGES
 from grader.marking import KINDS, Kind, Syntax
 from grader.problems.document import Document, Path
 from grader.problems.errors import Fault
-from grader.problems.exercise import Exercise, Mistake, PartSpec
+from grader.problems.exercise import Exercise, Inputs, Mistake, PartSpec
 from grader.problems.expressions import Expression, Prose, split_holes
 from grader.problems.helpers import HELPERS, RANDOM
 from grader.problems.language.budget import Job
 from grader.problems.language.compiler import CONSTANTS, Unknown, compile_expression
 from grader.problems.language.values import admit
 from grader.problems.schema import (
+    MAX_LISTED,
     TOPICS,
     MistakeFields,
     PartFields,
@@ -29,6 +30,7 @@ from grader.problems.tolerances import read_tolerance
 from grader.quoting import did_you_mean
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,39}")
+_GROUP_FIELDS = ("weight", "cases", "seconds", "inputs", "edge_cases")
 _OPTION_FIELDS = ("options", "outcomes", "names")
 
 
@@ -136,7 +138,7 @@ class _Loader:
         options = self.options(path, fields)
         ids = list(options) if isinstance(options, dict) else []
         answer = self.answer((*path, "answer"), fields.answer, [*known, *inputs], ids, kind)
-        accept = self.optional((*path, "accept"), fields.accept, [*known, "answer"], ids)
+        accept = self.optional((*path, "accept"), fields.accept, [*known, *inputs, "answer"], ids)
         mistakes = {
             name: self.mistake((*path, "mistakes", name), mistake, known, inputs, ids, kind)
             for name, mistake in fields.mistakes.items()
@@ -169,10 +171,15 @@ class _Loader:
     def kind_fields(self, path: Path, kind: type[Kind[Any]]) -> dict[str, Any]:
         written, compiled = written_part(self.document, str(path[-1])), {}
         for name, field in kind.fields.items():
-            if written.get(name, "") != "":
+            if written.get(name, "") == "":
+                if field.required:
+                    raise self.document.place((*path, name)).error("this field is required")
+            elif field.syntax is Syntax.CASES:
+                compiled[name] = self.cases((*path, name), written[name], compiled["inputs"])
+            elif field.syntax is Syntax.GROUPS:
+                compiled[name] = self.groups((*path, name), written[name], compiled["inputs"])
+            else:
                 compiled[name] = self.kind_field((*path, name), written[name], field.syntax)
-            elif field.required:
-                raise self.document.place((*path, name)).error("this field is required")
         return compiled
 
     def kind_field(self, path: Path, value: Any, syntax: Syntax) -> Any:
@@ -189,19 +196,46 @@ class _Loader:
         prose = self.prose(path, value, self.params)
         return prose if syntax is Syntax.MARKDOWN else _filled(prose, str)
 
-    def inputs(self, path: Path, written: Any) -> dict[str, Expression]:
-        """Like params, each may be random and may use those above it."""
+    def inputs(self, path: Path, written: Any, usual: Inputs | None = None) -> Inputs:
+        """Like params, each may be random and may use those above it. They may replace `usual`."""
         if not isinstance(written, dict):
             raise self.document.place(path).error("expected lines of the form `name: expression`")
         for name in written:
             if not _NAME.fullmatch(name) or keyword.iskeyword(name) or name in self.fields.parts:
                 raise self.document.place((*path, name)).error("choose another name")
+            if usual and name not in usual:
+                advice = did_you_mean(name, usual)
+                raise self.document.place((*path, name)).error(f"this is not an input{advice}")
         self.random_in.append(path)
-        names = list(written)
-        return {
-            name: self.expression((*path, name), written[name], [*self.params, *names[:n]])
-            for n, name in enumerate(names)
-        }
+        inputs, names = Inputs(usual or {}), list(usual or written)
+        for name, value in written.items():
+            known = [*self.params, *self.before(name, names)]
+            inputs[name] = self.expression((*path, name), value, known)
+        return inputs
+
+    def cases(self, path: Path, written: Any, usual: Inputs) -> list[Inputs]:
+        if not isinstance(written, list) or len(written) > MAX_LISTED:
+            expected = f"expected up to {MAX_LISTED} cases, each on its own line after `- `"
+            raise self.document.place(path).error(expected)
+        return [self.inputs((*path, n), case, usual) for n, case in enumerate(written)]
+
+    def groups(self, path: Path, written: Any, usual: Inputs) -> dict[str, dict[str, Any]]:
+        if not isinstance(written, dict) or not all(isinstance(g, dict) for g in written.values()):
+            raise self.document.place(path).error("expected names, each with its fields under it")
+        return {name: self.group((*path, name), group, usual) for name, group in written.items()}
+
+    def group(self, path: Path, written: dict[str, Any], usual: Inputs) -> dict[str, Any]:
+        inputs = self.inputs((*path, "inputs"), written.get("inputs", {}), usual)
+        group: dict[str, Any] = {"inputs": inputs}
+        for name, value in written.items():
+            if name not in _GROUP_FIELDS:
+                advice = did_you_mean(name, _GROUP_FIELDS) or f"; use {', '.join(_GROUP_FIELDS)}"
+                raise self.document.place((*path, name)).error(f"unknown field{advice}")
+            if name == "edge_cases":
+                group[name] = self.cases((*path, name), value, inputs)
+            elif name != "inputs":
+                group[name] = self.expression((*path, name), value, self.params)
+        return group
 
     def answer(
         self, path: Path, value: Any, known: list[str], ids: list[str], kind: type[Kind[Any]]

@@ -27,6 +27,7 @@ TOPICS: Mapping[str, str] = {
     "inference": "Factors and inference",
     "independence": "Conditional independence",
     "building": "Building a network",
+    "programming": "Programming",
     "other": "Other exercises",
 }
 
