@@ -2,30 +2,27 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, and_, bindparam, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from grader import clock
 from grader.accounts import rate_limits
 from grader.accounts.accounts import ACCOUNT, Account
 from grader.accounts.tokens import new_token, token_hash
-from grader.course.courses import COURSE, Actor, Course
 from grader.storage.database import writing
-from grader.storage.schema import accounts, courses, enrolments, sign_ins
+from grader.storage.schema import accounts, sign_ins
 
 LIFETIME = timedelta(days=14)
 
-_ENROLLED = and_(
-    enrolments.c.account_id == accounts.c.id,
-    enrolments.c.course_id == courses.c.id,
-    ~enrolments.c.dropped,
-)
-_VISITOR = (
-    select(*ACCOUNT, *COURSE, enrolments.c.id, enrolments.c.role)
+# Callers may join more to this query. Run it with `parameters`.
+ACCOUNT_OF_TOKEN = (
+    select(*ACCOUNT)
     .select_from(sign_ins.join(accounts))
-    .outerjoin(courses, courses.c.short_name == bindparam("course"))
-    .outerjoin(enrolments, _ENROLLED)
     .where(sign_ins.c.token_hash == bindparam("hash"), sign_ins.c.expires_at > bindparam("at"))
 )
+
+
+def parameters(token: str, at: datetime) -> dict[str, object]:
+    return {"hash": token_hash(token), "at": at}
 
 
 def start(db: Connection, account: Account) -> str:
@@ -42,14 +39,3 @@ def start(db: Connection, account: Account) -> str:
 def end(db: Connection, token: str) -> None:
     with writing(db):
         db.execute(delete(sign_ins).where(sign_ins.c.token_hash == token_hash(token)))
-
-
-def visitor(
-    db: Connection, token: str, course: str, at: datetime
-) -> tuple[Account | None, Actor | None]:
-    """Whose token this is, and their actor in the course of that short name, in one query."""
-    row = db.execute(_VISITOR, {"hash": token_hash(token), "course": course, "at": at}).first()
-    if row is None:
-        return None, None
-    account, (*details, enrolment_id, role) = Account(*row[: len(ACCOUNT)]), row[len(ACCOUNT) :]
-    return account, enrolment_id and Actor(Course(*details), account.id, enrolment_id, role)

@@ -30,7 +30,7 @@ from grader.storage.locks import MIGRATION_LOCK, SERVING_LOCK
 FORMAT = 1
 MAX_LINE = 2**30
 # A server that has only been started has rows in these, but nothing to lose.
-HOUSEKEEPING = ("secrets", "links", "throttles", "handshakes")
+HOUSEKEEPING = ("secrets", "links", "throttles", "receipts", "handshakes")
 
 
 class Stamp(BaseModel):

@@ -6,16 +6,23 @@ from enum import Enum, auto
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
-from flask import Flask, abort, current_app, request
+from flask import Flask, Response, abort, current_app, make_response, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError, validate_csrf
+from werkzeug.exceptions import HTTPException, Unauthorized
 from wtforms import ValidationError
 
 from grader.accounts.accounts import Rank
+from grader.errors import RefusedError
+from grader.web.posts import repeats, stamps
 from grader.web.visit import Visit, current
 
 P = ParamSpec("P")
 KIB, MIB = 2**10, 2**20
+DROPPED = (
+    "You have been dropped from this course. Your work is kept. "
+    "If this is a mistake, ask the instructor to enrol you again."
+)
 
 
 class Rule(Enum):
@@ -33,7 +40,9 @@ class Rule(Enum):
 class Access:
     rule: Rule
     csrf: bool = True  # off only where a post changes nothing, or carries a proof of its own
-    keeps_text: bool = False  # if a post fails, show what was typed and offer to send it again
+    keeps_text: bool = True  # show a failed post's text again; off where that has a password
+    once: bool = True  # a second click does nothing; off where the view sees to that itself
+    makes_link: bool = False  # the reply shows a new link, so a second click gets the same reply
     max_bytes: int = 64 * KIB
 
 
@@ -50,7 +59,8 @@ def allow(
     ) -> Callable[P, ResponseReturnValue]:
         @wraps(view)
         def guarded(*args: P.args, **kwargs: P.kwargs) -> ResponseReturnValue:
-            return view(_admit(access), *args, **kwargs)
+            visit = current()
+            return _admit(access, visit, lambda: make_response(view(visit, *args, **kwargs)))
 
         vars(guarded)["access"] = access
         return guarded
@@ -58,18 +68,40 @@ def allow(
     return guard
 
 
-def _admit(access: Access) -> Visit:
-    visit, posted = current(), request.method == "POST"
+def _admit(access: Access, visit: Visit, view: Callable[[], Response]) -> Response:
     request.max_content_length = access.max_bytes
-    token = request.form.get("csrf_token") if posted else None
+    token = request.form.get(stamps.CSRF)  # reading the body comes before noting the time
+    is_guarded = request.method == "POST" and access.csrf
+    if is_guarded and _is_good(token):
+        visit.good_csrf_token = token
     visit.arrive()
-    _check(access.rule, visit)
-    if posted and access.csrf:
-        try:
-            validate_csrf(token)
-        except ValidationError as error:
-            raise CSRFError from error
-    return visit
+    if not is_guarded:
+        _check(access.rule, visit)
+        return view()
+    post = repeats.Post(visit) if access.once and stamps.ID in request.form else None
+    try:
+        _check_post(access.rule, visit)
+    except HTTPException:
+        if post and (reply := post.earlier_reply()):
+            return reply
+        raise
+    return post.act_once(view, keep_page=access.makes_link) if post else view()
+
+
+def _is_good(csrf_token: str | None) -> bool:
+    try:
+        validate_csrf(csrf_token)
+    except ValidationError:
+        return False
+    return True
+
+
+def _check_post(rule: Rule, visit: Visit) -> None:
+    if rule is not Rule.ANYONE and stamps.is_anothers(request.form.get(stamps.OWNER, "")):
+        raise Unauthorized
+    _check(rule, visit)
+    if not visit.good_csrf_token:
+        raise CSRFError
 
 
 def _check(rule: Rule, visit: Visit) -> None:
@@ -78,7 +110,9 @@ def _check(rule: Rule, visit: Visit) -> None:
     if not visit.signed_in:
         abort(401)
     if rule in (Rule.ENROLLED, Rule.STAFF, Rule.INSTRUCTOR) and not visit.is_enrolled:
-        abort(404)  # that the course exists is no outsider's business
+        if visit.was_dropped:
+            raise RefusedError(DROPPED)
+        abort(404)  # an outsider is not told that the course exists
     if not _holds(rule, visit):
         abort(403)
 

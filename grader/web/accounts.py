@@ -5,10 +5,9 @@ from contextlib import suppress
 from datetime import timedelta
 from secrets import token_hex
 
-from flask import Blueprint, Response, after_this_request, redirect, request, session
+from flask import Blueprint, Response, after_this_request, flash, redirect, request, session
 from flask.typing import ResponseReturnValue
 from itsdangerous import BadData, URLSafeSerializer
-from pydantic import TypeAdapter, ValidationError
 
 from grader.accounts import accounts
 from grader.accounts.accounts import Account, Caller
@@ -17,44 +16,65 @@ from grader.campus import identities
 from grader.course import courses
 from grader.course.people import enrolments, personal_links
 from grader.course.people.personal_links import Link
-from grader.errors import RefusedError, TooFastError
+from grader.errors import InputError, RefusedError, TooFastError
 from grader.storage.database import writing
 from grader.web.access import MIB, Rule, allow
 from grader.web.forms import ChangePasswordForm, Form, LoginForm, NewAccountForm, ResetForm
 from grader.web.pages import go, local_path, page
+from grader.web.posts import stamps
+from grader.web.posts.unsent import Unsent
 from grader.web.visit import Visit
 
 blueprint = Blueprint("accounts", __name__)
-FIELDS = TypeAdapter(list[tuple[str, str]])
+NOT_YOURS = "That text was typed under another account, so it was not sent."
 
 
 @blueprint.route("/login", methods=["GET", "POST"])
-@allow(Rule.ANYONE, max_bytes=2 * MIB)  # it may carry an unsent spec
+@allow(Rule.ANYONE, max_bytes=6 * MIB)  # it may carry an unsent spec
 def login(visit: Visit) -> ResponseReturnValue:
     form = LoginForm(next=request.args.get("next"))
+    unsent = Unsent.unsealed(form.unsent.data) if form.unsent.data else None
     if not (visit.settings.passwords and form.is_valid_post()):
-        return login_page(form)
+        return login_page(form, unsent)
     login, password = form.login.data, form.password.data
     try:
         enter(visit, accounts.authenticate(visit.db, login, password, _caller(visit, login)))
     except RefusedError as error:
         form.form_errors.append(str(error))
-        return login_page(form, 429 if isinstance(error, TooFastError) else 401)
-    target = local_path(form.next.data or request.args.get("next"))
-    if fields := _unsent(form):
-        message = "You are signed in again."
-        return page("unsent.html", message=message, action=target, fields=fields)
-    return redirect(target)
+        return login_page(form, unsent, 429 if isinstance(error, TooFastError) else 401)
+    if unsent:
+        return _offer(visit, unsent)
+    return redirect(local_path(form.next.data or request.args.get("next")))
 
 
-def login_page(form: LoginForm, status: int = 200) -> Response:
-    return page("login.html", status, form=form, fields=_unsent(form))
+def login_page(
+    form: LoginForm | None = None, unsent: Unsent | None = None, status: int = 200
+) -> Response:
+    if form is None:
+        kept = {"next": unsent.page, "unsent": unsent.sealed()} if unsent else {}
+        form = LoginForm(formdata=None, **kept)
+    is_anothers = unsent and stamps.is_anothers(unsent.owner)
+    return page("login.html", status, form=form, unsent=unsent, is_anothers=is_anothers)
 
 
-def _unsent(form: LoginForm) -> list[tuple[str, str]]:
-    with suppress(ValidationError):
-        return FIELDS.validate_json(form.unsent.data or "[]")
-    return []
+@blueprint.post("/unsent")
+@allow(Rule.ANYONE, csrf=False, max_bytes=6 * MIB)  # it only shows a page
+def resume(visit: Visit) -> ResponseReturnValue:
+    """For someone who has signed in again in another tab, by their LMS or single sign-on."""
+    unsent = Unsent.unsealed(request.form.get("unsent", ""))
+    if unsent is None:
+        raise InputError("There is no unsent text here.")
+    if not visit.signed_in or stamps.is_anothers(unsent.owner):
+        return login_page(unsent=unsent, status=401)
+    return _offer(visit, unsent)
+
+
+def _offer(visit: Visit, unsent: Unsent) -> ResponseReturnValue:
+    """Only the account that typed the text may see it or send it."""
+    if unsent.owner != stamps.owner_mark(visit.signed_in):
+        flash(NOT_YOURS, "bad")
+        return go("home.index")
+    return page("unsent.html", message="You are signed in again.", unsent=unsent, can_resend=True)
 
 
 def enter(visit: Visit, account: Account) -> None:
@@ -89,11 +109,12 @@ def _caller(visit: Visit, login: str) -> Caller:
 @allow(Rule.ANYONE)
 def logout(visit: Visit) -> ResponseReturnValue:
     visit.sign_out()
-    return go("accounts.login", "You have signed out.")
+    flash("You have signed out.")
+    return redirect(local_path(request.form.get("next") or "/login"))
 
 
 @blueprint.route("/account", methods=["GET", "POST"])
-@allow(Rule.SIGNED_IN)
+@allow(Rule.SIGNED_IN, keeps_text=False)
 def account(visit: Visit) -> ResponseReturnValue:
     form, me = ChangePasswordForm(), visit.account
     has_password = visit.settings.passwords and accounts.has_password(visit.db, me)

@@ -1,12 +1,11 @@
 """Error pages. Each says what happened, and none throws away what someone typed."""
 
-import json
 import logging
 from contextlib import suppress
 from functools import partial
 from typing import IO
 
-from flask import Flask, Response, make_response, request
+from flask import Flask, Response, flash, make_response, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from sqlalchemy.exc import DataError, InterfaceError, InternalError, OperationalError
@@ -14,10 +13,11 @@ from sqlalchemy.exc import TimeoutError as BusyError
 from werkzeug.exceptions import HTTPException
 
 from grader.errors import ForbiddenError, InputError, NotFoundError, RefusedError, TooFastError
-from grader.web.access import MIB, access_of
+from grader.web.access import MIB, Rule, access_of
 from grader.web.accounts import login_page
-from grader.web.forms import LoginForm
-from grader.web.pages import go, page
+from grader.web.pages import go, local_path, page
+from grader.web.posts import stamps
+from grader.web.posts.unsent import Unsent
 from grader.web.visit import current, loggable_path
 
 log = logging.getLogger("grader")
@@ -44,36 +44,49 @@ def install(app: Flask) -> None:
     app.register_error_handler(Exception, _bug)
 
 
-def _typed() -> list[tuple[str, str]]:
-    """The posted fields, on routes that keep them."""
+def _unsent() -> Unsent | None:
+    """The post that has failed, if its text is to be kept. A chosen file cannot be."""
     access = access_of(request.endpoint)
-    if not access or not access.keeps_text:
-        return []
-    return [field for field in request.form.items(multi=True) if field[0] != "csrf_token"]
+    if request.method != "POST" or not access or not access.keeps_text:
+        return None
+    if access.rule in (Rule.ANYONE, Rule.PUBLIC) or any(request.files.values()):
+        return None
+    unsent = Unsent.posted()
+    return unsent if unsent.fields and unsent.is_small else None
 
 
-def _failure(status: int, title: str, message: str) -> Response:
-    if status != 413 and (fields := _typed()):
-        return page("unsent.html", status, message=message, action=request.path, fields=fields)
-    return page("failure.html", status, title=title, message=message)
+def _failure(status: int, title: str, message: str, *, may_pass: bool = False) -> Response:
+    """`may_pass` says that the same post could succeed later."""
+    visit, unsent = current(), _unsent() if status != 413 else None
+    if unsent is None or not (may_pass or unsent.typed()):
+        back = request.form.get(stamps.PAGE) if status != 413 else None
+        return page("failure.html", status, title=title, message=message, back=local_path(back))
+    if status >= 500 and visit.good_csrf_token:
+        unsent = unsent.with_arrival(visit.at)
+    # Another site can post here too, and must not get its own fields onto one of our buttons.
+    is_ours = visit.good_csrf_token or unsent.owner == stamps.owner_mark(visit.signed_in) != ""
+    can_resend = may_pass and bool(is_ours)
+    return page("unsent.html", status, message=message, unsent=unsent, can_resend=can_resend)
 
 
 def _ask_to_sign_in(_error: HTTPException) -> ResponseReturnValue:
-    if fields := _typed():
-        form = LoginForm(formdata=None, next=request.path, unsent=json.dumps(fields))
-        return login_page(form, 401)
-    back = request.full_path.rstrip("?") if request.method == "GET" else None
-    return go("accounts.login", next=back)
+    if unsent := _unsent():
+        return login_page(unsent=unsent, status=401)
+    if request.method != "POST":
+        return go("accounts.login", next=stamps.here())
+    flash("That was not done, because your sign-in had ended. Sign in and do it again.", "bad")
+    return go("accounts.login", next=request.form.get(stamps.PAGE))
 
 
 def _stale_form(_error: CSRFError) -> Response:
     message = "That page was from before you last signed in, or cookies are off for this site."
-    return _failure(400, "Please try again", message)
+    return _failure(400, "Please try again", message, may_pass=True)
 
 
 def _http_error(error: HTTPException) -> Response:
     status = error.code or 500
-    response = _failure(status, error.name, ADVICE.get(status, error.description or ""))
+    message = ADVICE.get(status, error.description or "")
+    response = _failure(status, error.name, message, may_pass=status >= 500)
     response.headers.update(dict(error.get_headers()))
     if status == 413:
         response.call_on_close(partial(_discard, request.input_stream))
@@ -89,7 +102,7 @@ def _discard(body: IO[bytes]) -> None:
 
 def _input_error(error: InputError) -> Response:
     if isinstance(error, TooFastError):
-        response = _failure(429, "Too fast", str(error))
+        response = _failure(429, "Too fast", str(error), may_pass=True)
         response.headers["Retry-After"] = str(error.seconds)
         return response
     if isinstance(error, NotFoundError):
@@ -110,10 +123,10 @@ def _outage(error: Exception) -> Response:
     if request.endpoint == "home.health":
         return make_response({"database": "down"}, 503)
     message = "The server cannot use its database just now. Try again in a minute."
-    return _failure(503, "Back soon", message)
+    return _failure(503, "Back soon", message, may_pass=True)
 
 
 def _bug(error: Exception) -> Response:
     log.error("%s %s %s failed", current().id, request.method, loggable_path(), exc_info=error)
     message = f"The server failed. If it happens again, give its operator the id {current().id}."
-    return _failure(500, "Something broke", message)
+    return _failure(500, "Something broke", message, may_pass=True)

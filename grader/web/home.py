@@ -38,7 +38,7 @@ def new_course(visit: Visit) -> ResponseReturnValue:
 
 
 @blueprint.route("/admin", methods=["GET", "POST"])
-@allow(Rule.ADMIN)
+@allow(Rule.ADMIN, makes_link=True)
 def admin(visit: Visit) -> ResponseReturnValue:
     token = links.invite(visit.db, visit.account) if request.method == "POST" else None
     return page("admin.html", link=token and links.address(site(), token))

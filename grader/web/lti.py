@@ -10,7 +10,6 @@ one that checks the browser.
 from flask import Blueprint, Response, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from grader.accounts import sign_ins
 from grader.accounts.tokens import new_token
 from grader.campus import arrivals, connections, launches, places, platforms
 from grader.campus.addresses import with_query
@@ -19,7 +18,7 @@ from grader.campus.errors import RejectedError
 from grader.campus.handshakes import Handshake, advance, read
 from grader.campus.messages import Launch, plain
 from grader.campus.platforms import Platform
-from grader.course import courses
+from grader.course import courses, visitors
 from grader.course.assignments import assignments
 from grader.course.courses import Actor, Role
 from grader.errors import InputError, RefusedError
@@ -186,7 +185,7 @@ def connect(visit: Visit) -> ResponseReturnValue:
 
 
 def _taught(visit: Visit, short_name: str) -> Actor:
-    _, actor = sign_ins.visitor(visit.db, session["token"], short_name, visit.at)
+    actor = visitors.find(visit.db, session["token"], short_name, visit.at).actor
     if not (actor and actor.is_instructor):
         raise RefusedError("You are not an instructor of that course.")
     return actor

@@ -15,6 +15,7 @@ from werkzeug.wrappers import Response as Redirect
 
 from grader import clock
 from grader.problems import TOPICS
+from grader.web.posts import stale, stamps
 from grader.web.visit import current
 
 
@@ -35,7 +36,13 @@ def install(app: Flask) -> None:
     app.jinja_env.filters.update(
         when=when, points=points, share=share, words=words, topic=topic_title
     )
-    app.jinja_env.globals.update(csrf_token=generate_csrf, flashed=flashed, page_url=page_url)
+    app.jinja_env.globals.update(
+        stamp=stamps.stamp,
+        csrf_token=generate_csrf,
+        digests=stale.digests,
+        flashed=flashed,
+        page_url=page_url,
+    )
 
 
 def _stay_in_course(endpoint: str, values: dict[str, Any]) -> None:

@@ -14,6 +14,7 @@ from sqlalchemy import Connection, Engine
 from grader import clock
 from grader.accounts import sign_ins
 from grader.accounts.accounts import Account
+from grader.course import visitors
 from grader.course.courses import Actor
 from grader.lazy import lazy
 from grader.web.settings import Settings
@@ -43,14 +44,16 @@ class Visit:
         self.course_name = course_name
         self.signed_in: Account | None = None
         self.is_enrolled: Actor | None = None
+        self.was_dropped = False
+        self.good_csrf_token: str | None = None  # set once a post has proved to be from our page
 
     def arrive(self) -> None:
         """Note the time, once the body is in and before anything can wait for the database."""
         self.at = clock.now() - timedelta(seconds=seconds_queued.get())
         if token := session.get("token"):
-            self.signed_in, self.is_enrolled = sign_ins.visitor(
-                self.db, token, self.course_name, self.at
-            )
+            found = visitors.find(self.db, token, self.course_name, self.at)
+            self.signed_in, self.is_enrolled = found.account, found.actor
+            self.was_dropped = found.was_dropped
             if not self.signed_in:
                 del session["token"]
 

@@ -20,7 +20,7 @@ EVERYONE = SIGNED_IN | {"stranger"}
 # Who may reach each endpoint, by a pattern for its name. The first match counts.
 ROUTES = {
     r"static|home\.(index|health)|practice\.(index|exercise)|explore\..*": EVERYONE,
-    r"accounts\.(login|logout|join|link)": EVERYONE,
+    r"accounts\.(login|logout|resume|join|link)": EVERYONE,
     r"accounts\.account": SIGNED_IN,
     r"home\.new_course": {"instructor", "rival", "admin"},
     r"home\.admin|platforms\.(index|remove)": {"admin"},
@@ -132,4 +132,5 @@ def test_the_app_does_not_start_with_a_route_that_has_no_rule(app):
 def test_a_dropped_student_is_shut_out_at_once(school, browse):
     student, browser = school.enrol(), browse("student1")
     browse("sample-instructor").press(f"/c/sample/staff/people/{student.enrolment_id}", "Drop")
-    assert browser.get("/c/sample/").status == 404
+    page = browser.get("/c/sample/")
+    assert page.status == 403 and "You have been dropped" in page.text

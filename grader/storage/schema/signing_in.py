@@ -57,3 +57,12 @@ links = Table(
     owner("maker_id", "accounts", nullable=True),
     required("expires_at", Moment),
 )
+
+receipts = Table(
+    "receipts",
+    metadata,
+    required("key", primary_key=True),
+    Column("record", Text, unique=True),  # the address of what the post is changing just now
+    Column("reply", Text),  # encrypted; empty until the post is answered
+    required("expires_at", Moment, index=True),
+)
