@@ -51,8 +51,9 @@ def login_page(
     form: LoginForm | None = None, unsent: Unsent | None = None, status: int = 200
 ) -> Response:
     if form is None:
-        kept = {"next": unsent.page, "unsent": unsent.sealed()} if unsent else {}
-        form = LoginForm(formdata=None, **kept)
+        form = LoginForm(
+            formdata=None, next=unsent and unsent.page, unsent=unsent and unsent.sealed()
+        )
     is_anothers = unsent and stamps.is_anothers(unsent.owner)
     return page("login.html", status, form=form, unsent=unsent, is_anothers=is_anothers)
 
@@ -146,8 +147,8 @@ def link(visit: Visit, token: str) -> ResponseReturnValue:
     link = personal_links.read(visit.db, token)
     if link.account:
         return (_reset if visit.settings.passwords else _recover)(visit, link, link.account)
-    known = {"name": link.enrolment.name, "login": link.enrolment.login} if link.enrolment else {}
-    form = Form() if visit.signed_in else NewAccountForm(**known)
+    name, login = (link.enrolment.name, link.enrolment.login) if link.enrolment else ("", "")
+    form = Form() if visit.signed_in else NewAccountForm(name=name, login=login)
     if _take_up(visit, form, lambda account: personal_links.accept(visit.db, link, account)):
         return go("home.index", "You are all set.")
     first = link.purpose == Purpose.SET_UP
