@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from time import thread_time
 from typing import Any
 
@@ -14,7 +15,9 @@ from grader.problems.errors import Place, SpecError
 from grader.problems.exercise import Exercise
 from grader.problems.lost_digits import lost_digits
 from grader.problems.problem import Problem
+from grader.quoting import shorten
 from grader.rendering.numbers import to_places
+from grader.sandbox.python.errors import Unconfined
 
 LEAST_ACCEPTED = Fraction(1, 20)  # of the candidates that are drawn
 LEAST_DISTINCT = 50
@@ -68,12 +71,23 @@ def check(
         report.seeds += 1
         if progress:
             progress()
+        if seed + 1 == FULLY_MARKED and _is_one_question(exercise):
+            seeds = report.seeds
+            break
         if wasted > PATIENCE or survey.is_slow(margin=2 * PATIENCE):
             break
     report.distinct = len(survey.looks)
+    if survey.not_run:
+        report.notes.append(Finding.of(exercise.place.error(survey.not_run)))
     for place, message, seed in survey.patterns(complete=report.passed and report.seeds == seeds):
         report.add(Finding(message, place.field, place.line, seed))
     return report
+
+
+def _is_one_question(exercise: Exercise) -> bool:
+    """Whether everyone is asked the same, and only the hidden cases differ."""
+    is_drawn = exercise.stories or any(param.is_random for param in exercise.params.values())
+    return not is_drawn and all(part.has_inputs for part in exercise.parts.values())
 
 
 def _never_shown(exercise: Exercise) -> list[Finding]:
@@ -102,6 +116,7 @@ class _Survey:
         self.keys: dict[str, list[tuple[Fraction, int]]] = defaultdict(list)
         self.kinds: dict[str, Kind[Any]] = {}
         self.diagnosed: set[tuple[str, str | None]] = set()
+        self.not_run = ""
 
     def examine(self, seed: int) -> None:
         started = thread_time()
@@ -119,11 +134,17 @@ class _Survey:
             self.diagnose(problem)
             lost_digits(problem)
         if seed < FULLY_MARKED:
-            _mark_model_answers(problem, restored.mark_fully)
+            self.mark_slowly(problem, restored, seed)
         for id, part in problem.parts.items():
             if isinstance(key := example(part.key), Fraction | int) and not part.kind.guessable:
                 self.keys[id].append((Fraction(key), seed))
                 self.kinds[id] = part.kind
+
+    def mark_slowly(self, problem: Problem, restored: Problem, seed: int) -> None:
+        try:
+            _mark_model_answers(problem, partial(restored.mark_fully, seed=seed))
+        except Unconfined as error:  # a spec may come from anyone, and its model answer is code
+            self.not_run = f"the model answer was not run. {error}"
 
     def diagnose(self, problem: Problem) -> None:
         for id, part in problem.parts.items():
@@ -149,10 +170,11 @@ class _Survey:
         if count >= 5 and count < LEAST_ACCEPTED * tries:
             ((place, ruled_out),) = self.rejections.most_common(1)
             yield place, f"{why_ruled_out(place)} ({ruled_out:,} of {tries:,} tries)", 0
-        if complete and len(self.looks) < min(LEAST_DISTINCT, count // 2):
+        draws_cases = all(part.has_inputs for part in exercise.parts.values())
+        if complete and not draws_cases and len(self.looks) < min(LEAST_DISTINCT, count // 2):
             found = f"{len(self.looks)} in {count:,} seeds, where {LEAST_DISTINCT} are needed"
             yield whole, f"too few distinct problems: {found}", 0
-        if complete and count >= ENOUGH_SEEDS:
+        if complete and (count >= ENOUGH_SEEDS or draws_cases):
             yield from self.guesses()
             yield from self.idle_mistakes()
 
@@ -192,7 +214,7 @@ def _mark_model_answers(
     for id, mark in marks(answers).items():
         if mark.verdict not in (Verdict.CORRECT, Verdict.PENDING):
             raise problem.parts[id].spec.answer.place.error(
-                f"the model answer {answers[id]!r} is marked {mark.verdict}. {mark.feedback}"
+                f"the model answer {shorten(answers[id])!r} is marked {mark.verdict}. {mark.feedback}"
             )
 
 

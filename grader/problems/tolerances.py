@@ -8,9 +8,10 @@ from grader.problems.helpers.basics import number
 from grader.quoting import did_you_mean
 
 _FIELDS = ("relative", "absolute", "digits")
+_USUAL = Tolerance()
 
 
-def read_tolerance(written: object) -> Tolerance:
+def read_tolerance(written: object, usual: Tolerance = _USUAL) -> Tolerance:
     """Whatever is not mentioned stays as usual, unless it would undo a tightening.
 
     >>> read_tolerance("0.1%").phrase, read_tolerance({"digits": "4"}).phrase
@@ -26,9 +27,10 @@ def read_tolerance(written: object) -> Tolerance:
         if name not in _FIELDS:
             advice = did_you_mean(name, _FIELDS) or f"; use {', '.join(_FIELDS)}"
             raise Fault(f"unknown field {name!r}{advice}")
-    usual, amounts = Tolerance(), {name: number(text) for name, text in written.items()}
+    amounts = {name: number(text) for name, text in written.items()}
     relative = amounts.get("relative", usual.relative if amounts.get("digits", 0) <= 2 else 0)
     digits = amounts.get("digits", Fraction(usual.digits or 0) * (relative >= usual.relative))
     if digits.denominator != 1:
         raise Fault("digits must be a whole number")
-    return Tolerance(Fraction(relative), amounts.get("absolute", Fraction(0)), int(digits) or None)
+    absolute = amounts.get("absolute", usual.absolute)
+    return Tolerance(Fraction(relative), absolute, int(digits) or None)
