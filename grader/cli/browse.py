@@ -4,7 +4,6 @@ import shutil
 import sys
 from itertools import groupby
 from pathlib import Path
-from string import ascii_lowercase
 from textwrap import indent
 from typing import Any
 
@@ -86,16 +85,8 @@ def opening(problem: Problem) -> str:
 
 
 def question(part: Part) -> str:
-    options = part.kind.options
-    if part.kind.name == "choice":
-        lines = [
-            f"{letter}) {text}" for letter, text in zip(ascii_lowercase, options, strict=False)
-        ]
-    elif part.kind.name == "distribution":
-        lines = [f"In the order: {'; '.join(options)}"]
-    else:
-        lines = [f"Names: {', '.join(options)}"] if options else []
-    details = indent("\n".join([*lines, click.style(part.kind.rule, dim=True)]), "  ")
+    rule = click.style(f"{part.kind.rule} {part.kind.details}".strip(), dim=True)
+    details = indent("\n".join([*part.kind.listing, rule]), "  ")
     return f"{click.style(f'[{part.id}]', bold=True)} {part.ask.plain}\n{details}"
 
 

@@ -1,7 +1,7 @@
 """What all kinds of answer share: the steps from typed text to a verdict."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -44,7 +44,8 @@ class Kind(ABC, Generic[Value]):
 
     name: ClassVar[str]
     marked_by: ClassVar[Marker] = Marker.AT_ONCE
-    guessable: ClassVar[bool] = False
+    guessable: ClassVar[bool] = False  # whether trying again and again would find the key
+    has_few_answers: ClassVar[bool] = False  # so few that a wrong method is sometimes right
     max_length: ClassVar[int] = MAX_LENGTH  # of an answer, in characters
 
     # What a spec may say about a part of this kind.
@@ -53,6 +54,8 @@ class Kind(ABC, Generic[Value]):
     has_tolerance: ClassVar[bool] = False
     has_options: ClassVar[bool] = False
     options_field: ClassVar[str | None] = "names"  # None if they can be taken from the key
+    # Further arguments that it is built with: "key", as the spec computed it, or the text of "ask".
+    needs: ClassVar[tuple[str, ...]] = ()
     shuffles: ClassVar[bool] = False  # whether each problem has its own order of options
 
     # What a spreadsheet can do to an answer.
@@ -81,7 +84,10 @@ class Kind(ABC, Generic[Value]):
 
     @abstractmethod
     def convert(self, value: Any) -> Value:
-        """One answer that a spec computed, as this kind's value. Raises `BadPart`."""
+        """One answer that a spec computed, as this kind's value. Raises `BadPart`.
+
+        It must also take a value that it returned.
+        """
 
     @abstractmethod
     def parse(self, text: str) -> tuple[Value, str]:
@@ -178,8 +184,12 @@ class Kind(ABC, Generic[Value]):
         """Whether a recomputed key is one that could be hit with no work, such as 0 or 1."""
         return False
 
-    def carries(self, value: Value, key: Value, printed: Container[Fraction]) -> bool:
-        """Whether later parts may be worked from this wrong answer."""
+    def is_effortless(self, value: Value, key: Value, printed: Collection[Fraction]) -> bool:
+        """Whether a wrong answer takes no work, as 0 does, or a number that is `printed`."""
+        return False
+
+    def is_slip(self, value: Value, key: Value, printed: Collection[Fraction]) -> bool:
+        """Whether a wrong answer is close enough to the key to come from honest work."""
         return True
 
     def roughest(self, key: Value) -> Value:

@@ -3,9 +3,9 @@
 import re
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 from typing import Any
 
+from grader.lazy import lazy
 from grader.marking.decimals import describe
 from grader.marking.kind import Kind, Value
 from grader.marking.labels import Labels
@@ -19,7 +19,7 @@ class Named(Kind[Value]):
 
     has_options = True
 
-    @cached_property
+    @lazy
     def names(self) -> Names:
         return Names(self.options)
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
 from itertools import chain, islice, product
 from typing import Any
 
 from grader.errors import InputError
+from grader.lazy import lazy
 from grader.marking.decimals import exact
 from grader.marking.keys import AnyOf, Satisfying, alternatives, example
 from grader.marking.kind import FULL_CREDIT, Kind
@@ -86,7 +86,7 @@ def rounding_trap(questions: Mapping[str, Question]) -> tuple[str, str] | None:
         true = example(kind.key(question.key(work.true)))
         keys = [key for key in _keys(question, work.workings(question)[0]) if key != true]
         for key, (name, formula) in product(keys, question.mistakes.items()):
-            if not kind.guessable and kind.could_pass(formula(work.true), key):
+            if not kind.has_few_answers and kind.could_pass(formula(work.true), key):
                 return part, name
         work.true[part] = true
         if work.is_used(part):
@@ -105,7 +105,7 @@ class _Work:
         self.accepted: dict[str, Iterable[Any]] = {}  # a right answer, as later parts may use it
         self.wrong: dict[str, Iterable[Any]] = {}  # a wrong answer, as later parts may use it
 
-    @cached_property
+    @lazy
     def printed(self) -> set[Fraction]:
         return {exact(number) for number in self._printed}
 
@@ -118,7 +118,7 @@ class _Work:
             self.true[part] = example(key)
             return reading
         mark, met = self.judge(question, key, *reading)
-        self.record(part, key, reading[0], mark.verdict, met)
+        self.record(part, key, reading[0], mark, met)
         return kind.typeset(mark, reading[0])
 
     def judge(self, question: Question, key: Any, value: Any, read_as: str) -> tuple[Mark, Any]:
@@ -161,7 +161,7 @@ class _Work:
         later = islice(self.questions.values(), len(self.true), None)
         return any(question.reads(part) for question in later)
 
-    def record(self, part: str, key: Any, value: Any, verdict: Verdict, met: Any) -> None:
+    def record(self, part: str, key: Any, value: Any, mark: Mark, met: Any) -> None:
         """Notes the values at which a part may stand in later ones."""
         question = self.questions[part]
         kind = question.kind
@@ -173,12 +173,19 @@ class _Work:
             worked = map(example, _keys(question, self.workings(question)[0]))
             ways += [other for other in worked if kind.equal(value, other)]
             ways.append(next((k for k in alternatives(met) if kind.equal(value, k)), value))
-        if verdict is Verdict.CORRECT:
+        if mark.verdict is Verdict.CORRECT:
             if isinstance(key, AnyOf | Satisfying):  # later parts are about the student's choice
                 self.true[part] = true = ways[-1]
             self.accepted[part] = dict.fromkeys([*ways, true])
-        elif kind.carries(value, true, self.printed):
+        elif self.carries(kind, value, true, mark):
             self.wrong[part] = dict.fromkeys(ways)
+
+    def carries(self, kind: Kind[Any], value: Any, key: Any, mark: Mark) -> bool:
+        """Whether later parts may be worked from a wrong answer: only if it shows honest work."""
+        if kind.is_effortless(value, key, self.printed):
+            return False
+        is_explained = mark.mistake is not None or mark.verdict is Verdict.CARRIED
+        return is_explained or kind.is_slip(value, key, self.printed)
 
 
 def _meets(kind: Kind[Any], value: Any, key: Any) -> bool:

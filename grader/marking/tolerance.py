@@ -1,23 +1,20 @@
-"""When a typed number matches a key. All comparisons are exact, with the bounds included.
+"""When a typed number matches a key. All comparisons are exact, with the bounds included."""
 
-Every answer comes through here, so the comparisons cross-multiply whole numbers: arithmetic on
-fractions would cost several times as much.
-"""
-
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
+from grader.lazy import lazy
 from grader.marking import decimals
 from grader.marking.marks import BadPart
 from grader.marking.reading.text import MAX_LENGTH
 from reference.calculator import magnitude
 
+USUAL_SHARE = Fraction(1, 100)
 MAX_DIGITS = 15  # as many as a float holds
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Tolerance:
     """A value matches a key if any one of these three holds.
 
@@ -29,7 +26,7 @@ class Tolerance:
     'to at least 2 significant digits or within 0.0002'
     """
 
-    relative: Fraction = Fraction(1, 100)
+    relative: Fraction = USUAL_SHARE
     absolute: Fraction = Fraction(0)
     digits: int | None = 2
 
@@ -45,42 +42,42 @@ class Tolerance:
 
     @property
     def phrase(self) -> str:
-        """The precision in force, to end the sentence under a box."""
-        ways = []
-        if self.digits:
-            ways.append(f"to at least {self.digits} significant digit{'s' * (self.digits > 1)}")
-        if self.relative:
-            ways.append(f"within {decimals.digits(self.relative * 100, 6)}%")
-        if self.absolute:
-            ways.append(f"within {decimals.digits(self.absolute, 6)}")
-        return " or ".join(ways) or "exactly"
+        """The precision in force, in full."""
+        ways = [f"to at least {self._digits}"] if self.digits else []
+        return " or ".join(ways + self._margins) or "exactly"
 
-    def within(self, value: Fraction, key: Fraction, scale: int) -> bool:
-        """Whether a value is inside the margin. `scale` is over the key's denominator."""
-        (v, v_under), (k, k_under) = value.as_integer_ratio(), key.as_integer_ratio()
-        gap = abs(v * k_under - k * v_under)
-        top, bottom = self.relative.as_integer_ratio()
-        if gap * bottom <= top * scale * v_under:
-            return True
-        top, bottom = self.absolute.as_integer_ratio()
-        return gap * bottom <= top * v_under * k_under
+    @property
+    def briefly(self) -> str:
+        """The precision in a few words, which leave out the usual margin.
 
-    def are_apart(self, one: Fraction, other: Fraction) -> bool:
-        """A quick proof that no value matches both of two keys. False proves nothing."""
-        try:
-            a, b = float(one), float(other)
-            return abs(a - b) > self._reach(abs(a)) + self._reach(abs(b))
-        except OverflowError:
-            return False
+        >>> Tolerance().briefly
+        'to 2 significant digits or more'
+        """
+        if not self.digits:
+            return self.phrase
+        unusual = self.absolute or self.relative not in (0, USUAL_SHARE)
+        return ", or ".join([f"to {self._digits} or more", *(self._margins if unusual else [])])
 
-    def _reach(self, size: float) -> float:
-        """How far a match can lie from a key of this size, with room for the error of floats."""
-        size = size * (1 + 1e-9) + 1e-300
-        rounding = 5 * 10.0 ** (math.floor(math.log10(size)) - self.digits) if self.digits else 0
-        return max(float(self.relative) * size, float(self.absolute), rounding) + 1e-9 * size
+    @property
+    def _digits(self) -> str:
+        return f"{self.digits} significant digit{'s' * (self.digits != 1)}"
 
-    def margin(self, key: Fraction, scale: int) -> Fraction:
-        return max(self.relative * Fraction(scale, key.denominator), self.absolute)
+    @property
+    def _margins(self) -> list[str]:
+        sizes = ((self.relative * 100, "%"), (self.absolute, ""))
+        return [f"within {decimals.digits(size, 6)}{sign}" for size, sign in sizes if size]
+
+    def margin(self, scale: Fraction) -> Fraction:
+        """How far from the key a value may be, where `relative` is a share of `scale`."""
+        return max(self.relative * scale, self.absolute)
+
+    @lazy
+    def _widest_share(self) -> Fraction:
+        return max(self.relative, Fraction(5, 10**self.digits) if self.digits else Fraction(0))
+
+    def reach(self, size: Fraction) -> Fraction:
+        """No value that is further than this from a key of this size matches it."""
+        return self._widest_share * size + self.absolute
 
     def roundings(self, key: Fraction, margin: Fraction) -> Iterator[Fraction]:
         """The accepted roundings of a key that may lie outside the margin around it."""
@@ -95,30 +92,20 @@ class Tolerance:
             unit /= 10
 
 
-def is_within(value: Fraction, key: Fraction, parts: int) -> bool:
-    """Whether a value differs from the key by at most one part in so many."""
-    (v, v_under), (k, k_under) = value.as_integer_ratio(), key.as_integer_ratio()
-    return parts * abs(v * k_under - k * v_under) <= abs(k) * v_under
-
-
 def is_rounding(value: Fraction, key: Fraction, digits: int) -> bool:
     """Whether a value is the key rounded to this many significant digits or more.
 
     >>> [is_rounding(Fraction(n, 100), Fraction("0.125"), 2) for n in (11, 12, 13, 14)]
     [False, True, True, False]
     """
-    if not is_within(value, key, 2 * 10 ** (digits - 1)):
-        return False
-    (v, v_under), (k, k_under) = value.as_integer_ratio(), key.as_integer_ratio()
-    if not k:
-        return True
-    # Over one denominator, and in units of the last significant digit.
-    shift = digits - 1 - magnitude(key)
-    up: int = 10 ** max(shift, 0)
-    unit: int = v_under * k_under * 10 ** max(-shift, 0)
-    typed, gap = v * k_under * up, 2 * abs(v * k_under - k * v_under) * up
-    for _ in range(MAX_LENGTH):
-        if gap > unit or not gap or typed % unit == 0:
-            return gap <= unit
-        typed, gap = typed * 10, gap * 10
+    if value == key or not key:
+        return value == key
+    gap = abs(value - key)
+    unit = Fraction(10) ** (magnitude(key) + 1 - digits)  # of the last digit kept
+    for _ in range(MAX_LENGTH):  # as many digits as can be typed
+        if 2 * gap > unit:
+            break
+        if value % unit == 0:
+            return True
+        unit /= 10
     return False

@@ -68,7 +68,7 @@ def _objection(problem: Problem) -> Place | None:
             return requirement.place
     for part in problem.parts.values():
         for id, mistake in part.spec.mistakes.items():
-            if part.could_pass(id) and not part.kind.guessable:
+            if part.could_pass(id) and not part.kind.has_few_answers:
                 return mistake.answer.place
     parts = problem.exercise.parts
     if any(part.uses and part.mistakes for part in parts.values()):

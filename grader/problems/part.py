@@ -75,11 +75,15 @@ class Part:
     @lazy
     def kind(self) -> Kind[Any]:
         spec = self.spec
-        if not (spec.kind.has_options or spec.fields):
-            return spec.kind((), spec.tolerance)
+        needed = {name: self._needed(name) for name in spec.kind.needs}
+        if not (spec.kind.has_options or spec.fields or "key" in needed):
+            return spec.kind((), spec.tolerance, **needed)
         with self.problem.working(spec.place):
             fields = {name: self._field(name) for name in spec.fields}
-            return spec.kind(self._labels.by_id.values(), spec.tolerance, **fields)
+            return spec.kind(self._labels.by_id.values(), spec.tolerance, **fields, **needed)
+
+    def _needed(self, name: str) -> Any:
+        return example(self._computed) if name == "key" else "…".join(self.spec.ask.pieces)
 
     def _field(self, name: str) -> Any:
         """The value of one of the kind's own fields."""

@@ -1,5 +1,6 @@
 """A kind is one module and one template, and nothing else needs to know of it."""
 
+import re
 from fractions import Fraction
 from pathlib import Path
 from random import Random
@@ -19,6 +20,19 @@ def test_each_kind_has_a_form_for_the_page_and_for_paper(name):
     template = (TEMPLATES / f"{name}.html").read_text("utf-8")
     assert "macro inputs(part, name)" in template
     assert "macro paper(part)" in template
+
+
+def test_nothing_outside_a_kind_tests_its_name():
+    names = "|".join(KINDS)
+    comparison = re.compile(rf"""kind\S* (?:[=!]=|(?:not )?in) [(\[{{]?["'](?:{names})["']""")
+    files = [*SOURCE.rglob("*.py"), *SOURCE.rglob("*.html")]
+    found = [
+        f"{path.relative_to(SOURCE)}: {match[0]}"
+        for path in files
+        if "explore" not in path.parts  # whose tabs are also called kinds
+        for match in comparison.finditer(path.read_text("utf-8"))
+    ]
+    assert not found
 
 
 class Words(Kind):

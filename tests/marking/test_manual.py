@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from grader.marking import KINDS
+from grader.marking import KINDS, Marker, Syntax
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "marking.md").read_text(encoding="utf-8")
 
@@ -16,9 +16,13 @@ def table(first_heading):
 
 def test_what_can_be_typed():
     rows = table("kind")
-    assert {name for (name,), *_ in rows} == set(KINDS)
+    assert {name for (name,), *_ in rows} == {
+        name for name, kind in KINDS.items() if kind.answer_syntax is Syntax.EXPRESSION
+    } - {name for name, kind in KINDS.items() if kind.marked_by is not Marker.AT_ONCE}
     for (name,), (meaning,), readable, unreadable in rows:
-        kind = KINDS[name]("ABC" if KINDS[name].has_options else ())
+        fields = {"key": [[1, 2], [3, 4]], "rows": ["a", "b"], "columns": ["x", "y"]}
+        options = "ABC" if KINDS[name].has_options else ()
+        kind = KINDS[name](options, **(fields if name == "table" else {}))
         value = kind.read(meaning)
         for typed in readable:
             assert kind.read(typed) == value, typed

@@ -33,6 +33,8 @@ KEYS = {
     "choice": names,
     "set": st.sets(names),
     "distribution": weights.map(lambda cells: [Fraction(cell, sum(cells)) for cell in cells]),
+    "selection": st.sets(names),
+    "table": st.lists(st.fractions(), min_size=4, max_size=4),
     "ordering": st.permutations(NAMES),
     "graph": arrows,
     "factorization": arrows,
@@ -42,10 +44,12 @@ TOLERANCES = [None, Tolerance(1e-6, 0, None), Tolerance(0, 0, 3), Tolerance(0, 0
 
 def build(name, tolerance=None):
     kind = KINDS[name]
-    return kind(NAMES if kind.has_options else (), tolerance if kind.has_tolerance else None)
+    fields = {"key": {"a": {"x": 1, "y": 2}, "b": {"x": 3, "y": 4}}} if name == "table" else {}
+    options = NAMES if kind.has_options else ()
+    return kind(options, tolerance if kind.has_tolerance else None, **fields)
 
 
-@pytest.mark.parametrize("name", KINDS)
+@pytest.mark.parametrize("name", KEYS)
 @seeded
 @given(data=st.data(), tolerance=st.sampled_from(TOLERANCES))
 def test_the_model_answer_is_correct_also_through_a_form(name, data, tolerance):
@@ -55,7 +59,7 @@ def test_the_model_answer_is_correct_also_through_a_form(name, data, tolerance):
     assert join_answer(name, split_answer(name, written)) == written
 
 
-@pytest.mark.parametrize("name", KINDS)
+@pytest.mark.parametrize("name", KEYS)
 @seeded
 @given(data=st.data(), text=texts)
 def test_any_text_gets_a_mark(name, data, text):

@@ -18,6 +18,7 @@ _WORDS = {
 class Boolean(Kind[bool]):
     name = "boolean"
     guessable = True
+    has_few_answers = True
 
     @property
     def rule(self) -> str:

@@ -19,6 +19,7 @@ _LETTERED = re.compile(
 class Choice(Named[str]):
     name = "choice"
     guessable = True
+    has_few_answers = True
     options_field = "options"
     shuffles = True
 
@@ -34,7 +35,7 @@ class Choice(Named[str]):
 
     @property
     def advice(self) -> str:
-        return f"Type the small letter of one option, from a to {LETTERS[len(self.options) - 1]}."
+        return f"Choose one option by its small letter, from a to {LETTERS[len(self.options) - 1]}."
 
     @property
     def listing(self) -> list[str]:

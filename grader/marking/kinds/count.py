@@ -1,7 +1,7 @@
 """A whole number, exact at any size."""
 
 import math
-from collections.abc import Container
+from collections.abc import Collection
 from fractions import Fraction
 from typing import Any
 
@@ -10,6 +10,7 @@ from grader.marking.kind import Kind
 from grader.marking.marks import BadPart, Unreadable
 from grader.marking.reading.numbers import read_number
 from grader.marking.reading.text import MAX_LENGTH
+from grader.marking.slips import is_slip
 
 
 class Count(Kind[int]):
@@ -19,7 +20,11 @@ class Count(Kind[int]):
 
     @property
     def rule(self) -> str:
-        return "Type an exact whole number, or arithmetic that gives one."
+        return "A whole number, exact."
+
+    @property
+    def details(self) -> str:
+        return "Give the number, or arithmetic such as 2^12 + 3, 5! or C(5, 2)."
 
     @property
     def advice(self) -> str:
@@ -59,8 +64,11 @@ class Count(Kind[int]):
     def is_trivial(self, key: int) -> bool:
         return key in (0, 1)
 
-    def carries(self, value: int, key: int, printed: Container[Fraction]) -> bool:
-        return not self.is_trivial(value) and Fraction(value) not in printed
+    def is_effortless(self, value: int, key: int, printed: Collection[Fraction]) -> bool:
+        return self.is_trivial(value) or Fraction(value) in printed
+
+    def is_slip(self, value: int, key: int, printed: Collection[Fraction]) -> bool:
+        return is_slip(Fraction(value), Fraction(key), printed)
 
 
 def _is_count(value: Fraction) -> bool:

@@ -1,9 +1,9 @@
 """A probability for each outcome, with credit for each cell that is right."""
 
-from collections.abc import Container, Iterable, Mapping, Set
-from fractions import Fraction
+from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
+from grader.marking.cellwise import KEY_ERROR, Cells, Cellwise, Group, total
 from grader.marking.decimals import digits
 from grader.marking.kinds.probability import Probability
 from grader.marking.labels import Labels
@@ -12,32 +12,23 @@ from grader.marking.named import Named, items
 from grader.marking.reading.cells import read_cells
 from grader.marking.tolerance import Tolerance
 
-Cells = tuple[Fraction, ...]
 
-KEY_ERROR = Fraction(1, 10**9)  # floats miss a sum of 1 by less than this
-CELL_ROUNDING = Fraction(1, 2000)  # rounding to three places explains this much of a wrong sum
-
-
-class Distribution(Named[Cells]):
+class Distribution(Cellwise, Named[Cells]):
     name = "distribution"
-    has_tolerance = True
     options_field = None
-    is_numeric = True
 
     def __init__(self, options: Iterable[object] = (), tolerance: Tolerance | None = None) -> None:
         super().__init__(options, tolerance)
         self.cell = Probability(tolerance=tolerance)
+        self.groups = [Group("The cells", range(len(self.options)))]
 
     @property
     def rule(self) -> str:
-        return f"Type a probability for each outcome, {self.cell.precision}."
+        return f"A probability for each outcome, {self.tolerance.briefly}."
 
     @property
     def advice(self) -> str:
-        return (
-            "Type one probability, such as 0.731 or 19/26, for each outcome, with semicolons "
-            f"between them, in this order: {'; '.join(self.options)}."
-        )
+        return "Give one probability, such as 0.731 or 19/26, for each outcome."
 
     @property
     def listing(self) -> list[str]:
@@ -57,8 +48,8 @@ class Distribution(Named[Cells]):
 
     def convert(self, value: Any) -> Cells:
         cells = self.convert_mistake(value)
-        if abs(_total(cells) - 1) > KEY_ERROR:
-            raise BadPart(f"a distribution sums to 1, not {digits(_total(cells), 10)}")
+        if abs(total(cells) - 1) > KEY_ERROR:
+            raise BadPart(f"a distribution sums to 1, not {digits(total(cells), 10)}")
         return cells
 
     def convert_mistake(self, value: Any) -> Cells:
@@ -76,48 +67,4 @@ class Distribution(Named[Cells]):
         return tuple(value for value, _ in cells), "; ".join(shown)
 
     def spell(self, value: Cells) -> str:
-        return "; ".join(map(self.cell.spell, value))
-
-    def equal(self, value: Cells, key: Cells) -> bool:
-        return all(map(self.cell.equal, value, key))
-
-    def roughest(self, key: Cells) -> Cells:
-        return tuple(map(self.cell.roughest, key))
-
-    def overlap(self, one: Cells, other: Cells) -> bool:
-        return all(map(self.cell.overlap, one, other))
-
-    def distance(self, value: Cells, key: Cells) -> Fraction:
-        return _total(map(self.cell.distance, value, key))
-
-    def shortfall(self, value: Cells, key: Cells) -> tuple[Fraction, str]:
-        right, total = sum(map(self.cell.equal, value, key)), _total(value)
-        notes = []
-        if right:
-            notes.append(f"{right} of the {len(key)} cells {'is' if right == 1 else 'are'} right.")
-        if abs(total - 1) > len(key) * CELL_ROUNDING:
-            notes.append(f"The cells sum to {digits(total, 6)}, not 1.")
-        if right < len(key) and all(map(self.cell.is_near, value, key)):
-            notes.append("Keep more digits.")
-        return Fraction(right, len(key)), " ".join(notes)
-
-    def is_trivial(self, key: Cells) -> bool:
-        return 1 in key
-
-    def carries(self, value: Cells, key: Cells, printed: Container[Fraction]) -> bool:
-        """Only if each wrong cell would."""
-        return all(
-            self.cell.equal(cell, true) or self.cell.carries(cell, true, printed)
-            for cell, true in zip(value, key, strict=True)
-        )
-
-    def as_inputs(self, value: Cells) -> list[Cells]:
-        """Rounded cells may not sum to 1, which a later part's formula may insist on."""
-        total = _total(value)
-        if total == 1 or abs(total - 1) > Fraction(len(value), 200):
-            return [value]
-        return [value, tuple(cell / total for cell in value)] if total else [value]
-
-
-def _total(cells: Iterable[Fraction]) -> Fraction:
-    return sum(cells, Fraction(0))
+        return "; ".join(map(self.spell_cell, value))

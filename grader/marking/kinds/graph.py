@@ -1,7 +1,7 @@
 """Arrows between the names, in any order."""
 
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
@@ -65,9 +65,8 @@ class Graph(Arrangement[Edges]):
             return NO_CREDIT, "These arrows form a cycle."
         return NO_CREDIT, ""
 
-    def carries(self, value: Edges, key: Edges, printed: Container[Fraction]) -> bool:
-        """A graph with no arrows takes as little work as 0."""
-        return bool(value)
+    def is_effortless(self, value: Edges, key: Edges, printed: Collection[Fraction]) -> bool:
+        return not value
 
 
 def edges_of(kind: Named[Any], value: Any) -> Edges:

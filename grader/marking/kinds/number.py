@@ -1,16 +1,17 @@
 """Any real number."""
 
-from collections.abc import Container
+from collections.abc import Collection
 from fractions import Fraction
 from typing import Any
 
 from grader.marking.decimals import digits, exact, rounded
 from grader.marking.kind import Kind
 from grader.marking.reading.numbers import read_number
-from grader.marking.tolerance import MAX_DIGITS, is_rounding, is_within
+from grader.marking.slips import is_slip
+from grader.marking.tolerance import MAX_DIGITS, is_rounding
 
 MODEL_DIGITS = 4
-NEAR = 20  # one part in this many, 5%, is a matter of digits and not of method
+NEAR = Fraction(1, 20)  # an answer this close is more likely short of digits than wrong
 
 
 class Number(Kind[Fraction]):
@@ -21,7 +22,14 @@ class Number(Kind[Fraction]):
 
     @property
     def rule(self) -> str:
-        return f"Type a decimal, a fraction or arithmetic, {self.tolerance.phrase}."
+        return f"A {self.name}, {self.tolerance.briefly}."
+
+    @property
+    def details(self) -> str:
+        return (
+            "Give a decimal, a fraction, or arithmetic such as 3*(1 - 0.2). "
+            f"It is right if it matches {self.tolerance.phrase}."
+        )
 
     @property
     def advice(self) -> str:
@@ -48,18 +56,17 @@ class Number(Kind[Fraction]):
         tolerance = self.tolerance
         if not (tolerance.relative or tolerance.absolute):
             return self.equal(model, key)
-        return tolerance.within(model, key, self.scale(key))
+        return abs(model - key) <= self.margin(key)
 
     def spell_in_full(self, value: Fraction) -> str:
         short = max(abs(value.numerator), value.denominator) < 10**200
         return str(value) if short else digits(value, 400)
 
-    def scale(self, key: Fraction) -> int:
-        """What a relative tolerance is a share of, over the key's denominator."""
-        return abs(key.numerator)
+    def margin(self, key: Fraction) -> Fraction:
+        return self.tolerance.margin(abs(key))
 
     def equal(self, value: Fraction, key: Fraction) -> bool:
-        return self.tolerance.within(value, key, self.scale(key)) or self.is_rounded(value, key)
+        return abs(value - key) <= self.margin(key) or self.is_rounded(value, key)
 
     def is_rounded(self, value: Fraction, key: Fraction) -> bool:
         return self.tolerance.digits is not None and is_rounding(value, key, self.tolerance.digits)
@@ -70,30 +77,33 @@ class Number(Kind[Fraction]):
 
     def could_pass(self, mistake: Any, key: Any) -> bool:
         """Drawing asks this of every mistake, and most are nowhere near."""
-        are_plain = type(mistake) is type(key) is Fraction
-        if are_plain and self.tolerance.are_apart(mistake, key):
+        if type(mistake) is type(key) is Fraction and self.are_apart(mistake, key):
             return False
         return super().could_pass(mistake, key)
 
+    def are_apart(self, one: Fraction, other: Fraction) -> bool:
+        return abs(one - other) > 2 * self.tolerance.reach(max(abs(one), abs(other)))
+
     def overlap(self, one: Fraction, other: Fraction) -> bool:
-        tolerance = self.tolerance
-        if tolerance.are_apart(one, other):
+        if self.are_apart(one, other):
             return False
-        margins = {key: tolerance.margin(key, self.scale(key)) for key in (one, other)}
-        return abs(one - other) <= margins[one] + margins[other] or any(
+        return abs(one - other) <= self.margin(one) + self.margin(other) or any(
             self.equal(value, one) and self.equal(value, other)
-            for key, margin in margins.items()
-            for value in tolerance.roundings(key, margin)
+            for key in (one, other)
+            for value in self.tolerance.roundings(key, self.margin(key))
         )
 
     def distance(self, value: Fraction, key: Fraction) -> Fraction:
         return abs(value - key)
 
     def is_near(self, value: Fraction, key: Fraction) -> bool:
-        return is_within(value, key, NEAR) or is_rounding(value, key, 1)
+        return abs(value - key) <= NEAR * abs(key) or is_rounding(value, key, 1)
 
     def is_trivial(self, key: Fraction) -> bool:
         return key in (0, 1)
 
-    def carries(self, value: Fraction, key: Fraction, printed: Container[Fraction]) -> bool:
-        return not self.is_trivial(value) and value not in printed
+    def is_effortless(self, value: Fraction, key: Fraction, printed: Collection[Fraction]) -> bool:
+        return self.is_trivial(value) or value in printed
+
+    def is_slip(self, value: Fraction, key: Fraction, printed: Collection[Fraction]) -> bool:
+        return is_slip(value, key, printed)

@@ -1,6 +1,7 @@
 """A number from 0 to 1."""
 
 import re
+from collections.abc import Collection
 from fractions import Fraction
 from typing import Any
 
@@ -8,6 +9,7 @@ from grader.marking.decimals import describe, exact
 from grader.marking.kinds.number import Number
 from grader.marking.marks import BadPart, Unreadable
 from grader.marking.reading.numbers import read_number
+from grader.marking.slips import is_slip_in_odds
 
 # A float that should be 0 or 1 can miss by this much after many steps.
 FLOAT_ERROR = 1e-12
@@ -18,13 +20,12 @@ class Probability(Number):
     takes_decimals = False  # 1,024 is too large however it is read
 
     @property
-    def precision(self) -> str:
-        of = " (of the probability or its complement, whichever is smaller)"
-        return re.sub("(?<=%)", of, self.tolerance.phrase)
-
-    @property
-    def rule(self) -> str:
-        return f"Type a decimal, a percentage or a fraction, {self.precision}."
+    def details(self) -> str:
+        share = " The percentage is of the probability or of 1 minus it, whichever is smaller."
+        return (
+            "Give a decimal, a percentage, a fraction, or arithmetic such as 0.9*0.01/0.06. "
+            f"It is right if it matches {self.tolerance.phrase}."
+        ) + share * bool(self.tolerance.relative)
 
     @property
     def advice(self) -> str:
@@ -56,9 +57,11 @@ class Probability(Number):
             return f"1 - {self.spell(1 - value)}"
         return super().spell_in_full(value)
 
-    def scale(self, key: Fraction) -> int:
-        top, bottom = key.as_integer_ratio()
-        return min(top, bottom - top)
+    def margin(self, key: Fraction) -> Fraction:
+        return self.tolerance.margin(min(key, 1 - key))
+
+    def is_slip(self, value: Fraction, key: Fraction, printed: Collection[Fraction]) -> bool:
+        return is_slip_in_odds(value, key, printed)
 
     def is_rounded(self, value: Fraction, key: Fraction) -> bool:
         """Certainty is never a rounding of something less."""
@@ -66,5 +69,4 @@ class Probability(Number):
 
 
 def _is_probability(value: Fraction) -> bool:
-    top, bottom = value.as_integer_ratio()
-    return 0 <= top <= bottom
+    return 0 <= value <= 1

@@ -1,6 +1,6 @@
 """Some of the given names, perhaps none."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -24,12 +24,12 @@ class Subset(Structure[frozenset[str]]):
 
     @property
     def rule(self) -> str:
-        return "Give every name that belongs, or none."
+        return "Choose all that belong, or none."
 
     @property
     def advice(self) -> str:
         names = ", ".join(sorted(self.options))
-        return f"Type names with commas between them, or the word none. Choose from {names}."
+        return f"Choose any of {names}, or choose only none."
 
     def widget(self) -> dict[str, Any]:
         return {"options": [str(escape(name)) for name in self.options], "values": self.options}
@@ -57,8 +57,7 @@ class Subset(Structure[frozenset[str]]):
     def spell(self, value: frozenset[str]) -> str:
         return ", ".join(self.in_order(value)) or "none"
 
-    def carries(
-        self, value: frozenset[str], key: frozenset[str], printed: Container[Fraction]
+    def is_effortless(
+        self, value: frozenset[str], key: frozenset[str], printed: Collection[Fraction]
     ) -> bool:
-        """The empty set takes as little work as 0."""
-        return bool(value)
+        return not value

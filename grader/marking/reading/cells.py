@@ -1,13 +1,22 @@
-"""Reads a list of numbers, one for each outcome: in order, or labelled and in any order."""
+"""Reads several numbers: one for each outcome of a distribution, or for each cell of a table."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import partial
 
 from grader.marking.marks import Unreadable
 from grader.marking.reading.names import Names
 from grader.marking.reading.numbers import is_label
-from grader.marking.reading.text import outline, quote, split_outside_brackets, tidy, unwrap
+from grader.marking.reading.text import (
+    MAX_LENGTH,
+    is_too_long,
+    outline,
+    quote,
+    split_outside_brackets,
+    tidy,
+    unwrap,
+)
 
 Cell = tuple[Fraction, str]  # a value, and how it was read
 
@@ -26,16 +35,69 @@ _INSIDE_P = re.compile(r"(?:p|pr|prob) ?[(\[]([^|]*)(?:\|.*)?[)\]]", re.IGNORECA
 def read_cells(
     text: str, outcomes: list[str], names: Names, read: Callable[[str], Cell]
 ) -> list[Cell]:
-    """One cell for each outcome, in their order. Raises `Unreadable`."""
+    """One cell for each outcome. They are typed in order, or labelled. Raises `Unreadable`."""
+    splits = _splits(_list(tidy(text), names), len(outcomes))
+    if not splits:
+        raise Unreadable(
+            f"This does not read as {len(outcomes)} numbers. If they share a line, put semicolons "
+            f"between them, in this order: {'; '.join(outcomes)}."
+        )
+    return _only_reading(splits, lambda pieces: _arranged(pieces, outcomes, names), read)
+
+
+def read_grid(text: str, rows: list[list[str]], read: Callable[[str], Cell]) -> list[Cell | None]:
+    """The cells of a table, row by row, with None for an empty one. `rows` holds their names."""
+    names = [name for row in rows for name in row]
+    text = unwrap(tidy(text).removesuffix("."))
+    pieces = split_cells(text)
+    if len(pieces) == len(names) + 1 and not pieces[-1]:
+        pieces.pop()
+    if len(pieces) == len(names):
+        if not any(piece.strip("?") for piece in pieces):
+            raise Unreadable("There are no numbers here.")
+        pairs = zip(names, pieces, strict=True)
+        return [_cell(name, piece, read) if piece.strip("?") else None for name, piece in pairs]
+    lines = list(filter(None, pieces))
+    if len(lines) == 1 and re.fullmatch(r"(?:[(\[]#+[)\]],? ?)+", outline(text)):
+        lines = split_outside_brackets(r"(?<=[)\]]),? ?(?=[(\[])", text)
+    shape = [names] if len(lines) == 1 else rows
+    splits = [_splits(unwrap(line), len(row)) for line, row in zip(lines, shape, strict=False)]
+    if len(lines) != len(shape) or not all(splits):
+        raise Unreadable(
+            f"This does not read as {len(names)} numbers. If they share a line, give them row by "
+            "row, with semicolons between them."
+        )
+    return [
+        cell
+        for ways, row in zip(splits, shape, strict=True)
+        for cell in _only_reading(ways, partial(zip, row), read)
+    ]
+
+
+def split_cells(text: str) -> list[str]:
+    """Splits at each semicolon, and at each bar that ends a row of a table.
+
+    >>> split_cells("0.1; 0.9 | P(a | b) = 0.3; (1")
+    ['0.1', '0.9', 'P(a | b) = 0.3', '(1']
+    """
+    return [cell for piece in text.split(";") for cell in split_outside_brackets(r"\|", piece)]
+
+
+def _only_reading(
+    splits: list[list[str]],
+    name_each: Callable[[list[str]], Iterable[tuple[str, str]]],
+    read: Callable[[str], Cell],
+) -> list[Cell]:
+    """The cells, if every way of splitting the text that can be read gives the same ones."""
     found, errors = {}, []
-    for pieces in _splits(_list(tidy(text), names), len(outcomes)):
+    for pieces in splits:
         try:
-            cells = [_cell(*pair, read) for pair in _arranged(pieces, outcomes, names)]
+            cells = [_cell(name, piece, read) for name, piece in name_each(pieces)]
             found[tuple(value for value, _ in cells)] = cells
         except Unreadable as error:
             errors.append(error)
     if len(found) > 1:
-        raise Unreadable("It is not clear where each number ends.")
+        raise Unreadable("It is not clear where each number ends. Put semicolons between them.")
     if not found:
         raise errors[0]
     return next(iter(found.values()))
@@ -60,12 +122,7 @@ def _splits(text: str, count: int) -> list[list[str]]:
         splits = [pieces[:-1] if len(pieces) > count and not pieces[-1] else pieces]
     else:
         splits = [split_outside_brackets(sep, text.rstrip(",")) for sep in _SEPARATORS]
-    if fitting := [pieces for pieces in splits if len(pieces) == count]:
-        return fitting
-    seen = next((len(pieces) for pieces in splits if len(pieces) > 1), 1)
-    raise Unreadable(
-        f"There are {count} outcomes, and this reads as {seen} number{'s' * (seen > 1)}."
-    )
+    return [pieces for pieces in splits if len(pieces) == count]
 
 
 def _arranged(pieces: list[str], outcomes: list[str], names: Names) -> list[tuple[str, str]]:
@@ -105,8 +162,10 @@ def _outcome(label: str, names: Names) -> str | None:
     return names.find(label) or names.find(unwrap(event)) or names.find(state.strip("'"))
 
 
-def _cell(outcome: str, text: str, read: Callable[[str], Cell]) -> Cell:
+def _cell(name: str, text: str, read: Callable[[str], Cell]) -> Cell:
     try:
+        if is_too_long(text):
+            raise Unreadable(f"A number can have at most {MAX_LENGTH} characters.")
         return read(text)
     except Unreadable as error:
-        raise Unreadable(f"For {outcome}: {error}") from None
+        raise Unreadable(f"For {name}: {error}") from None
