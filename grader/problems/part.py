@@ -1,16 +1,17 @@
 """One part of one problem."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from grader.lazy import lazy
 from grader.marking import AnyOf, BadPart, Kind, Labels, Mark, Question, Satisfying, Syntax, example
-from grader.problems.errors import Fault, SpecError
+from grader.problems.errors import Fault, Place, SpecError
 from grader.problems.exercise import Mistake, PartSpec
 from grader.problems.expressions import Expression, Prose
 from grader.problems.helpers.chance import drawing_with
+from grader.problems.language.budget import Job
 from grader.problems.language.scopes import Names, Overlay
 from grader.problems.language.values import Set, admit, describe
 from grader.problems.language.writing import write
@@ -19,14 +20,23 @@ from grader.rendering import RenderError, Text
 from grader.rendering.tex import formula_html
 from reference import ModelError
 
-if TYPE_CHECKING:
-    from grader.problems.problem import Problem
-
 NOT_APPLICABLE = AnyOf(())
 
 
+class Whole(Protocol):
+    """What a part needs of the problem that it belongs to."""
+
+    @property
+    def names(self) -> Names: ...
+    @property
+    def parts(self) -> Mapping[str, "Part"]: ...
+    def working(self, place: Place | None = None) -> Job: ...
+    def fill(self, prose: Prose) -> Text: ...
+    def arrange(self, part: "Part", ids: Collection[Any]) -> list[Any]: ...
+
+
 class Part:
-    def __init__(self, problem: "Problem", spec: PartSpec) -> None:
+    def __init__(self, problem: Whole, spec: PartSpec) -> None:
         self.problem, self.spec = problem, spec
         self.id, self.weight = spec.id, spec.weight
         self._results: dict[str, Any] = {}

@@ -29,7 +29,7 @@ def test_nothing_outside_a_kind_tests_its_name():
     found = [
         f"{path.relative_to(SOURCE)}: {match[0]}"
         for path in files
-        if "explore" not in path.parts  # whose tabs are also called kinds
+        if not {"explore", "explorers"} & set(path.parts)  # whose tabs are also called kinds
         for match in comparison.finditer(path.read_text("utf-8"))
     ]
     assert not found

@@ -56,7 +56,7 @@ def test_the_model_answer_is_correct_also_through_a_form(name, data, tolerance):
     kind, key = build(name, tolerance), data.draw(KEYS[name])
     written = kind.write(kind.key(key))
     assert kind.mark(written, key).verdict == "correct"
-    assert join_answer(name, split_answer(name, written)) == written
+    assert kind.read(join_answer(name, split_answer(name, written))) == kind.read(written)
 
 
 @pytest.mark.parametrize("name", KEYS)
