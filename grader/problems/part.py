@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from grader.lazy import lazy
 from grader.marking import AnyOf, BadPart, Kind, Labels, Mark, Question, Satisfying, Syntax, example
 from grader.problems.errors import Fault, Place, SpecError
-from grader.problems.exercise import Mistake, PartSpec
+from grader.problems.exercise import Exercise, Mistake, PartSpec
 from grader.problems.expressions import Expression, Prose
 from grader.problems.helpers.chance import drawing_with
 from grader.problems.language.budget import Job
@@ -26,6 +26,8 @@ NOT_APPLICABLE = AnyOf(())
 class Whole(Protocol):
     """What a part needs of the problem that it belongs to."""
 
+    @property
+    def exercise(self) -> Exercise: ...
     @property
     def names(self) -> Names: ...
     @property
