@@ -52,9 +52,11 @@ class Kind(ABC, Generic[Value]):
     answer_syntax: ClassVar[Syntax] = Syntax.EXPRESSION  # of the key and of each mistake
     fields: ClassVar[Mapping[str, Field]] = {}
     has_tolerance: ClassVar[bool] = False
+    usual_tolerance: ClassVar[Tolerance] = Tolerance()
     has_options: ClassVar[bool] = False
     options_field: ClassVar[str | None] = "names"  # None if they can be taken from the key
     # Further arguments that it is built with: "key", as the spec computed it, or the text of "ask".
+    # With inputs, also "input_names", and "accept": a test of a case and a result, or None.
     needs: ClassVar[tuple[str, ...]] = ()
     shuffles: ClassVar[bool] = False  # whether each problem has its own order of options
 
@@ -65,7 +67,7 @@ class Kind(ABC, Generic[Value]):
 
     def __init__(self, options: Iterable[object] = (), tolerance: Tolerance | None = None) -> None:
         self.options = [str(option) for option in options]
-        self.tolerance = tolerance or _USUAL
+        self.tolerance = tolerance or self.usual_tolerance
         if self.has_options != bool(self.options):
             verb = "needs" if self.has_options else "takes no"
             raise BadPart(f"a part of kind {self.name} {verb} options")
@@ -151,6 +153,14 @@ class Kind(ABC, Generic[Value]):
     def mark_slowly(self, text: str, key: Any, mistakes: Mapping[str, Any], seed: int) -> Mark:
         """The mark that replaces a pending one, if `marked_by` is a job. `seed` picks the cases."""
         raise NotImplementedError
+
+    def run_examples(self, text: str) -> str:
+        """How an answer that a job marks does on the visible examples. It is not a mark."""
+        raise NotImplementedError
+
+    def exposed(self, mistakes: Mapping[str, Any], seed: int) -> list[str]:
+        """The mistakes that a job's cases tell from the key."""
+        return []
 
     @property
     def advice(self) -> str:
@@ -302,6 +312,3 @@ class Kind(ABC, Generic[Value]):
                 yield name, self.mistake(value)
             except BadPart:
                 continue
-
-
-_USUAL = Tolerance()

@@ -9,7 +9,7 @@ from functools import partial
 from time import thread_time
 from typing import Any
 
-from grader.marking import Kind, Mark, Marker, Verdict, example
+from grader.marking import Kind, Mark, Verdict, example
 from grader.problems.drawing import draw, restore, why_ruled_out
 from grader.problems.errors import Place, SpecError
 from grader.problems.exercise import Exercise
@@ -145,6 +145,8 @@ class _Survey:
             _mark_model_answers(problem, partial(restored.mark_fully, seed=seed))
         except Unconfined as error:  # a spec may come from anyone, and its model answer is code
             self.not_run = f"the model answer was not run. {error}"
+        for id, part in problem.parts.items():
+            self.diagnosed.update((id, mistake) for mistake in part.exposed_mistakes(seed))
 
     def diagnose(self, problem: Problem) -> None:
         for id, part in problem.parts.items():
@@ -194,7 +196,7 @@ class _Survey:
         )
         for id, part in self.exercise.parts.items():
             for name, mistake in part.mistakes.items():
-                if (id, name) not in self.diagnosed and part.kind.marked_by is Marker.AT_ONCE:
+                if (id, name) not in self.diagnosed:
                     yield mistake.answer.place, why, 0
 
 

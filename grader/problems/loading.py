@@ -145,7 +145,8 @@ class _Loader:
         }
         formulas = [answer, accept, *(f for m in mistakes.values() for f in (m.answer, m.when))]
         with self.document.place((*path, "tolerance")).blamed():
-            tolerance = None if fields.tolerance is None else read_tolerance(fields.tolerance)
+            written, usual = fields.tolerance, kind.usual_tolerance
+            tolerance = None if written is None else read_tolerance(written, usual)
             if tolerance and not kind.has_tolerance:
                 raise Fault(f"a part of kind {kind.name} is exact, and takes no tolerance")
         return PartSpec(

@@ -6,9 +6,9 @@ from random import Random
 from typing import Any, Protocol
 
 from grader.lazy import lazy
-from grader.marking import AnyOf, BadPart, Kind, Labels, Mark, Question, Satisfying, Syntax, example
+from grader.marking import AnyOf, BadPart, Kind, Labels, Mark, Question, Satisfying, example
 from grader.problems.errors import Fault, Place, SpecError
-from grader.problems.exercise import Exercise, Mistake, PartSpec
+from grader.problems.exercise import Exercise, Inputs, Mistake, PartSpec
 from grader.problems.expressions import Expression, Prose
 from grader.problems.helpers.chance import drawing_with
 from grader.problems.language.budget import Job
@@ -91,20 +91,24 @@ class Part:
         if not (spec.kind.has_options or spec.fields or "key" in needed):
             return spec.kind((), spec.tolerance, **needed)
         with self.problem.working(spec.place):
-            fields = {name: self._field(name) for name in spec.fields}
+            fields = self._evaluated(dict(spec.fields))
             return spec.kind(self._labels.by_id.values(), spec.tolerance, **fields, **needed)
 
     def _needed(self, name: str) -> Any:
-        return example(self._computed) if name == "key" else "…".join(self.spec.ask.pieces)
-
-    def _field(self, name: str) -> Any:
-        """The value of one of the kind's own fields."""
-        if self.spec.kind.fields[name].syntax is Syntax.INPUTS:
-            return partial(self._draw_case, self.spec.fields[name])
-        return self._evaluated(self.spec.fields[name])
+        match name:
+            case "key":
+                return example(self._computed)
+            case "input_names":
+                return list(self.spec.fields["inputs"])
+            case "accept":
+                return self.spec.accept and partial(self._accepts_on_case, self.spec.accept)
+        return "…".join(self.spec.ask.pieces)
 
     def _evaluated(self, compiled: Any) -> Any:
+        """The value of the kind's own fields."""
         match compiled:
+            case Inputs():
+                return partial(self._draw_case, compiled)
             case Expression():
                 return compiled(self.problem.names)
             case Prose():
@@ -126,6 +130,13 @@ class Part:
         names = Overlay(self.problem.names, **case)
         with self.problem.working(answer.place):
             return answer(names) if when is None or holds(when, names) else None
+
+    def _accepts_on_case(self, test: Expression, case: Names, result: Any) -> bool:
+        try:
+            with self.problem.working(test.place):
+                return holds(test, Overlay(self.problem.names, **case, answer=admit(result)))
+        except SpecError:  # a function may return anything, which a test need not allow for
+            return False
 
     @lazy
     def _computed(self) -> Any:
@@ -165,7 +176,7 @@ class Part:
 
     def _with_test(self, computed: Any, names: Names) -> Any:
         key = self._for_kind(computed)
-        if self.spec.accept is None:
+        if self.spec.accept is None or self.spec.has_inputs:
             return key
         return Satisfying(partial(self._accepts, self.spec.accept, names), example(key))
 
@@ -219,8 +230,17 @@ class Part:
 
     def mark_slowly(self, text: str, seed: int) -> Mark:
         """The mark for an answer that `Problem.mark` left pending for a job."""
-        mistakes = {id: self.result_of(id) for id in self.spec.mistakes}
-        return self.kind.mark_slowly(text, self.key, mistakes, seed)
+        try:
+            return self.kind.mark_slowly(text, self.key, self._methods(), seed)
+        except BadPart as fault:
+            raise self.spec.place.blame(fault) from fault
+
+    def exposed_mistakes(self, seed: int) -> list[str]:
+        """The mistakes that a job would tell from the key."""
+        return self.kind.exposed(self._methods(), seed)
+
+    def _methods(self) -> dict[str, Any]:
+        return {id: self.result_of(id) for id in self.spec.mistakes}
 
     def question(self) -> Question:
         """This part for `mark_parts`, which gives the earlier parts a student's values."""
