@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 
+from grader.decoding import decode
 from grader.errors import InputError
 from grader.spreadsheets.formulas import unguard
 from grader.spreadsheets.rows import MAX_COLUMNS, Row
@@ -15,21 +16,21 @@ MAX_UNCLOSED_QUOTES = 20
 UNCLOSED_QUOTE = 'a quotation mark (") is opened and never closed'
 
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
+_WEB_PAGE = re.compile(r"\s*<(!doctype|!--|\?xml|(html|head|body|meta|style|table)[\s>])", re.I)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how some systems protect leading zeros from Excel
 
 
-def decode(data: bytes) -> list[str]:
+def lines_of(data: bytes) -> list[str]:
     """The file's lines, with their ends."""
-    from charset_normalizer import from_bytes
-
-    # With a sample of one character, the first encoding that fits all the bytes wins. On a longer
-    # one the library judges how much like prose it looks, and takes "1.5×10⁻¹" for mojibake.
-    match = from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], steps=1, chunk_size=1, threshold=10
-    ).best()
-    if match is None or "\0" in str(match)[:20]:
+    text = decode(data)
+    if text is None or "\0" in text[:20]:
         raise InputError("The file is not a table that can be read. Save it as CSV UTF-8 or xlsx.")
-    return list(io.StringIO(str(match), newline=""))
+    if _WEB_PAGE.match(text):
+        raise InputError(
+            "The file is a web page (HTML or XML), whatever its name says. "
+            "Open it in a spreadsheet, and save it as xlsx or CSV."
+        )
+    return list(io.StringIO(text, newline=""))
 
 
 def separators(lines: list[str]) -> str:

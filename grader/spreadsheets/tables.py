@@ -95,7 +95,7 @@ def _workbook_tables(data: bytes, recognise: Recognise, limits: Limits) -> list[
 
 
 def _text_tables(data: bytes, recognise: Recognise, limits: Limits) -> list[Table]:
-    lines = delimited.decode(data)
+    lines = delimited.lines_of(data)
     top = [line for line in lines[: 10 * HEADER_DEPTH] if line.strip()][:HEADER_DEPTH]
 
     def fit(separator: str) -> tuple[int, int]:

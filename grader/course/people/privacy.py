@@ -41,7 +41,7 @@ from grader.storage.schema import (
 )
 
 # What would sign someone in, or give away the key of a problem.
-WITHHELD = ("password_hash", "token_hash", "seed", "stored")
+WITHHELD = ("password_hash", "token_hash", "seed", "stored", "arguments", "result")
 SHORTEST_MENTION = 4
 
 _ITEMS = (

@@ -40,9 +40,19 @@ enrolments = Table(
     required("lms_id", default=""),
     required("section", default=""),
     required("dropped", Boolean, default=False),
+    # The names of the details that the person chose, or that we made up: "email login".
+    required("unverified", server_default=""),
     UniqueConstraint("course_id", "login"),
     UniqueConstraint("account_id", "course_id"),
     sqlite_autoincrement=True,
+)
+
+# Two enrolments that look like one person, and that an instructor has said are two.
+distinct_people = Table(
+    "distinct_people",
+    metadata,
+    owner("enrolment_id", "enrolments", primary_key=True),
+    owner("other_id", "enrolments", primary_key=True),
 )
 
 events = Table(
