@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import exercises
+from grader.decoding import decode
 from grader.errors import InputError
 from grader.lazy import lazy
 from grader.problems.document import MAX_CHARACTERS
@@ -27,12 +28,10 @@ def decode_spec(data: bytes, file: str) -> str:
     """The text of a spec file, in whichever encoding an editor saved it."""
     if len(data) > MAX_BYTES:
         raise SpecError(file, 1, "", f"a spec may have at most {MAX_CHARACTERS:,} characters")
-    from grader.spreadsheets.delimited import decode  # late: the built-in specs do without it
-
-    try:
-        return "".join(decode(data))
-    except InputError as error:
-        raise SpecError(file, 1, "", "this is not a text file; save it as UTF-8") from error
+    text = decode(data)
+    if text is None or "\0" in text[:20]:
+        raise SpecError(file, 1, "", "this is not a text file; save it as UTF-8")
+    return text
 
 
 def read_exercise(path: Path) -> Exercise:

@@ -3,8 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0005"
-down_revision = "0004"
+revision = "0006"
+down_revision = "0005"
 
 STANDS_IN = "login IN (lower(email), lower(student_id), lms_id)"
 FROM_LMS = "id IN (SELECT enrolment_id FROM lms_users)"
