@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from itertools import chain
 from math import prod
 from typing import Any
 
@@ -22,6 +23,7 @@ from reference import ModelError
 from reference.derivations import NORMALISE, Evaluator, Joint, Model
 from reference.expressions import Event, Expression, Operation, Term, Variable, walk
 
+TABLES = "tables"  # in `using`: each variable given its parents
 MAX_VARIABLES = 10
 MAX_OUTCOMES = 3**8  # of all the variables together
 _MAX_TEX = 3000  # characters of working that are typeset; past them, only the last step is
@@ -34,6 +36,7 @@ class Task:
     model: Model
     of: Expression
     using: tuple[Term, ...]  # if empty, every term is allowed but `of` itself
+    allowed: str  # the same in words
     may_normalise: bool
 
 
@@ -82,8 +85,7 @@ class Derivation(Kind[Working]):
     def rule(self) -> str:
         if not self.task.using:
             return f"Type an expression in {', '.join(self.options)}. You may show your working."
-        terms = ", ".join(map(spelling.typed, self.task.using))
-        return f"The last expression may use only {terms}. You may show your working."
+        return f"The last expression may use only {self.task.allowed}. You may show your working."
 
     @property
     def advice(self) -> str:
@@ -189,13 +191,18 @@ def _task(model: Model, of: str, using: tuple[str, ...], normalise: bool) -> Tas
     try:
         target = _only_expression(of, model)
         _ = model.dag  # which refuses a cycle
-        terms = tuple(term for line in using for term in _allowed(line, model))
+        lines = {line.strip(): _allowed(line, model) for line in using}
     except (Unreadable, ModelError) as error:
         raise BadPart(str(error)) from None
     left = target.events if isinstance(target, Term) else ()
     query = tuple(event.variable.name for event in left if event.state is None)
     model = Model(model.names, model.sizes, model.edges, query)
-    return Task(model, target, terms, normalise and bool(query))
+    # The tables are not listed, since finding them in the graph is a part of the question.
+    allowed = ", ".join(
+        "the network's tables" if line == TABLES else spelling.typed(terms[0])
+        for line, terms in lines.items()
+    )
+    return Task(model, target, tuple(chain(*lines.values())), allowed, normalise and bool(query))
 
 
 def _only_expression(text: str, model: Model) -> Expression:
@@ -207,7 +214,7 @@ def _only_expression(text: str, model: Model) -> Expression:
 
 
 def _allowed(line: str, model: Model) -> list[Term]:
-    if line.strip() != "tables":
+    if line.strip() != TABLES:
         term = _only_expression(line, model)
         if not isinstance(term, Term):
             raise BadPart("using is the word tables, or a list with one term on each line")
@@ -269,7 +276,7 @@ def _require_allowed(terms: list[Term], task: Task) -> None:
         elif term.variables not in allowed:
             raise Unreadable(
                 f"{spelling.typed(term)} is not allowed in the last expression, which may use only "
-                f"{', '.join(map(spelling.typed, task.using))}."
+                f"{task.allowed}."
             )
 
 
