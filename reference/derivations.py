@@ -126,6 +126,12 @@ class Evaluator:
         _, left, right = self._aligned(self.table(one), self.table(other))
         return left == right
 
+    def equal_when_swapped(self, one: Expression, other: Expression, name: str) -> bool:
+        """Whether they would be equal if one had the other value of a two-state variable."""
+        variables, *both = self._aligned(self.table(one), self.table(other))
+        left, right = (self._slices(Table(variables, cells), Variable(name))[1] for cells in both)
+        return len(left) == 2 and left == right[::-1]
+
     def depends_on(self, expression: Expression) -> set[str]:
         """The variables whose values change the expression's."""
         table = self.table(expression)

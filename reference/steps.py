@@ -47,7 +47,14 @@ class Lost:
     names: Names
 
 
-Cause = Unnormalised | Assumed | Unsummed | Lost
+@dataclass(frozen=True, slots=True)
+class Swapped:
+    """The step is right for the other value of a variable."""
+
+    name: str
+
+
+Cause = Unnormalised | Swapped | Assumed | Unsummed | Lost
 
 
 def why_not_equal(evaluator: Evaluator, before: Expression, after: Expression) -> Cause | None:
@@ -56,6 +63,9 @@ def why_not_equal(evaluator: Evaluator, before: Expression, after: Expression) -
         old, new = evaluator.depends_on(before), evaluator.depends_on(after)
         if _is_unnormalised(evaluator, before, after):
             return Unnormalised()
+        for name in sorted(old & new):
+            if evaluator.equal_when_swapped(before, after, name):
+                return Swapped(name)
         unsummed = frozenset(new - old)
         # A new variable that is only ever given may be a condition that was added, not a lost sum.
         has_factor = any(unsummed & left for left, _ in _terms(after))

@@ -11,7 +11,16 @@ from reference import TooLarge
 from reference.calculator import Undefined
 from reference.derivations import NORMALISE, Evaluator, Model
 from reference.expressions import Expression, Operation, Term
-from reference.steps import Assumed, Cause, Lost, Names, Unnormalised, Unsummed, why_not_equal
+from reference.steps import (
+    Assumed,
+    Cause,
+    Lost,
+    Names,
+    Swapped,
+    Unnormalised,
+    Unsummed,
+    why_not_equal,
+)
 
 
 def first_fault(steps: Sequence[Step], of: Expression, evaluator: Evaluator) -> str:
@@ -72,6 +81,8 @@ def _explained(cause: Cause | None, model: Model) -> str:
         case Unnormalised():
             over = listed(frozenset(model.query))
             return f"A normalisation is missing: it does not sum to 1 over {over}."
+        case Swapped(name):
+            return f"It has {name} and ¬{name} the wrong way round."
         case Assumed(x, y, given):
             sign, words = (f" | {listed(given)}", f" given {listed(given)}") if given else ("", "")
             independent = f"{listed(x)} {'is' if len(x) == 1 else 'are'} independent of {listed(y)}"

@@ -84,8 +84,10 @@ class Derivation(Kind[Working]):
     @property
     def rule(self) -> str:
         if not self.task.using:
-            return f"Type an expression in {', '.join(self.options)}. You may show your working."
-        return f"The last expression may use only {self.task.allowed}. You may show your working."
+            return (
+                f"Show working if you like. End with any other terms in {', '.join(self.options)}."
+            )
+        return f"Show working if you like. End with only {self.task.allowed}, at any values."
 
     @property
     def advice(self) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -15,7 +16,7 @@ from grader.marking.reading.formulas import Symbols, canonical
 from grader.marking.tolerance import Tolerance
 from grader.quoting import did_you_mean
 from reference import ModelError
-from reference.expressions import Expression, Symbol, walk
+from reference.expressions import Expression, Symbol
 from reference.formulas import MAX_WORK, POINTS, RANGES, Sampler, same_formula
 
 MAX_SYMBOLS = 16
@@ -85,7 +86,7 @@ class Formula(Kind[Expression]):
         return same_formula(value, key, dict(self.ranges))
 
     def shortfall(self, value: Expression, key: Expression) -> tuple[Fraction, str]:
-        if _is_constant(value) and not _is_constant(key):
+        if self._is_constant(value) and not self._is_constant(key):
             return (
                 NO_CREDIT,
                 "This is one number. The formula must hold for all values of the symbols.",
@@ -93,11 +94,18 @@ class Formula(Kind[Expression]):
         return NO_CREDIT, ""
 
     def is_trivial(self, key: Expression) -> bool:
-        return _is_constant(key)
+        return self._is_constant(key)
 
     def carries(self, value: Expression, key: Expression, printed: object) -> bool:
         """A number or a lone symbol takes no work to find."""
-        return not (_is_constant(value) or isinstance(value, Symbol))
+        return not (self._is_constant(value) or isinstance(value, Symbol))
+
+    def _is_constant(self, formula: Expression) -> bool:
+        """By value, since p s / (p s) is as easy to hit as 1."""
+        with suppress(ModelError):
+            sampled = Sampler(dict(self.ranges), "trial").values(formula, _TRIAL_POINTS)
+            return len({estimate.value for _, estimate in sampled}) == 1
+        return False
 
 
 def _ranges(symbols: Any) -> Ranges:
@@ -133,7 +141,3 @@ def _read(text: str, ranges: Ranges, points: int) -> Expression:
 
 
 _read_once = lru_cache(maxsize=1024)(_read)  # keys and mistakes come again with every submission
-
-
-def _is_constant(formula: Expression) -> bool:
-    return not any(isinstance(part, Symbol) for part in walk(formula))

@@ -1,0 +1,90 @@
+title: The posterior as a function of the prevalence
+topic: bayes
+difficulty: medium
+order: 35
+
+stories:
+  - {many: people, are: have a disease, test: A screening test}
+  - {many: circuit boards, are: are faulty, test: An inspection}
+  - {many: payments, are: are fraudulent, test: A fraud check}
+  - {many: wells, are: contain lead, test: A quick assay}
+
+params:
+  hit: between(0.8, 0.95, 0.05)
+  alarm: pick([0.01, 0.02, 0.04, 0.08])
+  target: pick([0.5, 0.75, 0.8, 0.9])
+  needed: target * alarm / (target * alarm + (1 - target) * hit)
+
+statement: |
+  A share $p$ of all {{ story.many }} {{ story.are }} ($D$); this is the prevalence. {{ story.test }}
+  is positive ($+$) with probability $s$ when $D$ holds, and with probability $f$ when it does not.
+
+parts:
+  positive:
+    ask: Write $P(+)$ in terms of $p$, $s$ and $f$.
+    kind: formula
+    symbols: {p: probability, s: probability, f: probability}
+    answer: p s + (1 - p) f
+    hints:
+      - A positive result comes about in two ways, with $D$ and without it.
+    mistakes:
+      true_positives_only:
+        answer: p s
+        say: This looks like the true positives alone. False alarms are positive results too.
+      unweighted_false_alarms:
+        answer: p s + f
+        say: This looks as if $f$ was applied to everyone. It applies only where $D$ is false.
+      specificity:
+        answer: p s + (1 - p)(1 - f)
+        say: This looks as if $f$ was taken for the specificity. It is the false-alarm rate.
+
+  posterior:
+    ask: Write $P(D \mid +)$ in terms of $p$, $s$ and $f$.
+    kind: formula
+    symbols: {p: probability, s: probability, f: probability}
+    answer: p s / {{ positive }}
+    hints:
+      - Of all the positive results, what share are true positives?
+    mistakes:
+      inverse:
+        answer: s
+        say: This looks like $P(+ \mid D)$. The question asks for $P(D \mid +)$.
+      joint:
+        answer: p s
+        say: This looks like $P(D, +)$. It still has to be divided by $P(+)$.
+      base_rate_ignored:
+        answer: s / (s + f)
+        say: This looks as if $D$ and $\neg D$ were taken to be equally common. The prevalence matters.
+
+  threshold:
+    ask: >
+      Now let $s = {{ hit }}$ and $f = {{ alarm }}$. At what prevalence is $P(D \mid +)$ exactly
+      {{ target }}?
+    kind: probability
+    answer: needed
+    hints:
+      - Set your formula equal to {{ target }}, and solve for $p$.
+      - There must be {{ target / (1 - target) }} times as many true positives as false alarms.
+    mistakes:
+      posterior_at_target:
+        answer: after_tests(target, hit, alarm)
+        say: >
+          This looks like the posterior at a prevalence of {{ target }}. Here {{ target }} is the
+          posterior, and the prevalence is the unknown.
+
+solution: |
+  A positive result is a true positive, with probability $p\,s$, or a false alarm, with probability
+  $(1 - p)\,f$. The posterior is the share of the first kind:
+
+  $$P(+) = p\,s + (1 - p)\,f$$
+
+  $$P(D \mid +) = \frac{p\,s}{p\,s + (1 - p)\,f}$$
+
+  For a posterior of {{ target }}, true positives and false alarms must stand as {{ target }} to
+  {{ 1 - target }}:
+
+  $$\frac{ {{ hit }}\,p }{ {{ alarm }}\,(1 - p) } = \frac{ {{ target }} }{ {{ 1 - target }} }$$
+
+  So $p {{ equals(threshold) }}$. As $p$ falls towards 0 the posterior does too, however good the test is:
+
+  {{ table(["prevalence", "posterior"], [[text(p), rounded(after_tests(p, hit, alarm), 3)] for p in [0.001, 0.01, 0.1, 0.5]]) }}

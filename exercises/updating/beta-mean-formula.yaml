@@ -1,0 +1,77 @@
+title: The mean of a Beta posterior
+topic: updating
+difficulty: medium
+order: 55
+
+stories:
+  - {chance: a coin lands heads}
+  - {chance: a seed sprouts}
+  - {chance: a visitor clicks on a link}
+
+params:
+  a: between(2, 9)
+  b: between(2, 9)
+
+require:
+  - a != b
+
+statement: |
+  Let $\theta$ be the unknown probability that {{ story.chance }}. You watch $n$ independent trials,
+  and $k$ of them are successes. The mean of $\text{Beta}(a, b)$ is $a / (a + b)$.
+
+parts:
+  mean:
+    ask: The prior is $\text{Beta}(\alpha, \beta)$. Write the posterior mean of $\theta$.
+    kind: formula
+    symbols: {alpha: positive, beta: positive, n: count, k: count}
+    answer: (α + k) / (α + β + n)
+    hints:
+      - The posterior is a Beta too. The successes add to one parameter, and the failures to the other.
+    mistakes:
+      prior_ignored:
+        answer: k / n
+        say: This looks like the share of successes alone. The prior counts too.
+      trials_as_failures:
+        answer: (α + k) / (α + β + n + k)
+        say: This looks as if all $n$ trials were added to $\beta$. Only the failures are.
+      mode:
+        answer: (α + k - 1) / (α + β + n - 2)
+        say: This looks like the mode, where the density peaks. The question asks for the mean.
+      odds:
+        answer: (α + k) / (β + n - k)
+        say: This looks like one parameter divided by the other. Divide by their sum.
+
+  weight:
+    ask: >
+      Now the prior is $\text{Beta}({{ a }}, {{ b }})$, whose mean is $m = {{ fraction(a / (a + b)) }}$.
+      The posterior mean can be written as $w\,m + (1 - w)\,\frac{k}{n}$. Write the weight $w$ in
+      terms of $n$.
+    kind: formula
+    symbols: {n: count}
+    answer: >
+      {{ a + b }} / ({{ a + b }} + n)
+    hints:
+      - Split the posterior mean into two fractions, one with $k$ and one without.
+      - The one without $k$ is $w\,m$.
+    mistakes:
+      weight_of_the_data:
+        answer: n / ({{ a + b }} + n)
+        say: This looks like $1 - w$, the weight of the data. The prior's weight falls as $n$ grows.
+      mean_included:
+        answer: >
+          {{ a }} / ({{ a + b }} + n)
+        say: This looks like $w\,m$. It still has to be divided by the prior mean.
+
+solution: |
+  The $k$ successes add to $\alpha$, and the $n - k$ failures to $\beta$. The posterior is
+  $\text{Beta}(\alpha + k, \beta + n - k)$, and its mean is
+
+  $$\frac{\alpha + k}{\alpha + \beta + n}$$
+
+  For the prior $\text{Beta}({{ a }}, {{ b }})$, split this into two fractions:
+
+  $$\frac{ {{ a }} + k }{ {{ a + b }} + n }
+  = \frac{ {{ a + b }} }{ {{ a + b }} + n } \cdot \frac{ {{ a }} }{ {{ a + b }} } + \frac{n}{ {{ a + b }} + n } \cdot \frac{k}{n}$$
+
+  So $w = {{ a + b }} / ({{ a + b }} + n)$. The prior counts as {{ a + b }} earlier trials. It weighs as
+  much as the data when $n = {{ a + b }}$, and less and less after that.
