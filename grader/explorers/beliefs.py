@@ -3,13 +3,11 @@
 from fractions import Fraction
 
 import reference
-from grader.errors import InputError
-from grader.explorers.chains import Link, read_chains
 from grader.explorers.explorer import Explorer, Result, State, say
 from grader.explorers.fields import Choice, Lines, Slider, Tabs
+from grader.explorers.names import Comparison, read_comparisons
 from grader.rendering import dag, exact, table, venn
 
-SIGNS = {">": "≻", "≻": "≻", "<": "≺", "≺": "≺", "=": "~", "~": "~"}
 EVENTS = {"union": "A or B", "both": "A and B", "complement": "not A", "neither": "neither"}
 SHADED = {
     "union": ["a", "both", "b"],
@@ -19,19 +17,11 @@ SHADED = {
 }
 
 
-def read_comparisons(text: str) -> list[Link]:
-    names, comparisons = read_chains(text, SIGNS, most=10)
-    compared = {name for a, _, b in comparisons for name in (a, b)}
-    if not comparisons or len(compared) < len(names):
-        raise InputError("Compare each proposition with another, as in A > B.")
-    return comparisons
-
-
 def show(state: State) -> Result:
     return ranking(state["comparisons"]) if state["kind"] == "ranking" else axioms(state)
 
 
-def ranking(comparisons: list[Link]) -> Result:
+def ranking(comparisons: list[Comparison]) -> Result:
     if circle := reference.transitivity_failure(comparisons):
         caught = [each for each in comparisons if each[0] in circle and each[2] in circle]
         why = say(
@@ -55,7 +45,7 @@ def ranking(comparisons: list[Link]) -> Result:
     return Result(headline, {"The comparisons": figure})
 
 
-def _levels(comparisons: list[Link]) -> dict[str, str]:
+def _levels(comparisons: list[Comparison]) -> dict[str, str]:
     """Each proposition's label, which it shares with those that are just as plausible."""
     groups = {name: {name} for a, _, b in comparisons for name in (a, b)}
     for a, sign, b in comparisons:

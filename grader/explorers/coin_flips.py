@@ -10,8 +10,8 @@ from itertools import groupby
 import reference
 from grader.errors import InputError
 from grader.explorers.explorer import Explorer, Result, State, approximately, say
-from grader.explorers.fields import Line, Slider
-from grader.rendering import Output, plot, prior_posterior_plot, table, working
+from grader.explorers.fields import Line, Slider, Tabs
+from grader.rendering import Output, Text, equals, plot, prior_posterior_plot, table, working
 
 MAX_FLIPS = 1_000
 EXACT_FLIPS = 12  # after more, the fractions are too long to show
@@ -40,6 +40,10 @@ def write_flips(flips: str) -> str:
 def show(state: State) -> Result:
     flips: str = state["flips"]
     heads, tails = flips.count("H"), flips.count("T")
+    posterior = reference.beta_update(state["alpha"], state["beta"], heads, tails)
+    any_bias = {"Any bias: the Beta posterior": beta(state, posterior)}
+    if state["kind"] == "beta":
+        return Result(beta_headline(posterior, state["at"]), any_bias, actions(state, flips))
     kind = Fraction if len(flips) <= EXACT_FLIPS else float
     priors = [kind(state["prior"]), kind(reference.complement(state["prior"]))]
     observations = reference.coin_likelihoods([kind(0.5), kind(state["bias"])], flips)
@@ -47,10 +51,7 @@ def show(state: State) -> Result:
     answer = working(fair[-1]) if len(flips) <= EXACT_FLIPS else approximately(fair[-1])
     return Result(
         say(r"After @ H and @ T, $P(\text{fair}) @$", heads, tails, answer),
-        {
-            "Fair or biased?": two_coins(flips, fair),
-            "Any bias: the Beta posterior": beta(state, heads, tails),
-        },
+        {"Fair or biased?": two_coins(flips, fair), **any_bias},
         actions(state, flips),
     )
 
@@ -68,9 +69,20 @@ def two_coins(flips: str, fair: list[float]) -> list[Output]:
     return blocks
 
 
-def beta(state: State, heads: int, tails: int) -> list[Output]:
+def beta_headline(posterior: reference.Beta, at: Fraction | None) -> Text:
+    if at is not None and (height := density(posterior, float(at))) < math.inf:
+        source = r"The posterior is $\text{Beta}(@, @)$, with density $f(@) @$."
+        return say(source, *posterior, at, approximately(height))
+    return say(
+        r"The posterior is $\text{Beta}(@, @)$, with mean $\mu @$ and variance $\sigma^2 @$.",
+        *posterior,
+        equals(reference.beta_mean(*posterior)),
+        equals(reference.beta_variance(*posterior)),
+    )
+
+
+def beta(state: State, posterior: reference.Beta) -> list[Output]:
     prior = reference.Beta(state["alpha"], state["beta"])
-    posterior = reference.beta_update(*prior, heads, tails)
     try:
         mode = working(reference.beta_mode(*posterior))
     except reference.InvalidParameter:
@@ -103,11 +115,11 @@ def actions(state: State, flips: str) -> dict[str, str]:
     def tosses(bias: float) -> str:
         return "".join(random.choices("HT", [bias, 1 - bias], k=10))
 
+    coins = {"fair": 0.5, "biased": float(state["bias"])} if "bias" in state.values else {}
     sequences = {
         "Add heads": flips + "H",
         "Add tails": flips + "T",
-        "Flip the fair coin 10 times": flips + tosses(0.5),
-        "Flip the biased coin 10 times": flips + tosses(float(state["bias"])),
+        **{f"Flip the {name} coin 10 times": flips + tosses(bias) for name, bias in coins.items()},
         "Shuffle": "".join(random.sample(flips, len(flips))),
         "Clear": "",
     }
@@ -123,17 +135,19 @@ EXPLORER = Explorer(
     summary="Update your belief flip by flip: first between two coins, then over every bias.",
     topics=["updating"],
     fields=[
+        Tabs("kind", "Ask about", "coins", {"coins": "Two coins", "beta": "Any bias"}),
         Line("flips", "Flips", "HHT", read_flips, hint="As in HHT, or 70H 30T."),
-        Slider("bias", "P(heads) of the biased coin", "0.8"),
-        Slider("prior", "Prior P(fair)", "0.5"),
+        Slider("bias", "P(heads) of the biased coin", "0.8", tabs=["coins"]),
+        Slider("prior", "Prior P(fair)", "0.5", tabs=["coins"]),
         Slider("alpha", "Beta prior: α", "1", *SHAPES),
         Slider("beta", "Beta prior: β", "1", *SHAPES),
+        Slider("at", "Density at θ", "", optional=True, tabs=["beta"]),
     ],
     show=show,
     examples={
-        "Ten flips": {"flips": "7H 3T"},
-        "Ten times the data": {"flips": "70H 30T"},
-        "A stubborn prior": {"flips": "7H 3T", "alpha": "20", "beta": "20"},
+        "Ten flips": {"kind": "beta", "flips": "7H 3T"},
+        "Ten times the data": {"kind": "beta", "flips": "70H 30T"},
+        "A stubborn prior": {"kind": "beta", "flips": "7H 3T", "alpha": "20", "beta": "20"},
         "One tail unmasks a two-headed coin": {"flips": "HHHHHT", "bias": "1"},
     },
 )

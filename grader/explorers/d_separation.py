@@ -1,57 +1,23 @@
 """d-separation on any DAG: every path, and why it is active or blocked."""
 
 import random
-import re
 from itertools import combinations
 
 import reference
 from grader.errors import InputError
-from grader.explorers.chains import name, read_chains
 from grader.explorers.explorer import Explorer, Result, State, say
-from grader.explorers.fields import Line, Lines
+from grader.explorers.fields import Lines, Nodes
+from grader.explorers.names import read_graph
 from grader.rendering import Output, Text, dag
 
-MAX_NODES, MAX_ARROWS = 20, 40
 PATHS_SHOWN = 30
-ARROWS = {"->": "→", "-->": "→", "→": "→", ">": "→", "<-": "←", "<--": "←", "←": "←", "<": "←"}
-
-
-def read_graph(text: str) -> reference.DAG:
-    nodes, links = read_chains(text, ARROWS, MAX_NODES)
-    if len(links) > MAX_ARROWS:
-        raise InputError(f"Use at most {MAX_ARROWS} arrows.")
-    try:
-        return reference.DAG([(a, b) if way == "→" else (b, a) for a, way, b in links], nodes)
-    except reference.CyclicGraph as error:
-        raise InputError(f"This is not a DAG, since {error}.") from None
-
-
-def read_names(text: str) -> list[str]:
-    names = [name(each) for each in re.split("[,;]", text.strip("{}∅ ")) if each.strip()]
-    if len(names) > MAX_NODES:
-        raise InputError(f"Use at most {MAX_NODES} names.")
-    return names
-
-
-def among(graph: reference.DAG, names: list[str]) -> list[str]:
-    """As the graph spells them. Nodes may be set apart by spaces alone, and "none" is none."""
-    known = {node.casefold(): node for node in graph.nodes}
-    found = []
-    for each in names:
-        words = each.casefold().split()
-        if each.casefold() not in known and all(word in known for word in words):
-            found += [known[word] for word in words]
-        elif each.casefold() in known or words != ["none"]:
-            found.append(known.get(each.casefold(), each))
-    return list(dict.fromkeys(found))
 
 
 def show(state: State) -> Result:
-    typed: reference.DAG = state["edges"]
-    x, y, given = (among(typed, state[field]) for field in ("x", "y", "given"))
-    # A spec's list of arrows leaves out the nodes that have none.
-    strays = [node for node in dict.fromkeys([*x, *y, *given]) if node not in typed.nodes]
-    graph = reference.DAG(typed.edges, [*typed.nodes, *strays])
+    graph: reference.DAG = state["edges"]
+    x, y, given = state["x"], state["y"], state["given"]
+    if not (x and y):
+        raise InputError("Name a node on each side of the question.")
     separated = graph.d_separated(x, y, given)
     try:
         paths = sorted(reference.paths(graph, x, y, given), key=lambda path: not path.active)
@@ -72,8 +38,6 @@ def show(state: State) -> Result:
             "outline, and the thick arrows are a shortest active path, if there is one."
         ),
     ]
-    if strays:
-        figure.append(say("No arrow touches @. Check the spelling.", ", ".join(strays)))
     headline = say(
         "@ and @ are **@** given @.",
         *(
@@ -133,11 +97,11 @@ EXPLORER = Explorer(
             "Arrows",
             "B->E, S->E, E->D, E->C",
             read_graph,
-            hint="As in A->B, B->C, or A -> B <- C.",
+            hint="As in A->B, B->C, or A -> B <- C. A node with no arrows goes after a semicolon.",
         ),
-        Line("x", "Is this node", "B", read_names, hint="Or several, separated by commas."),
-        Line("y", "separated from this one", "S", read_names),
-        Line("given", "given these?", "", read_names),
+        Nodes("x", "Is this node", "B", hint="Or several, separated by commas."),
+        Nodes("y", "separated from this one", "S"),
+        Nodes("given", "given these?", ""),
     ],
     show=show,
     examples={

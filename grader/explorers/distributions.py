@@ -117,7 +117,8 @@ def headline(mixture: list[Component], low: Fraction | None, high: Fraction | No
         return say(
             r"$P(X \ge @) = 1 - F(@) @$", low, low, mixed(partial(reference.gaussian_tail, low))
         )
-    return say("The whole area under a density is 1.")
+    moments = reference.mixture_mean(mixture), reference.mixture_variance(mixture)
+    return say("The mean is @ and the variance @.", *(rounded(each, 6) for each in moments))
 
 
 EXPLORER = Explorer(

@@ -34,7 +34,7 @@ class State:
 
 @dataclass(frozen=True)
 class Result:
-    headline: Text  # is read aloud whenever it changes
+    headline: Text  # a screen reader announces it whenever it changes
     sections: Mapping[str, Sequence[Output]] = field(default_factory=dict)
     actions: Mapping[str, str] = field(default_factory=dict)  # label -> address
     failed: bool = False
@@ -71,7 +71,7 @@ class Explorer:
             state.fields.append(each)
             text = state.texts[each.name] = each.text(query.get(each.name, [each.default]))
             try:
-                state.values[each.name] = each.read(text)
+                state.values[each.name] = each.read(text, state.values)
             except InputError as error:
                 state.errors[each.name] = str(error)
         return state

@@ -2,17 +2,22 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from typing import Any, ClassVar
 
 from grader.errors import InputError
+from grader.explorers.names import read_nodes
 from grader.marking import KINDS, Unreadable
+from grader.marking.reading.cells import read_cells
+from grader.marking.reading.names import Names
 from grader.quoting import shorten
 from grader.rendering import exact
 
 MAX_TEXT = 1_200
 MAX_DENOMINATOR = 10**12
+MAX_LISTED = 30
 MAX_SIDE = 6  # of a table of numbers
 NEXT_OBSERVATION = {"unobserved": "true", "true": "false", "false": "unobserved"}
 
@@ -35,7 +40,8 @@ class Field:
     def text(self, sent: Sequence[str]) -> str:
         return sent[-1][: MAX_TEXT + 1]
 
-    def read(self, text: str) -> Any:
+    def read(self, text: str, earlier: Mapping[str, Any]) -> Any:
+        """`earlier` holds the values of the fields before this one, where they could be read."""
         if len(text) > MAX_TEXT:
             raise InputError(f"Use at most {MAX_TEXT:,} characters.")
         return self.parse(text)
@@ -61,6 +67,20 @@ class Lines(Line):
 
 
 @dataclass(frozen=True)
+class Nodes(Field):
+    """Some nodes of the graph in the field `edges`."""
+
+    widget = "line"
+
+    def read(self, text: str, earlier: Mapping[str, Any]) -> list[str]:
+        text = super().read(text, earlier)
+        return read_nodes(text, earlier["edges"]) if "edges" in earlier else []
+
+    def parse(self, text: str) -> str:
+        return text
+
+
+@dataclass(frozen=True)
 class Slider(Field):
     """A number, by default a probability. Typing may go beyond where the slider reaches."""
 
@@ -83,9 +103,10 @@ class Choice(Field):
 
     def parse(self, text: str) -> str:
         typed = text.strip().lower()
-        if (value := _SYNONYMS.get(typed, typed)) not in self.options:
-            raise InputError(f"Choose one of: {', '.join(self.options)}.")
-        return value
+        for value in self.options:
+            if value.lower() == _SYNONYMS.get(typed, typed):
+                return value
+        raise InputError(f"Choose one of: {', '.join(self.options)}.")
 
 
 @dataclass(frozen=True)
@@ -149,18 +170,24 @@ def count(text: str, low: float, high: float) -> int:
 
 
 def split(text: str) -> list[str]:
-    """The numbers of a list. If there are spaces, a comma with none after it is a decimal comma.
+    """The numbers of a list, cut where the marker would cut a distribution, or else at commas.
 
-    >>> split("0.1,0.2"), split("0,1 0,2"), split("15 %, 1 / 3")
-    (['0.1', '0.2'], ['0,1', '0,2'], ['15%', '1/3'])
+    >>> split("0.1,0.2"), split("0,1 0,2"), split("15 %, 1 in 3"), split("1, lots")
+    (['0.1', '0.2'], ['0,1', '0,2'], ['15 %', '1 in 3'], ['1', 'lots'])
     """
-    tight = re.sub(r" (?=[%/])|(?<=/) ", "", " ".join(text.split()))
-    pieces = re.split(r"[ ;]" if re.search("[ ;]", tight) else ",", tight)
-    return [piece.strip(",") for piece in pieces if piece.strip(",")]
+    most = min(len(re.findall("[ ,;]+", text)) + 1, MAX_LISTED)
+    for length in [*range(2, most + 1), 1]:  # 1 comes last, since "2,2" is also one number
+        with suppress(Unreadable):
+            places = [str(place) for place in range(length)]
+            cells = read_cells(text, places, Names([]), lambda cell: (_NUMBER.read(cell), cell))
+            return [typed for _, typed in cells]
+    return [piece.strip() for piece in text.split(",") if piece.strip()]
 
 
-def probabilities(least: int, most: int) -> Callable[[str], list[Fraction]]:
+def probabilities(least: int, most: int, optional: bool = False) -> Callable[[str], list[Fraction]]:
     def read(text: str) -> list[Fraction]:
+        if optional and not text.strip():
+            return []
         if not least <= len(pieces := split(text)) <= most:
             amount = most if least == most else f"{least} to {most}"
             raise InputError(f"Give {amount} probabilities, separated by commas.")

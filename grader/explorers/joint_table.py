@@ -5,11 +5,15 @@ from fractions import Fraction
 from itertools import pairwise, product
 
 import reference
+from grader.errors import InputError
 from grader.explorers.explorer import Explorer, Result, State, say
-from grader.explorers.fields import MAX_DENOMINATOR, MAX_SIDE, Grid, listed
-from grader.rendering import Cell, Figure, Output, bar_chart, joint_table, table, working
+from grader.explorers.fields import MAX_DENOMINATOR, MAX_SIDE, Grid, Slider, listed
+from grader.rendering import Cell, Figure, Output, Text, bar_chart, joint_table, table, working
 
 Table = list[list[Fraction]]
+
+STATES = (0, MAX_SIDE - 1), (0, MAX_SIDE - 1, 1)
+ASKING = "Leave these empty to ask whether X and Y are independent."
 
 
 def show(state: State) -> Result:
@@ -29,14 +33,22 @@ def show(state: State) -> Result:
             "One cell is enough to tell: $P(X = @, Y = @) @$, but $P(X = @) P(Y = @) @$.",
             *(i, j, working(joint[i][j]), i, j, working(apart[i][j])),
         )
+    if None not in (cell := (state["x"], state["y"])):
+        headline = conditional(joint, *cell)
     scaled = [say("The cells sum to @, so each is divided by that.", total)] if total != 1 else []
     sections: dict[str, list[Output]] = {
         "Joint table": [*scaled, joint_table(joint, margins=True, marked=marked, digits=4), why],
-        "Conditionals: slice, then renormalize": [conditionals(joint, 0), conditionals(joint, 1)],
         "Marginal of X: sum each row": [marginal_chart("X", x)],
         "Marginal of Y: sum each column": [marginal_chart("Y", y)],
+        "Conditionals: slice, then renormalise": [conditionals(joint, 0), conditionals(joint, 1)],
     }
     return Result(headline, sections, actions(state, weights, x, y))
+
+
+def conditional(joint: Table, x: int, y: int) -> Text:
+    if x >= len(joint) or y >= len(joint[0]):
+        raise InputError(f"The table has no cell with X = {x} and Y = {y}.")
+    return say(r"$P(X = @ \mid Y = @) @$", x, y, working(reference.condition(joint, {1: y})[x]))
 
 
 def marginal_chart(name: str, masses: list[Fraction]) -> Figure:
@@ -68,7 +80,7 @@ def actions(state: State, weights: Table, x: list[Fraction], y: list[Fraction]) 
         "Remove a column": [row[:-1] for row in weights],
     }
     return {
-        label: state.link(joint="; ".join(map(listed, rows)))
+        label: state.link(joint="; ".join(map(listed, rows)), x="", y="")
         for label, rows in tables.items()
         if 2 <= len(rows) <= MAX_SIDE and 2 <= len(rows[0]) <= MAX_SIDE
     }
@@ -101,7 +113,9 @@ EXPLORER = Explorer(
             "P(X, Y)",
             "0.3, 0.1, 0.1; 0.1, 0.15, 0.25",
             hint="Probabilities or counts. They are scaled to sum to 1.",
-        )
+        ),
+        Slider("x", "Ask for P(X = x | Y = y): x", "", *STATES, whole=True, optional=True),
+        Slider("y", "y", "", *STATES, whole=True, optional=True, hint=ASKING),
     ],
     show=show,
     examples={

@@ -3,8 +3,16 @@
 from itertools import product
 
 import reference
+from grader.errors import InputError
 from grader.explorers.explorer import Explorer, Result, State, say
-from grader.explorers.fields import NEXT_OBSERVATION, Line, listed, observation, probabilities
+from grader.explorers.fields import (
+    NEXT_OBSERVATION,
+    Choice,
+    Line,
+    listed,
+    observation,
+    probabilities,
+)
 from grader.rendering import (
     Cell,
     Output,
@@ -29,27 +37,30 @@ TABLES = {  # node -> its field, its label, and what its numbers are for
     "B": ("battery", "P(B)", ""),
     "S": ("solar", "P(S)", ""),
     "E": ("electrical", "P(E | B, S)", "Given neither, only S, only B, and both."),
-    "D": ("deviation", "P(D | E)", "Given not E, and given E."),
-    "C": ("loss", "P(C | E)", "Given not E, and given E."),
+    "D": ("deviation", "P(D | E)", "Given not E, and given E. Empty leaves the node out."),
+    "C": ("loss", "P(C | E)", "Given not E, and given E. Empty leaves the node out."),
 }
 TERMS_SHOWN = 8
 
 
 def show(state: State) -> Result:
-    net = reference.binary_network(
-        {node: (TEXTBOOK.parents(node), state[field]) for node, (field, *_) in TABLES.items()}
-    )
+    tables = {node: state[field] for node, (field, *_) in TABLES.items() if state[field]}
+    net = reference.binary_network({n: (TEXTBOOK.parents(n), trues) for n, trues in tables.items()})
     evidence = {node: state[node] == "true" for node in NAMES if state[node] != "unobserved"}
+    if absent := [
+        node for node in NAMES if node in (*evidence, state["ask"]) and node not in tables
+    ]:
+        raise InputError(f"{absent[0]} is left out of the network. Give it a table to bring it in.")
     actions = {"Clear the evidence": state.link(**dict.fromkeys(NAMES, "unobserved"))}
     likelihood = net.probability(evidence)
-    hidden = [node for node in NAMES if node not in evidence] if likelihood else []
+    hidden = [node for node in tables if node not in evidence] if likelihood else []
     beliefs = {node: net.posterior(node, evidence)[True] for node in hidden}
     shown = {node: state[node] for node in NAMES} | {n: rounded(p) for n, p in beliefs.items()}
     graph = dag(
         net.edges,
         given=list(evidence),
-        captions={node: f"{name}\n{shown[node]}" for node, name in NAMES.items()},
-        links={node: state.link(**{node: NEXT_OBSERVATION[state[node]]}) for node in NAMES},
+        captions={node: f"{NAMES[node]}\n{shown[node]}" for node in tables},
+        links={node: state.link(**{node: NEXT_OBSERVATION[state[node]]}) for node in tables},
     )
     sections: dict[str, list[Output]] = {
         "The network": [graph, say("Click a node to make it true, false, or unobserved again.")]
@@ -68,7 +79,8 @@ def show(state: State) -> Result:
     if not hidden:
         return Result(say("$P(@) @$", literals(evidence), equals(likelihood)), sections, actions)
     given = rf" \mid {literals(evidence)}" if evidence else ""
-    claims = ", ".join(f"$P({node}{given}) {equals(p)}$" for node, p in [*beliefs.items()][:2])
+    asked = [state["ask"]] if state["ask"] in beliefs else hidden[:2]
+    claims = ", ".join(f"$P({node}{given}) {equals(beliefs[node])}$" for node in asked)
     return Result(say("@", claims), sections, actions)
 
 
@@ -80,14 +92,14 @@ def chain_rule(net: reference.Network, evidence: Assignment, hidden: list[str]) 
     factors = (
         rf"P({literals({node: likeliest[node]})}"
         + (rf" \mid {literals({each: likeliest[each] for each in parents})})" if parents else ")")
-        for node, parents in ((node, net.parents(node)) for node in NAMES)
+        for node, parents in ((node, net.parents(node)) for node in net.nodes)
     )
     numbers = [
         net.probability({node: likeliest[node]}, {up: likeliest[up] for up in net.parents(node)})
-        for node in NAMES
+        for node in net.nodes
     ]
     formula = say(
-        r"$$P(@) = @ = @ \times @ \times @ \times @ \times @ @$$",
+        "$$P(@) = @ = " + r" \times ".join("@" * len(numbers)) + " @$$",
         *(literals(likeliest), r"\,".join(factors), *numbers, equals(p)),
     )
     if not hidden:
@@ -112,7 +124,7 @@ def literals(assignment: Assignment) -> str:
 
 def table_field(node: str) -> Line:
     (name, label, hint), trues = TABLES[node], [row[True] for row in TEXTBOOK.tables[node].rows]
-    reader = probabilities(len(trues), len(trues))
+    reader = probabilities(len(trues), len(trues), optional=not TEXTBOOK.children(node))
     return Line(name, label, listed(trues), reader, hint=hint, folded=True)
 
 
@@ -122,6 +134,7 @@ EXPLORER = Explorer(
     topics=["inference", "networks"],
     fields=[
         *(observation(node, f"{node}: {name}") for node, name in NAMES.items()),
+        Choice("ask", "Ask about", "any", {each: each for each in ("any", *NAMES)}),
         *map(table_field, NAMES),
     ],
     show=show,

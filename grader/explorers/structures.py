@@ -1,10 +1,16 @@
 """Chain, fork and collider, with and without evidence: by the graph, and by the numbers."""
 
-from fractions import Fraction
-
 import reference
+from grader.errors import InputError
 from grader.explorers.explorer import Explorer, Result, State, say
-from grader.explorers.fields import NEXT_OBSERVATION, Choice, Slider, observation
+from grader.explorers.fields import (
+    NEXT_OBSERVATION,
+    Choice,
+    Line,
+    Slider,
+    observation,
+    probabilities,
+)
 from grader.rendering import Figure, Output, cpt_table, dag, horizontal_bars, rounded
 
 STRUCTURES = {
@@ -13,23 +19,34 @@ STRUCTURES = {
     "collider": "Collider, X → Y ← Z",
     "descendant": "Collider with a child, Y → W",
 }
+ARROWS = {
+    "chain": [("X", "Y"), ("Y", "Z")],
+    "fork": [("Y", "X"), ("Y", "Z")],
+    "collider": [("X", "Y"), ("Z", "Y")],
+    "descendant": [("X", "Y"), ("Z", "Y"), ("Y", "W")],
+}
 
 
-def network(structure: str, prior: Fraction, strength: Fraction) -> reference.Network:
-    follows = [reference.complement(strength), strength]
-    either = [*follows, strength, strength]
-    if structure == "chain":
-        return reference.chain_network(prior, follows, follows)
-    if structure == "fork":
-        return reference.fork_network(prior, follows, follows)
-    if structure == "collider":
-        return reference.collider_network(prior, prior, either)
-    tables = {"X": prior, "Z": prior, "Y": (["X", "Z"], either), "W": (["Y"], follows)}
+def network(state: State) -> reference.Network:
+    """A table that is left empty is filled in from the two sliders."""
+    graph, strength = reference.DAG(ARROWS[state["structure"]]), state["strength"]
+    tables = {}
+    for node in graph.nodes:
+        parents = graph.parents(node)
+        rows = 2 ** len(parents)
+        usual = [1 - strength, *[strength] * (rows - 1)] if parents else [state["prior"]]
+        trues = state.values.get(f"{node.lower()}_table") or usual
+        if len(trues) != rows:
+            raise InputError(
+                f"The table for {node} does not fit this structure. Under “Change the tables”, "
+                f"give it {rows} {'numbers' if parents else 'number'} or leave it empty."
+            )
+        tables[node] = (parents, trues)
     return reference.binary_network(tables)
 
 
 def show(state: State) -> Result:
-    net = network(state["structure"], state["prior"], state["strength"])
+    net = network(state)
     node, seen = "W" if state["structure"] == "descendant" else "Y", state["evidence"]
     evidence = {} if seen == "unobserved" else {node: seen == "true"}
     [path] = reference.paths(net.edges, "X", "Z", list(evidence))
@@ -79,6 +96,12 @@ def table_of(net: reference.Network, name: str) -> Figure:
     return cpt_table(name, [True], parents, [[row[True]] for row in node.rows])
 
 
+def table_field(node: str) -> Line:
+    hint = "P(true) for each row, from false parents to true ones. Empty follows the sliders."
+    reader = probabilities(1, 4, optional=True)
+    return Line(f"{node.lower()}_table", f"Table for {node}", "", reader, hint=hint, folded=True)
+
+
 EXPLORER = Explorer(
     title="Chain, fork and collider",
     summary="Evidence in the middle blocks a chain and a fork, but opens a collider.",
@@ -93,6 +116,7 @@ EXPLORER = Explorer(
             "0.9",
             hint="P(true) if a parent is true, and P(false) if none is.",
         ),
+        *map(table_field, "XYZ"),
     ],
     show=show,
     examples={

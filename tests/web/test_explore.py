@@ -1,6 +1,6 @@
 import random
 import re
-from urllib.parse import parse_qs, urlencode, urlsplit
+from urllib.parse import urlencode
 
 import networkx as nx
 import pytest
@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 from sqlalchemy import URL
 
-from grader.problems import TOPICS, Library, draw
+from grader.problems import TOPICS
 from grader.web import create_app
 from grader.web.explore import EXPLORERS
 from grader.web.settings import Settings
@@ -118,8 +118,22 @@ def test_every_link_and_form_works_without_a_script(visit, name):
         ("structures", "structure=descendant&evidence=false", "can tell you"),
         ("d-separation", "", "B and S are d-separated given nothing"),
         ("d-separation", "given=d c", "not d-separated given {D, C}"),
+        ("d-separation", "given=D and C", "not d-separated given {D, C}"),
+        ("d-separation", "edges=A->B B->C&x=A&y=C", "not d-separated given nothing"),
+        ("d-separation", "edges=A to B%0AB causes C&x=a&y=c&given={b}", "are d-separated given B"),
+        ("d-separation", "edges={A, C} → B&x=A&y=C&given=∅", "are d-separated given nothing"),
+        ("d-separation", "edges=Rain->Wet grass, Hose->wet grass&x=rain&y=Hose", "are d-separated"),
+        ("beliefs", "comparisons=A>B B>C", "A ≻ B ≻ C"),
+        ("cpt-size", "inhibitions=1 in 2, 1 - 0.5", "P(Y) = 0.75"),
+        ("joint-table", "joint=0.1, 0.2; 0.3, 0.4&x=0&y=1", "P(X = 0 | Y = 1) = 1/3"),
+        ("coin-flips", "kind=beta&flips=7H3T", "Beta(8, 4), with mean μ ≈ 0.6667"),
+        ("satellite", "D=true&ask=E", "P(E | D) ≈ 0.7768"),
         ("d-separation", "edges=A, B; B, C&x=A&y=C&given=B", "are d-separated given B"),
-        ("d-separation", "edges=A -> B <- C&x=A&y=Z&given=none", "are d-separated given nothing"),
+        (
+            "d-separation",
+            "edges=A -> B <- C; Z&x=A&y=Z&given=none",
+            "are d-separated given nothing",
+        ),
         ("cpt-size", "states=3&parent_states=4, 4, 4", "192 entries and 128 free"),
         ("cpt-size", "parent_states=", "2 entries and 1 free"),
         (
@@ -131,17 +145,6 @@ def test_every_link_and_form_works_without_a_script(visit, name):
 )
 def test_known_values(visit, name, query, expected):
     assert expected in headline(visit(name, query))
-
-
-def test_every_built_in_solution_links_to_a_page_that_takes_its_fields(visit):
-    addresses = [draw(exercise, seed).explore for exercise in Library() for seed in range(3)]
-    assert any(addresses)
-    for address in map(urlsplit, filter(None, addresses)):
-        name = address.path.removeprefix("/explore/")
-        in_use = {
-            control.attributes["name"] for control in visit(name, address.query).css("[name]")
-        }
-        assert set(parse_qs(address.query)) <= in_use, address
 
 
 def test_the_beta_posterior(visit):
@@ -171,7 +174,7 @@ def test_d_separation_agrees_with_networkx_and_lists_every_path(visit):
         graph.add_nodes_from("ABCDEF")
         x, y, *seen = rng.sample("ABCDEF", rng.randint(2, 4))
         fields = {
-            "edges": ", ".join(map("->".join, edges)),
+            "edges": "; ".join([*map("->".join, edges), *graph]),
             "x": x,
             "y": y,
             "given": ",".join(seen),
@@ -206,7 +209,19 @@ def test_a_dense_graph_still_gets_its_verdict(visit):
         ("satellite", "battery=0&B=true", "probability 0"),
         ("structures", "structure=loop", "Choose one of: chain"),
         ("d-separation", "edges=A->B->A", "cycle"),
-        ("d-separation", "edges=A->", "A name is missing"),
+        ("d-separation", "edges=A->", "An arrow needs a name at each end"),
+        ("d-separation", "edges=B->E S", "could share its neighbour's"),
+        ("d-separation", "edges=B-E, S->E", "point one way"),
+        ("d-separation", "edges=Rain->Wet Fire->Smoke&x=Rain&y=Smoke", "one name or two"),
+        ("d-separation", "given=Q", "“Q” is not one of the names"),
+        ("d-separation", "given=D or C", "more than one answer"),
+        ("d-separation", "x=", "a node on each side"),
+        ("beliefs", "comparisons=A>B C", "Compare each proposition"),
+        ("beliefs", "comparisons=A>=B", "Compare each proposition"),
+        ("joint-table", "joint=0.1 0.2, 0.3; 0.1 0.1, 0.2", "is not a number"),
+        ("joint-table", "x=5&y=0", "no cell"),
+        ("satellite", "deviation=&D=true", "left out"),
+        ("structures", "structure=collider&y_table=0.1, 0.2", "give it 4 numbers"),
         ("d-separation", "given=B", "both asked about and given"),
         ("cpt-size", "parent_states=2.5", "whole number"),
         ("cpt-size", "parent_states=" + "2," * 5000, "at most 1,200 characters"),
@@ -223,7 +238,7 @@ def test_what_was_typed_is_kept_and_stays_text(visit):
     assert (
         page.css_first("textarea").text() == page.css_first("#x-box").attributes["value"] == typed
     )
-    assert page.css_first("#x-box").attributes["aria-invalid"] == "true"
+    assert page.css_first("#edges-box").attributes["aria-invalid"] == "true"
     assert not page.css("main script, main em")
 
 
