@@ -170,6 +170,25 @@ def minimal_edges(edges: Graph, ordering: Sequence[str]) -> list[tuple[str, str]
     return [(parent, node) for node in needed for parent in needed[node]]
 
 
+def elimination_scopes(edges: Graph, order: Sequence[str]) -> list[list[str]]:
+    """The variables of the product that each step of variable elimination makes, in this order.
+
+    A step multiplies the factors that mention its variable, and leaves one factor over the others.
+
+    >>> elimination_scopes([("A", "B"), ("B", "C"), ("B", "D")], ["B", "A"])
+    [['A', 'B', 'C', 'D'], ['A', 'C', 'D']]
+    """
+    dag, listed = _small(edges), names(items(order, "the order"))
+    if len(set(listed)) < len(listed) or not set(listed) <= set(dag.nodes):
+        raise InvalidParameter("the order must list nodes of the graph, each at most once")
+    factors, scopes = [{node, *dag.parents([node])} for node in dag.nodes], []
+    for node in listed:
+        product = set[str]().union(*(factor for factor in factors if node in factor))
+        factors = [factor for factor in factors if node not in factor] + [product - {node}]
+        scopes.append([other for other in dag.nodes if other in product])
+    return scopes
+
+
 def _small(edges: Graph, nodes: Iterable[str] = ()) -> DAG:
     dag = as_dag(edges, nodes)
     within_limit(len(dag.nodes), MAX_COMPARED_NODES, "nodes")

@@ -1,30 +1,34 @@
 title: Prior, likelihood, evidence and posterior
 topic: bayes
 difficulty: easy
-order: 5
+order: 10
 
 stories:
   - many: flights from an airport
     one: flight
     cause: leave late
+    lack: leave on time
     caused: will leave late
     sign: are full
     signed: is full
   - many: emails to an office
     one: email
     cause: are spam
+    lack: are not spam
     caused: is spam
     sign: contain a link
     signed: contains a link
   - many: apples from an orchard
     one: apple
     cause: are bruised inside
+    lack: are sound inside
     caused: is bruised inside
     sign: have a marked skin
     signed: has a marked skin
   - many: contracts at a gym
     one: contract
     cause: end within a year
+    lack: last longer
     caused: will end within a year
     sign: are paid monthly
     signed: is paid monthly
@@ -32,12 +36,16 @@ stories:
 params:
   base: between(0.08, 0.4, 0.02)
   hit: between(0.55, 0.95, 0.05)
-  other: between(0.2, 0.4, 0.2)
+  other: between(0.1, 0.4, 0.1)
   seen: positive_rate(base, hit, other)
   facts: >
     shuffle([f"{percent(base)} of them {story.cause}.",
              f"{percent(seen)} of them {story.sign}.",
-             f"Of those that {story.cause}, {percent(hit)} {story.sign}."])
+             f"Of those that {story.cause}, {percent(hit)} {story.sign}.",
+             f"Of those that {story.lack}, {percent(other)} {story.sign}."])
+
+require:
+  - distinct([base, hit, other, seen])
 
 statement: |
   This much is known about the {{ story.many }}.
@@ -47,6 +55,7 @@ statement: |
   You pick one {{ story.one }} at random, and observe that it {{ story.signed }} ($E$). Your
   hypothesis is that it {{ story.caused }} ($H$).
 
+# No message says which term a wrong number is, since that would answer another part.
 parts:
   prior:
     ask: What is the prior probability of the hypothesis?
@@ -55,12 +64,9 @@ parts:
     hints:
       - The prior is what you would believe about $H$ before the observation.
     mistakes:
-      evidence:
-        answer: seen
-        say: This looks like $P(E)$. The prior is about the hypothesis.
-      likelihood:
-        answer: hit
-        say: This looks like $P(E \mid H)$. The prior is not conditioned on anything.
+      terms_confused:
+        answer: any_of([seen, hit, other, bayes(base, hit, seen)])
+        say: This number involves the observation. The prior is about the hypothesis alone, before anything is observed.
 
   likelihood:
     ask: What is the likelihood of the hypothesis, for this observation?
@@ -70,15 +76,9 @@ parts:
       - The likelihood says how well the hypothesis predicts what was observed.
       - It is $P(E \mid H)$.
     mistakes:
-      posterior:
-        answer: bayes(base, hit, seen)
-        say: This looks like $P(H \mid E)$. A likelihood takes the hypothesis as given.
-      evidence:
-        answer: seen
-        say: This looks like $P(E)$. A likelihood takes the hypothesis as given.
-      joint:
-        answer: base * hit
-        say: This looks like $P(H, E)$, which is the likelihood times the prior.
+      terms_confused:
+        answer: any_of([base, seen, other, base * hit, bayes(base, hit, seen)])
+        say: This looks like a different probability. For the likelihood, suppose that $H$ is true, and ask how often $E$ is then seen.
 
   evidence:
     ask: What is the probability of the evidence?
@@ -87,12 +87,9 @@ parts:
     hints:
       - It is the chance of the observation, whether or not the hypothesis is true.
     mistakes:
-      likelihood:
-        answer: hit
-        say: This looks like $P(E \mid H)$, which covers only the cases where $H$ is true.
-      joint:
-        answer: base * hit
-        say: This looks like $P(H, E)$. The observation can also come about without $H$.
+      terms_confused:
+        answer: any_of([base, hit, other, base * hit])
+        say: This number involves the hypothesis. The probability of the evidence is about the observation alone, whether or not $H$ is true.
 
   posterior:
     ask: What is the posterior probability of the hypothesis?
@@ -101,9 +98,9 @@ parts:
     hints:
       - The posterior is the likelihood times the prior, over the probability of the evidence.
     mistakes:
-      inverse:
-        answer: hit
-        say: This looks like $P(E \mid H)$. The posterior is $P(H \mid E)$.
+      terms_confused:
+        answer: any_of([base, hit, seen])
+        say: This is one of the numbers that were given. The posterior, $P(H \mid E)$, has to be worked out with Bayes' theorem.
       forgot_to_normalise:
         answer: base * hit
         say: This looks like $P(H, E)$. It still has to be divided by $P(E)$.

@@ -1,7 +1,7 @@
 title: Bayes' theorem with background knowledge
 topic: bayes
 difficulty: medium
-order: 45
+order: 80
 
 stories:
   - {cause: a patient has heart disease, effect: the test is positive, known: the patient smokes, letters: HTS}

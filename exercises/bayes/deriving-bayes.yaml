@@ -1,7 +1,7 @@
 title: Deriving Bayes' theorem
 topic: bayes
 difficulty: easy
-order: 8
+order: 20
 
 stories:
   - {cause: a patient has flu, effect: the patient coughs, letters: FC}

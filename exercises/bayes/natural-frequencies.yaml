@@ -1,7 +1,7 @@
 title: Bayes' theorem by counting
 topic: bayes
 difficulty: easy
-order: 10
+order: 30
 
 stories:
   - setting: An airport scanner looks for liquids in bags.

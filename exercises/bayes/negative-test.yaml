@@ -1,7 +1,7 @@
 title: Specificity and a negative result
 topic: bayes
 difficulty: medium
-order: 30
+order: 50
 
 stories:
   - setting: A surgery gives a rapid test to every patient with a sore throat.

@@ -1,7 +1,7 @@
 title: Posterior after a positive test
 topic: bayes
 difficulty: easy
-order: 20
+order: 40
 
 stories:
   - setting: A clinic screens people for a disease.
@@ -41,9 +41,10 @@ stories:
     causes: [infected, healthy]
 
 params:
-  prevalence: between(0.01, 0.20, 0.005)
+  # In about half the problems, false alarms outnumber true positives by three to one or more.
+  prevalence: between(0.03, 0.06, 0.005) if flip(0.64) else between(0.065, 0.2, 0.005)
   sensitivity: between(0.80, 0.99, 0.01)
-  false_alarm: between(0.02, 0.15, 0.01)
+  false_alarm: between(0.09, 0.22, 0.01) if prevalence <= 0.06 else between(0.02, 0.15, 0.01)
 
 require: # so that each number can be told from the others in an answer
   - distinct([prevalence, false_alarm, 1 - sensitivity])
@@ -145,6 +146,7 @@ solution: |
   {{ frequency_tree(100000, prevalence, sensitivity, false_alarm, who=story.many, causes=story.causes) }}
 
   Of {{ 100000 * positive }} positive results, {{ 100000 * prevalence * sensitivity }} are true.
+  {{ f"So most positive results are false alarms: the test errs on only {percent(false_alarm)} of the other {story.many}, but there are far more of those." if posterior < 0.5 else "" }}
 
 explore:
   page: medical-test

@@ -1,7 +1,7 @@
 title: The posterior as a function of the prevalence
 topic: bayes
 difficulty: medium
-order: 35
+order: 60
 
 stories:
   - {many: people, are: have a disease, test: A screening test}

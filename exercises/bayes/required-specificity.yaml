@@ -1,7 +1,7 @@
 title: How good must a test be?
 topic: bayes
 difficulty: hard
-order: 50
+order: 100
 
 stories:
   - {maker: A laboratory is designing a test for a disease, many: people, have: have the disease}
@@ -102,4 +102,4 @@ explore:
   page: medical-test
   prevalence: prevalence
   sensitivity: sensitivity
-  false_alarm: round(false_alarm, 5)
+  false_alarm: false_alarm

@@ -1,7 +1,7 @@
 title: Bayes' theorem with several hypotheses
 topic: bayes
 difficulty: medium
-order: 40
+order: 70
 
 stories:
   - setting: Each of a shop's lamps comes from one of three factories.

@@ -20,9 +20,10 @@ params:
   nodes: sorted(set(flatten(edges)))
   proposal: shuffle(nodes)
   orders: causal_orderings(edges)
+  node: pick([name for name in nodes if len(ancestors(edges, name)) > len(parents(edges, name))] or [None])
 
 require:
-  - len(nodes) == 6 and 2 <= len(orders) <= 12
+  - len(nodes) == 6 and 2 <= len(orders) <= 24 and node != None
   - not is_causal_ordering(edges, nodes) and not is_causal_ordering(edges, proposal)
 
 statement: |
@@ -63,19 +64,20 @@ parts:
         answer: any_of([reversed(each) for each in orders])
         say: This looks like a causal order written backwards. Causes come first.
 
-  count:
-    ask: How many causal orders are there?
-    kind: count
-    answer: len(orders)
+  before:
+    ask: Which variables come before {{ node }} in **every** causal order?
+    kind: set
+    names: sorted(set(nodes) - {node})
+    answer: ancestors(edges, node)
     hints:
-      - Draw a tree. At each step, branch on every variable whose direct causes are all listed.
+      - Its direct causes must come before it. What must come before them?
     mistakes:
-      order_taken_as_unique:
-        answer: 1
-        say: This looks as if the order were fixed. Two variables can swap if neither leads to the other.
-      every_order:
-        answer: factorial(6)
-        say: This looks like every order of six variables, causal or not.
+      parents_only:
+        answer: parents(edges, node)
+        say: This looks like the direct causes alone. Their own causes must come earlier still.
+      descendants_chosen:
+        answer: descendants(edges, node) or None
+        say: These look like the variables that must come after {{ node }}.
 
 solution: |
   {{ dag(edges) }}
@@ -84,7 +86,8 @@ solution: |
   {{ arrows([(cause, effect) for cause, effect in edges if proposal.index(effect) < proposal.index(cause)]) }}.
   So **{{ words(early) }}** {{ plural(len(early), "comes", "come") }} too early.
 
-  To get a causal order, keep choosing a variable whose direct causes have all been chosen. Following
-  every choice gives **{{ count }}** orders, and each is a right answer:
+  To get a causal order, keep choosing a variable whose direct causes have all been chosen. One of
+  the {{ len(orders) }} right answers is **{{ join(order) }}**.
 
-  {{ bullets([join(each) for each in orders]) }}
+  Whichever choices you make, {{ node }} has to wait for its causes, and they for theirs. So it
+  always comes after its ancestors, **{{ words(before) }}**.

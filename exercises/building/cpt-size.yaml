@@ -1,7 +1,7 @@
 title: The size of a conditional probability table
 topic: building
 difficulty: easy
-order: 30
+order: 20
 
 stories:
   - subject: a harvest
@@ -64,10 +64,10 @@ parts:
         say: This looks as if the parents' sizes were added. Combinations multiply.
       rows_only:
         answer: rows
-        say: This looks like the number of rows. Each row has several cells.
+        say: This looks as if the columns were overlooked. Each row has several cells.
       free_only:
         answer: cpt_parameters(states, [rows])
-        say: This looks like the number of free parameters. Here every cell counts.
+        say: This looks as if some cells were left out. Here every cell counts, free or not.
 
   free:
     ask: How many of them are free parameters, which the others do not determine?

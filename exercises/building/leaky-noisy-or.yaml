@@ -1,7 +1,7 @@
 title: A noisy-OR with a leak
 topic: building
 difficulty: hard
-order: 50
+order: 70
 
 stories:
   - {effect: a cough, causes: [a cold, asthma, hay fever]}
@@ -124,5 +124,5 @@ solution: |
 
 explore:
   page: cpt-size
-  inhibitions: q
+  inhibitions: q[:2]
   leak: leak

@@ -1,7 +1,7 @@
 title: The price of a poor order
 topic: building
 difficulty: hard
-order: 20
+order: 50
 
 params:
   size: between(4, 5)

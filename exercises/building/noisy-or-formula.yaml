@@ -1,7 +1,7 @@
 title: The formula of a noisy-OR
 topic: building
 difficulty: medium
-order: 55
+order: 80
 
 stories:
   - {effect: fever, causes: [a cold, flu, malaria, an ear infection]}

@@ -1,7 +1,7 @@
 title: A noisy-OR
 topic: building
 difficulty: medium
-order: 40
+order: 60
 
 stories:
   - {effect: a fever, causes: [flu, a cold, an ear infection]}

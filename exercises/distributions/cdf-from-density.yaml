@@ -1,7 +1,7 @@
 title: From a density to its CDF
 topic: distributions
 difficulty: medium
-order: 60
+order: 70
 
 stories:
   - {what: the time that a repair takes, unit: hours}

@@ -1,7 +1,7 @@
 title: A family of densities
 topic: distributions
 difficulty: hard
-order: 65
+order: 80
 
 params:
   power: between(1, 9)

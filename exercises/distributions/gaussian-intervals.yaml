@@ -1,7 +1,7 @@
 title: Areas under a Gaussian
 topic: distributions
 difficulty: medium
-order: 90
+order: 100
 
 stories:
   - {what: the mass of an egg, unit: grams, least: 55, most: 68, spreads: [2, 3, 4, 5]}

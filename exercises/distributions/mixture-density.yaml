@@ -1,7 +1,7 @@
 title: The density and CDF of a mixture
 topic: distributions
 difficulty: medium
-order: 120
+order: 110
 
 stories:
   - {what: the length of a fish from a lake, unit: centimetres, kind: Species, kinds: [perch, trout]}

@@ -1,7 +1,7 @@
 title: The mean and variance of a mixture
 topic: distributions
 difficulty: hard
-order: 130
+order: 120
 
 stories:
   - {what: the time that a page takes to load, unit: milliseconds, kind: Page, kinds: [cached, fresh]}
@@ -104,3 +104,4 @@ explore:
   variance: variances[0]
   mean2: means[1]
   variance2: variances[1]
+  high: list(())

@@ -1,7 +1,7 @@
 title: Scaling a curve into a density
 topic: distributions
 difficulty: medium
-order: 50
+order: 60
 
 stories:
   - {what: "the lifetime of a battery, in years"}

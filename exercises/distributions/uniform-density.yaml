@@ -1,7 +1,7 @@
 title: A density is not a probability
 topic: distributions
 difficulty: easy
-order: 40
+order: 50
 
 stories:
   - {what: the length of a sawn plank, unit: metre, small: centimetre, per: 100}

@@ -1,7 +1,7 @@
 title: What can be a CDF?
 topic: distributions
 difficulty: medium
-order: 70
+order: 90
 
 params:
   gentle: sample([0, 0.2, 0.4, 0.5, 0.7, 1.2, 1.5, 1.8, 2], 3)

@@ -3,7 +3,7 @@ topic: foundations
 difficulty: medium
 order: 60
 
-stories:
+stories: # the cases run from the lowest rate to the highest
   - setting: A workshop buys each of its bolts from one of three suppliers.
     one: bolt
     group: Supplier
@@ -13,8 +13,8 @@ stories:
   - setting: A shop sends each of its parcels by one of three routes.
     one: parcel
     group: Route
-    cases: [road, rail, air]
-    first: goes by road
+    cases: [air, rail, road]
+    first: goes by air
     state: late
   - setting: An airline sells each of its tickets at one of three fares.
     one: ticket
@@ -32,7 +32,7 @@ stories:
 params:
   shares: random_distribution(3, step=0.05, least=0.1)
   rates: >
-    [n / 100 for n in sample(range(1, 16), 3)]
+    sorted([n / 100 for n in sample(range(1, 16), 3)])
   joints: joint_probabilities(shares, rates)
 
 statement: |
@@ -56,7 +56,7 @@ parts:
         say: This looks like the rate within one row. Only some {{ story.one }}s belong to that row.
       added:
         answer: shares[0] + rates[0]
-        say: This looks like the share plus the rate. A part of a part is a product.
+        say: This looks like the share plus the rate. The rate applies only to that share, so multiply the two.
 
   total:
     ask: What is the probability that it is {{ story.state }}?

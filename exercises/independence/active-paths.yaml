@@ -1,14 +1,18 @@
 title: Active and blocked paths
 topic: independence
 difficulty: medium
-order: 25
+order: 30
 
 params:
   edges: random_dag(6, arrows=between(7, 8))
   nodes: shuffle("ABCDEF")
   x: nodes[0]
   y: nodes[1]
-  given: sorted(nodes[2:between(3, 4)])
+  aim: pick(["blocks", "opens", "neither"], weights=[11, 2, 2.5]) # blocking is the hardest to meet
+  fits: (x, y) not in edges and (y, x) not in edges and 3 <= len(paths(edges, x, y)) <= 4
+  given: >
+    pick(fits and [sorted(seen) for size in (1, 2) for seen in combinations(nodes[2:], size)
+    if evidence_effect(edges, x, y, seen) == aim] or [None])
   found: paths(edges, x, y, given)
   labels: >
     [f"path {n + 1}" for n in range(len(found))]
@@ -27,7 +31,7 @@ params:
     for method in wrongly if wrongly[method] != [path.active for path in found]}
 
 require:
-  - (x, y) not in edges and (y, x) not in edges and 3 <= len(found) <= 4
+  - given != None
   - len(meetings[-1]) > 0 and len(chosen) > 0
 
 statement: |

@@ -1,20 +1,27 @@
 title: Reading independence from a graph
 topic: independence
 difficulty: medium
-order: 30
+order: 40
 
 params:
   size: between(6, 7)
-  # Half the problems are separated, and most are built so that one wrong method fails on them.
+  # The evidence blocks a path, opens one or does neither, and often a wrong method fails.
   aim: >
-    pick([(yes, None), (yes, "collider_open"), (no, None), (no, "observed_collider_blocks"),
-    (no, "descendant_overlooked"), (no, "one_path")], weights=[2, 3, 1, 1.5, 1.5, 1])
-  question: random_separation(size, size + between(0, 1), separated=aim[0], exposing=aim[1])
+    pick([(yes, None, "blocks"), (yes, "collider_open", "neither"), (no, "one_path", None),
+    (no, None, "neither"), (no, "observed_collider_blocks", "opens"), (no, "descendant_overlooked", "opens")],
+    weights=[30, 20, 10, 8, 18, 14])
+  question: random_separation(size, size + between(0, 1), *aim)
   edges: question.edges
   x: question.x
   y: question.y
   given: question.given
-  others: sorted(set(flatten(edges)) - {x, *given})
+  others: sorted(set(flatten(edges)) - {x, y, *given})
+  reached: >
+    [name for name in others if not d_separated(edges, x, name, given)]
+  wrongly: >
+    {method: None if found == reached else found
+    for method in ["observed_collider_blocks", "descendant_overlooked", "collider_open", "one_path"]
+    for found in [[name for name in others if not d_separated_wrongly(method, edges, x, name, given)]]}
 
 require: # few enough paths to trace by hand
   - len(paths(edges, x, y)) <= 4
@@ -55,26 +62,26 @@ parts:
 
   connected:
     ask: >
-      {{ "Given the same evidence" if given else "Still with no evidence" }}, which variables are
-      **not** d-separated from {{ x }}?
+      {{ "Given the same evidence" if given else "Still with no evidence" }}, which of {{ words(others) }}
+      are **not** d-separated from {{ x }}?
     kind: set
     names: others
-    answer: d_connected_nodes(edges, x, given)
+    answer: reached
     weight: 2
     hints:
       - Start at {{ x }} and follow each path for as long as it stays active.
     mistakes:
       observed_collider_blocks:
-        answer: d_connected_wrongly("observed_collider_blocks", edges, x, given)
+        answer: wrongly.observed_collider_blocks
         say: This looks as if an observed collider was taken to block a path. Observing it opens it.
       descendant_overlooked:
-        answer: d_connected_wrongly("descendant_overlooked", edges, x, given)
+        answer: wrongly.descendant_overlooked
         say: This looks as if a collider that has an observed descendant was taken to be closed.
       collider_open:
-        answer: d_connected_wrongly("collider_open", edges, x, given)
+        answer: wrongly.collider_open
         say: This looks as if paths were followed through a collider that no observation opens.
       one_path:
-        answer: d_connected_wrongly("one_path", edges, x, given)
+        answer: wrongly.one_path
         say: This looks as if only the shortest path to each variable was checked.
 
 solution: |
@@ -87,7 +94,7 @@ solution: |
 
   {{ "" if separated else dag(edges, given=given, query=[x, y], path=active_paths(edges, x, y, given)[0].nodes) }}
 
-  From {{ x }}, active paths reach **{{ words(connected, empty="no unobserved variable") }}**.
+  Of {{ words(others) }}, active paths from {{ x }} reach **{{ words(connected, empty="none") }}**.
 
   {{ bullets([active_paths(edges, x, node, given)[0].text for node in connected]) }}
 

@@ -1,7 +1,7 @@
 title: One variable given all the others
 topic: independence
 difficulty: hard
-order: 70
+order: 100
 
 params:
   edges: random_dag(6, arrows=6, max_parents=2)

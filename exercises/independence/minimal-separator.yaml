@@ -1,7 +1,7 @@
 title: Finding a minimal separator
 topic: independence
 difficulty: hard
-order: 60
+order: 80
 
 params:
   edges: random_dag(6, arrows=between(6, 8))

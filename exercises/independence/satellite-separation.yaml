@@ -1,7 +1,7 @@
 title: What the satellite's evidence connects
 topic: independence
 difficulty: medium
-order: 40
+order: 60
 
 params:
   struck: pick("BSDC", weights=[1, 1, 8, 8])

@@ -1,33 +1,37 @@
 title: Independence of sets of variables
 topic: independence
 difficulty: hard
-order: 50
+order: 70
 
 params:
-  edges: random_dag(8, arrows=between(7, 8))
+  aim: >
+    pick([(yes, None, "blocks"), (yes, None, "neither"), (no, None, "neither"),
+    (no, "observed_collider_blocks", "opens")], weights=[40, 24, 16, 22])
+  question: random_separation(8, between(7, 8), *aim)
+  edges: question.edges
   graph: DAG(edges)
-  nodes: shuffle(graph.nodes)
-  aim: flip()
-  given: sorted(nodes[:between(1, 2)])
-  xs: sorted(nodes[2:4])
-  others: >
-    [name for name in nodes if name not in xs + given]
-  reached: d_connected_nodes(graph, xs, given)
-  far: >
-    [name for name in others if name not in reached]
-  # If the sets are not to be separated, one member spoils it; if possible, not by a single arrow.
-  beside: graph.parents(xs) + graph.children(xs)
-  near: >
-    [name for name in reached if name not in beside] + reached
-  ys: sorted(far[:2] if aim else [far[0], near[0]])
+  given: question.given
+  spare: shuffle(set(graph.nodes) - {question.x, question.y, *given})
+  # Each of the two variables gets a partner that changes neither the verdict nor the evidence's effect.
+  sides: >
+    [(a, b) for u, v in combinations(spare[:4], 2) for a, b in [([question.x, u], [question.y, v])]
+    if not {*graph.parents(a), *graph.children(a)} & set(b) and graph.d_separated(a, b, given) == aim[0]
+    and evidence_effect(graph, a, b, given) == aim[2]][:1]
+  xs: sorted(sides[0][0])
+  ys: sorted(sides[0][1])
+  # The last part has evidence of its own, so that its answer does not settle the first.
+  instead: >
+    [name for name in spare + ys if name not in xs and 2 <= len(d_connected_nodes(graph, xs, [name])) <= 4][:1]
+  others: sorted(set(graph.nodes) - {*xs, *instead})
+  far: sorted(set(others) - set(d_connected_nodes(graph, xs, instead)))
 
 require:
-  - len(far) >= 2 and len(reached) >= 2
+  - len(given) > 0 and len(sides) > 0 and len(instead) > 0
 
 statement: |
   In this network, only {{ words(given) }} {{ plural(len(given), "is", "are") }} observed.
 
-  {{ dag(edges, given=given, query=xs) }}
+  {{ dag(edges, given=given, query=xs + ys) }}
 
   Two sets of variables, which share no member with each other or with the evidence, are
   d-separated if every path from one set to the other is blocked.
@@ -46,38 +50,47 @@ parts:
       collider_open:
         answer: d_separated_wrongly("collider_open", graph, xs, ys, given)
         say: This looks as if a path was followed through a collider that no observation opens.
+      observed_collider_blocks:
+        answer: d_separated_wrongly("observed_collider_blocks", graph, xs, ys, given)
+        say: This looks as if an observed collider was taken to block a path. Observing it opens it.
 
   largest:
-    ask: What is the largest set that is d-separated from {{ braces(xs) }}, given the same evidence?
+    ask: >
+      Now suppose that only {{ instead }} is observed, in place of {{ words(given) }}. What is the
+      largest set that is d-separated from {{ braces(xs) }}?
     kind: set
-    names: sorted(others)
-    answer: set(others) - set(d_connected_nodes(graph, xs, given))
+    names: others
+    answer: far
     weight: 2
     hints:
       - Follow the active paths from {{ xs[0] }}, and then from {{ xs[1] }}. What does neither reach?
     mistakes:
       one_member_checked:
         answer: >
-          any_of([apart for x in xs for apart in [[name for name in others if graph.d_separated(x, name, given)]] if apart != far])
+          any_of([apart for x in xs for apart in [[name for name in others if graph.d_separated(x, name, instead)]] if apart != far])
         say: This looks like what is separated from one of the two. It has to be separated from both.
       connected_chosen:
-        answer: d_connected_nodes(graph, xs, given)
+        answer: d_connected_nodes(graph, xs, instead)
         say: These look like the variables that active paths reach. The question asks for the others.
       collider_open:
-        when: d_connected_wrongly("collider_open", graph, xs, given) != None
-        answer: set(others) - set(d_connected_wrongly("collider_open", graph, xs, given))
+        when: d_connected_wrongly("collider_open", graph, xs, instead) != None
+        answer: set(others) - set(d_connected_wrongly("collider_open", graph, xs, instead))
         say: This looks as if a path was followed through a collider that no observation opens.
 
 solution: |
-  A variable is separated from the set if no active path joins it to either member.
+  {{ f"Given {words(given)}, every path between the sets is blocked:" if separated else f"Given {words(given)}, one active path between the sets is enough to connect them:" }}
 
-  {{ bullets([f"{name} is **separated**, since every path is blocked. On {path.text}, for one, {path.reason}." if name in largest else f"{name} is **reached**, by {active_paths(graph, xs, name, given)[0].text}." for name in sorted(others) for path in paths(graph, xs, name, given)[:1]]) }}
+  {{ bullets([f"{p.text}: {p.reason}." for p in (paths(graph, xs, ys, given) if separated else active_paths(graph, xs, ys, given)[:1])]) }}
 
-  So the largest separated set is {{ braces(largest) }}. It
-  {{ "holds both" if separated else "does not hold both" }} {{ words(ys) }}, so {{ braces(xs) }} and
-  {{ braces(ys) }} are **{{ "d-separated" if separated else "not d-separated" }}**.
+  So {{ braces(xs) }} and {{ braces(ys) }} are **{{ "d-separated" if separated else "not d-separated" }}**.
 
-  {{ "" if separated else dag(edges, given=given, query=xs + ys, path=active_paths(graph, xs, ys, given)[0].nodes) }}
+  {{ dag(edges, given=instead, query=xs) }}
+
+  Given {{ instead }} instead, a variable is separated from the set if no active path joins it to either member.
+
+  {{ bullets([f"{name} is **separated**, since every path is blocked. On {path.text}, for one, {path.reason}." if name in largest else f"{name} is **reached**, by {active_paths(graph, xs, name, instead)[0].text}." for name in others for path in paths(graph, xs, name, instead)[:1]]) }}
+
+  So the largest separated set is {{ braces(largest) }}.
 
 explore:
   page: d-separation

@@ -8,16 +8,39 @@ params:
   edges: >
     [("Y", "X") if shape == "fork" else ("X", "Y"), ("Z", "Y") if shape == "collider" else ("Y", "Z")]
   net: random_causal_network(edges)
-  seen: dict(Y=flip(0.7)) if flip() else dict()
-  more: dict(X=flip(0.7)) | seen
+  seen: dict(Y=flip(0.7)) if flip(0.7 if shape == "collider" else 0.35) else dict()
+  turned: pick(edges)
+  redrawn: >
+    [edge[::-1] if edge == turned else edge for edge in edges]
   z: dict(Z=yes)
-  given: f" \mid {event(seen)}" if seen else ""
+  cases: >
+    [dict(X=state) | seen for state in [yes, no]]
   path: paths(edges, "X", "Z", list(seen))[0]
-  worlds: >
-    [dict(zip("XYZ", states)) for states in assignments([no, yes], list(seen.values()) or [no, yes], [no, yes])]
+  # If the path is active, Z depends on X through a sum of two terms, over Y or over Z itself.
+  summed: >
+    "Z" if shape == "collider" else "Y"
+  terms: >
+    [[[p for name, p in chain_rule_terms(net, dict(Y=yes, Z=yes) | case | {summed: state}).items()
+    if name != "X" or shape == "fork"] for state in [yes, no]] for case in cases]
+  sums: >
+    [join([join(term, " \times ") for term in pair], " + ") for pair in terms]
+  below: >
+    [sums[n] if shape == "collider" else probability(net, case) for n, case in enumerate(cases)]
+  above: >
+    [join(terms[n][0], " \times ") if shape == "collider" else sums[n] for n in [0, 1]]
+  steps: >
+    ["" if not path.active else f"= {above[n]}" if shape == "chain" else "= \frac{" + above[n] + "}{" + text(below[n]) + "}"
+    for n in [0, 1]]
+  formulas:
+    chain: >
+      "P(Z \mid x) = \sum_y P(y \mid x)\,P(Z \mid y)"
+    fork: >
+      "P(Z \mid x) = \frac{\sum_y P(y)\,P(x \mid y)\,P(Z \mid y)}{\sum_y P(y)\,P(x \mid y)}"
+    collider: >
+      "P(Z \mid x, y) = \frac{P(Z)\,P(y \mid x, Z)}{\sum_z P(z)\,P(y \mid x, z)}"
 
 require: # a dependence that rounding cannot hide
-  - not path.active or abs(probability(net, z, more) - probability(net, z, seen)) >= 0.03
+  - not path.active or abs(with_x - without_x) >= 0.03
 
 statement: |
   The variables of this network are true or false. We write $X$ for "$X$ is true" and $\neg X$ for
@@ -28,81 +51,83 @@ statement: |
   {{ network_tables(net, causal_ordering(edges)) }}
 
   {{ f"You observe that $Y$ is {'true' if seen.Y else 'false'}." if seen else "The state of $Y$ is not observed." }}
+  Find out whether learning $X$ would change your belief in $Z$.
 
 parts:
-  before:
-    ask: What is $P(Z{{ given }})$?
+  with_x:
+    ask: What is $P(Z \mid {{ event(cases[0]) }})$?
     kind: probability
-    answer: probability(net, z, seen)
+    answer: probability(net, z, cases[0])
     hints:
-      - Each full assignment has a probability that is the product of one number from each table.
-      - Among the assignments that fit what is given, find the share in which $Z$ is true.
-    mistakes:
-      evidence_ignored:
-        when: len(seen) > 0
-        answer: probability(net, z)
-        say: This looks like $P(Z)$. What is known about $Y$ should change it.
-      forgot_to_normalise:
-        when: len(seen) > 0
-        answer: probability(net, z | seen)
-        say: This looks like a joint probability. Divide it by the probability of what is given.
-      rows_averaged:
-        when: not seen and shape != "collider"
-        answer: sum([row[1] for row in net.tables["Z"].rows]) / 2
-        say: This looks like the plain average of two rows. Weight them by the states of $Y$.
-
-  after:
-    ask: You also learn the state of $X$. What is $P(Z \mid {{ event(more) }})$?
-    kind: probability
-    answer: probability(net, z, more)
-    hints:
-      - Keep only the assignments that also fit $X$, and take the share again.
+      - Write it as $P(Z, {{ event(cases[0]) }}) / P({{ event(cases[0]) }})$, with one factor from each table. Cancel what you can before you multiply.
     mistakes:
       independence_assumed:
         when: path.active
-        answer: before
-        say: This looks as if $X$ was taken to make no difference. Work it out from the tables.
-      middle_ignored:
+        answer: probability(net, z, seen)
+        say: This looks as if $X$ was left out of the evidence. Work it out from the tables.
+      evidence_left_out:
         when: len(seen) > 0
-        answer: probability(net, z, dict(X=more.X))
-        say: This looks as if only $X$ was given. The state of $Y$ is still known.
+        answer: probability(net, z, dict(X=yes))
+        say: This looks as if only $X$ was given. The state of $Y$ is known too.
       forgot_to_normalise:
-        answer: probability(net, z | more)
+        answer: probability(net, z | cases[0])
+        say: This looks like a joint probability. Divide it by the probability of what is given.
+
+  without_x:
+    ask: What is $P(Z \mid {{ event(cases[1]) }})$?
+    kind: probability
+    answer: probability(net, z, cases[1])
+    mistakes:
+      complement_of_the_condition:
+        answer: 1 - with_x
+        say: This looks like 1 minus your first answer. Probabilities given different evidence need not sum to 1.
+      forgot_to_normalise:
+        answer: probability(net, z | cases[1])
         say: This looks like a joint probability. Divide it by the probability of what is given.
 
   independent:
-    ask: Are $X$ and $Z$ independent{{ f", given ${event(seen)}$" if seen else ", with $Y$ unobserved" }}?
+    ask: >
+      Another network has the same graph, except that the arrow {{ arrows([turned]) }} points the other
+      way. Does that graph make $X$ and $Z$ independent{{ ", given $Y$" if seen else ", with $Y$ unobserved" }}?
     kind: boolean
-    answer: d_separated(edges, "X", "Z", list(seen))
+    answer: d_separated(redrawn, "X", "Z", list(seen))
     hints:
-      - Independence means that learning one leaves the probability of the other as it was.
+      - Draw the new graph. Is it a chain, a fork or a collider?
     mistakes:
       observed_collider_blocks:
-        answer: d_separated_wrongly("observed_collider_blocks", edges, "X", "Z", list(seen))
+        answer: d_separated_wrongly("observed_collider_blocks", redrawn, "X", "Z", list(seen))
         say: This looks as if observing the middle always blocked a path. At a collider, it opens it.
       collider_open:
-        answer: d_separated_wrongly("collider_open", edges, "X", "Z", list(seen))
+        answer: d_separated_wrongly("collider_open", redrawn, "X", "Z", list(seen))
         say: This looks as if sharing an effect made two causes dependent. It does only once it is observed.
 
 solution: |
-  These are {{ f"the full assignments with ${event(seen)}$" if seen else "all the full assignments" }}.
+  Write the conditional probability as a ratio of products from the tables, and cancel what is on
+  both sides.
+  {{ "For either state $x$ of $X$, that leaves" if path.active else "Every factor that mentions $X$ drops out, which leaves a number from the table for $Z$:" }}
 
-  {{ table(["Case", "Three factors", "Product"], [[f"${event(world)}$", join(chain_rule_terms(net, world).values(), " × "), probability(net, world)] for world in worlds]) }}
+  $${{ formulas[shape] if path.active else "P(Z \mid x, y) = P(Z \mid y)" if seen else "P(Z \mid x) = P(Z)" }}$$
 
-  Take the share in which $Z$ is true, first among all of them and then among those with
-  ${{ event(dict(X=more.X)) }}$:
+  $$P(Z \mid {{ event(cases[0]) }}) {{ steps[0] }} {{ equals(with_x) }}$$
 
-  $$P(Z{{ given }}) = \frac{ {{ probability(net, z | seen) }} }{ {{ probability(net, seen) }} } {{ equals(before) }}$$
+  $$P(Z \mid {{ event(cases[1]) }}) {{ steps[1] }} {{ equals(without_x) }}$$
 
-  $$P(Z \mid {{ event(more) }}) = \frac{ {{ probability(net, z | more) }} }{ {{ probability(net, more) }} } {{ equals(after) }}$$
-
-  The two {{ "agree, so $X$ and $Z$ are **independent**" if independent else "differ, so $X$ and $Z$ are **dependent**" }}
+  The two {{ "differ, so $X$ and $Z$ are **dependent**" if path.active else "agree, so $X$ and $Z$ are **independent**" }}
   here. In the graph, the path is {{ "active" if path.active else "blocked" }}: {{ path.reason }}.
 
-  {{ dag(edges, given=list(seen), query=["X", "Z"], path=path.nodes) if path.active else "" }}
+  With the arrow turned round, {{ paths(redrawn, "X", "Z", list(seen))[0].reason }}, so that graph
+  **{{ "makes" if independent else "does not make" }}** them independent.
+
+  {{ dag(redrawn, given=list(seen), query=["X", "Z"]) }}
 
 explore:
   page: structures
   structure: shape
   evidence: >
     "unobserved" if not seen else "true" if seen.Y else "false"
+  x_table: >
+    [row[1] for row in net.tables["X"].rows]
+  y_table: >
+    [row[1] for row in net.tables["Y"].rows]
+  z_table: >
+    [row[1] for row in net.tables["Z"].rows]

@@ -116,5 +116,8 @@ solution: |
   {{ dag(edges, given=[y], path=nodes if structure == "collider" else []) }}
 
 explore:
-  page: structures
-  structure: story.shape
+  page: d-separation
+  edges: arrows(edges, "->")
+  x: x
+  y: z
+  given: list(()) if story.shape == "collider" else y

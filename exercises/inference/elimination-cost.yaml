@@ -1,7 +1,7 @@
 title: What an elimination costs
 topic: inference
 difficulty: hard
-order: 50
+order: 120
 
 params:
   edges: random_dag(7, arrows=between(7, 8), max_parents=2)

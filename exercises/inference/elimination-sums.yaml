@@ -1,7 +1,7 @@
 title: The satellite's elimination, one sum at a time
 topic: inference
 difficulty: hard
-order: 45
+order: 110
 
 params:
   edges: network_edges(satellite())

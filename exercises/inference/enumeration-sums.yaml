@@ -1,7 +1,7 @@
 title: The satellite's enumeration as a sum
 topic: inference
 difficulty: medium
-order: 15
+order: 60
 
 params:
   edges: network_edges(satellite())

@@ -1,7 +1,7 @@
 title: Explaining away on the satellite
 topic: inference
 difficulty: medium
-order: 30
+order: 90
 
 params:
   priors: dict(B=between(0.02, 0.12, 0.01), S=between(0.02, 0.12, 0.01))
@@ -118,7 +118,7 @@ solution: |
 
   $$P({{ cause }} \mid E, \neg {{ rival }}) = \frac{ {{ ways[1] }} }{ {{ ways[1] + ways[3] }} } {{ equals(cleared) }}$$
 
-  Observing $E$ opens the path between its causes.
+  Once $E$ is observed, each of its causes is evidence about the other.
 
   {{ dag(net.edges, given=["E"], query=[cause], path=["B", "E", "S"]) }}
 
@@ -130,5 +130,8 @@ explore:
   battery: priors.B
   solar: priors.S
   electrical: electrical
+  deviation: list(())
+  loss: list(())
+  ask: cause
   E: >
     "true"

@@ -1,11 +1,11 @@
 title: Reasoning from causes to effects
 topic: inference
 difficulty: easy
-order: 10
+order: 40
 
 stories: # two causes, what they bring about, and two signs of it
   - subject: a night in an old house
-    means: {R: it rains hard, B: a pipe bursts, F: the cellar floods, A: the water alarm sounds, T: the power trips}
+    means: {R: it rains hard, B: the drain is blocked, F: water gets into the cellar, A: the water alarm sounds, T: the power trips}
   - subject: a day at a web shop
     means: {S: a sale is on, B: a bug is released, O: the server is overloaded, T: orders time out, A: an alert is sent}
   - subject: a plant in a greenhouse

@@ -1,7 +1,7 @@
 title: Rewriting in a network's tables
 topic: inference
 difficulty: hard
-order: 25
+order: 80
 
 params:
   edges: random_dag(5, arrows=5, max_parents=2)

@@ -1,10 +1,10 @@
 title: Diagnosing the satellite by enumeration
 topic: inference
 difficulty: hard
-order: 20
+order: 70
 
 params:
-  priors: dict(zip("BS", sample([0.04, 0.05, 0.08, 0.1, 0.15, 0.2], 2)))
+  priors: dict(zip("BS", sample([0.05, 0.1, 0.15, 0.2, 0.25], 2)))
   electrical: >
     [pick([0.02, 0.05, 0.1]), *sample([0.5, 0.6, 0.7, 0.8], 2), pick([0.95, 0.99])]
   deviation: >
@@ -21,6 +21,13 @@ params:
     {cause: yes} | seen
   working: >
     {cause: no} | seen
+  # The chance of the evidence when E is false and when it is true, and of E without the cause.
+  signs: >
+    [probability(net, seen, dict(E=state)) for state in [no, yes]]
+  spared: >
+    probability(net, dict(E=yes), {cause: no})
+  rows: >
+    [probability(net, dict(E=yes), {cause: yes, other: state}) for state in [yes, no]]
 
 statement: |
   On a satellite, battery failure $(B)$ or solar panel failure $(S)$ can cause electrical failure
@@ -34,14 +41,33 @@ statement: |
   The satellite is {{ "off" if seen.D else "on" }} course, and communication is
   {{ "lost" if seen.C else "working" }}. Nothing else is observed.
 
+  Enumeration sums the joint probability over the hidden variables, ${{ other }}$ and $E$. It takes
+  less work if each factor is moved out of the sums that it does not depend on:
+
+  $$P({{ event(failed) }}) = P({{ cause }}) \sum_e P({{ event(dict(D=seen.D)) }} \mid e)\,P({{ event(dict(C=seen.C)) }} \mid e)
+  \sum_{{ other.lower() }} P({{ other.lower() }})\,P(e \mid {{ cause }}, {{ other.lower() }})$$
+
 parts:
+  inner:
+    ask: When $E$ is true, the inner sum is $P(E \mid {{ cause }})$. What is it?
+    kind: probability
+    answer: total_probability([priors[other], 1 - priors[other]], rows)
+    hints:
+      - Two rows of the table for $E$ have ${{ cause }}$ true. Weight each by the probability of its state of ${{ other }}$.
+    mistakes:
+      rows_averaged:
+        answer: sum(rows) / 2
+        say: This looks like the plain average of two rows. Weight each by the probability of its state of ${{ other }}$.
+      hidden_variable_fixed:
+        answer: any_of([rows[1], rows[1] * (1 - priors[other])])
+        say: This looks as if ${{ other }}$ was taken to be false. It is hidden, so sum over both its states.
+
   with_failure:
     ask: What is $P({{ event(failed) }})$?
     kind: probability
-    answer: probability(net, failed)
+    answer: priors[cause] * total_probability([1 - inner, inner], signs)
     hints:
-      - The variables ${{ other }}$ and $E$ are hidden, so four full assignments agree with this one.
-      - For each of them, multiply one number from each of the five tables. Then add the four.
+      - The outer sum has two terms. When $E$ is false, the inner sum is 1 minus your first answer.
     mistakes:
       prior_left_out:
         answer: >
@@ -55,15 +81,15 @@ parts:
         answer: >
           priors[cause] * prod([probability(net, {name: seen[name]}, {cause: yes}) for name in seen])
         say: >
-          This looks as if $D$ and $C$ were taken to be independent given ${{ cause }}$. They are so
-          only given $E$: multiply their entries before you sum over it.
+          This looks as if $D$ and $C$ were taken to be independent given ${{ cause }}$. They are
+          independent only given $E$, so multiply their entries before you sum over $E$.
 
   without_failure:
-    ask: What is $P({{ event(working) }})$?
+    ask: The same inner sum gives $P(E \mid \neg {{ cause }}) = {{ spared }}$. What is $P({{ event(working) }})$?
     kind: probability
     answer: probability(net, working)
     hints:
-      - Do the same again, with the rows for $\neg {{ cause }}$.
+      - The factors for $D$ and $C$ are the ones that you have just used.
     mistakes:
       prior_left_out:
         answer: >
@@ -75,21 +101,21 @@ parts:
         say: This looks as if a hidden variable was fixed at one state. Sum over both.
       complement:
         answer: 1 - with_failure
-        say: This looks like 1 minus the first answer. The two sum to $P({{ event(seen) }})$, not to 1.
+        say: This looks like 1 minus the last answer. The two sum to $P({{ event(seen) }})$, not to 1.
 
   posterior:
     ask: What is $P({{ cause }} \mid {{ event(seen) }})$?
     kind: probability
     answer: normalize([with_failure, without_failure])[0]
     hints:
-      - Your two answers are the only ways in which the evidence can come about.
+      - Your last two answers are the only ways in which the evidence can come about.
     mistakes:
       forgot_to_normalise:
         answer: with_failure
         say: This looks like the joint probability. Divide it by the probability of the evidence.
       odds:
         answer: with_failure / without_failure
-        say: This looks like the odds. Divide by the sum of the two cases.
+        say: This looks like one case divided by the other. Divide by the sum of the two.
       inverse:
         answer: >
           probability(net, seen, {cause: yes})
@@ -99,11 +125,17 @@ parts:
         say: This looks like the prior. The evidence should change it.
 
 solution: |
-  Every full assignment has the probability $P(B)$ $P(S)$ $P(E \mid B, S)$ $P(D \mid E)$
-  $P(C \mid E)$. With the evidence fixed at ${{ event(seen) }}$, there are four for each state of
-  ${{ cause }}$.
+  The inner sum removes ${{ other }}$:
 
-  {{ figures([table(["Case", "Five factors", "Product"], [[f"${event({name: world[name] for name in 'BSE'})}$", join(chain_rule_terms(net, world).values(), " × "), probability(net, world)] for world in completions(net, known)], f"Sum: $P({event(known)}) = {text(probability(net, known))}$") for known in [failed, working]]) }}
+  $$P(E \mid {{ cause }}) = {{ priors[other] }} \times {{ rows[0] }} + {{ 1 - priors[other] }} \times {{ rows[1] }} = {{ inner }}$$
+
+  The factors for $D$ and $C$ depend only on $E$, so multiply them once and use them twice:
+
+  {{ bullets([f"$P({event(seen)} \mid {event(dict(E=state))}) = {join([probability(net, {name: seen[name]}, dict(E=state)) for name in seen], ' × ')} = {signs[int(state)]}$" for state in [yes, no]]) }}
+
+  The outer sum removes $E$, and the prior stands outside it:
+
+  {{ bullets([f"$P({event(known)})$ = {prior} × ({p} × {signs[1]} + {1 - p} × {signs[0]}) = {probability(net, known)}" for known, prior, p in [(failed, priors[cause], inner), (working, 1 - priors[cause], spared)]]) }}
 
   Normalise the two sums:
 
@@ -120,6 +152,7 @@ explore:
   electrical: electrical
   deviation: deviation
   loss: loss
+  ask: cause
   D: >
     "true" if seen.D else "false"
   C: >

@@ -1,7 +1,7 @@
 title: Variable elimination along a chain
 topic: inference
 difficulty: hard
-order: 40
+order: 100
 
 stories:
   - subject: a morning's journey
@@ -11,7 +11,7 @@ stories:
   - subject: a lake in summer
     means: {R: fertiliser runs off the fields, A: algae bloom, O: oxygen runs low, F: fish die}
   - subject: an order from a factory
-    means: {S: a supplier is on strike, P: parts run short, H: the line halts, L: the order is late}
+    means: {S: a supplier is behind, P: parts run short, H: the line halts, L: the order is late}
 
 params:
   nodes: list(story.means)

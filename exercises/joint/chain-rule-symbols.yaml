@@ -1,7 +1,7 @@
 title: The chain rule in symbols
 topic: joint
 difficulty: medium
-order: 43
+order: 80
 
 params:
   order: sample("ABCDEFGH", 4)

@@ -1,7 +1,7 @@
 title: The chain rule
 topic: joint
 difficulty: easy
-order: 40
+order: 70
 
 stories:
   - unit: one morning's journey to work

@@ -1,7 +1,7 @@
 title: Conditional independence in a table
 topic: joint
 difficulty: hard
-order: 70
+order: 120
 
 stories:
   - unit: a basket at a grocer's
@@ -67,20 +67,16 @@ parts:
         answer: first[0][0] + first[1][0]
         say: This looks like $P(y, z)$. It still has to be divided by $P(z)$.
 
-  both:
-    ask: What is $P(X = \text{yes}, Y = \text{yes} \mid Z = {{ story.z[0] }})$?
+  x_alone:
+    ask: What is $P(X = \text{yes})$, when $Z$ is not known?
     kind: probability
-    answer: conditional(first[0][0], marginal(joint, 2)[0])
+    answer: marginal(joint, 0)[0]
+    hints:
+      - Add every cell in which $X$ is yes, in both columns.
     mistakes:
-      forgot_to_normalise:
-        answer: first[0][0]
-        say: This looks like $P(x, y, z)$. It still has to be divided by $P(z)$.
-      independence_assumed:
-        when: not is_independent(given[0])
-        answer: x * y
-        say: >
-          This looks like the product of your first two answers, which assumes what is to be tested.
-          Read it from the table.
+      slice:
+        answer: any_of([sum(first[0]), sum(overall[0]) - sum(first[0])])
+        say: This looks like the cells of one column only. Both values of $Z$ are possible.
 
   conditionally:
     ask: Are $X$ and $Y$ conditionally independent given $Z$?
@@ -93,9 +89,6 @@ parts:
       one_slice_checked:
         answer: is_independent(given[0])
         say: This looks as if only the first value of $Z$ was tested. The test must hold for both.
-      condition_ignored:
-        answer: is_independent(overall)
-        say: This looks like a test with $Z$ summed out. Test within each value of $Z$.
 
   marginally:
     ask: Are $X$ and $Y$ independent when $Z$ is not known?
@@ -103,17 +96,13 @@ parts:
     answer: is_independent(joint, 0, 1)
     hints:
       - Sum out $Z$, and test the table of four cells that is left.
-    mistakes:
-      taken_from_the_conditional:
-        answer: is_independent(joint, 0, 1, given=2)
-        say: This looks as if one kind of independence was taken to settle the other. It does not.
 
 solution: |
   The columns total {{ z[0] }} and {{ z[1] }}. Divide each by its total to get $P(X, Y \mid z)$:
 
   {{ figures([joint_table(cells, "X", "Y", ["yes", "no"], ["yes", "no"], margins=yes, marked=[(0, 0)], caption=f"Given Z = {state}", digits=4) for cells, state in zip(given, story.z)]) }}
 
-  Compare the marked cell with the product of its margins. In a table of four cells, if one agrees
+  The first table's margins answer parts 1 and 2. Compare each marked cell with the product of its margins. In a table of four cells, if one agrees
   then all do.
 
   {{ bullets([f"Given {state}: {sum(t[0])} × {t[0][0] + t[1][0]} = {sum(t[0]) * (t[0][0] + t[1][0])}, and the cell is {rounded(t[0][0])}." for t, state in zip(given, story.z)]) }}

@@ -1,7 +1,7 @@
 title: Everything from the joint distribution
 topic: joint
 difficulty: easy
-order: 35
+order: 50
 
 stories:
   - {R: it rains, T: the traffic is heavy, L: the bus is late}

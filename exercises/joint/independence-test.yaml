@@ -1,7 +1,7 @@
 title: Testing a table for independence
 topic: joint
 difficulty: medium
-order: 60
+order: 110
 
 stories:
   - unit: a loaf from a bakery
@@ -29,12 +29,10 @@ params:
   products: independent_joint([random_distribution(n, step=0.1, least=0.2) for n in [2, 3]])
   # Moving probability round a rectangle keeps the marginals, and leaves one column as it was.
   moved: pick([0, 0.01, 0.02, 0.03], weights=[3, 1, 1, 1])
-  signs: shuffle([-1, 0, 1])
+  signs: pick([[0, -1, 1], [0, 1, -1], shuffle([-1, 0, 1])])
   joint: >
     [[p + way * sign * moved for p, sign in zip(cells, signs)]
      for cells, way in zip(products, [1, -1])]
-  row: between(0, 1)
-  column: pick([0, 1, 2], weights=[1 if sign else 2 for sign in signs])
   differing: >
     [(i, j) for i, j in assignments([0, 1], [0, 1, 2]) if joint[i][j] != products[i][j]]
 
@@ -45,6 +43,18 @@ statement: |
   {{ joint_table(joint, "X", "Y", story.rows, story.columns) }}
 
 parts:
+  x:
+    ask: What is the marginal distribution of $X$?
+    kind: distribution
+    outcomes: story.rows
+    answer: marginal(joint, 0)
+    hints:
+      - Add along each row.
+    mistakes:
+      slice:
+        answer: any_of(transpose(joint))
+        say: This looks like one column of the table. A marginal adds up all the columns.
+
   y:
     ask: What is the marginal distribution of $Y$?
     kind: distribution
@@ -57,21 +67,6 @@ parts:
         answer: any_of(joint)
         say: This looks like one row of the table. A marginal adds up both rows.
 
-  product:
-    ask: >
-      What is the product
-      $P(X = {{ story.rows[row] }})\,P(Y = {{ story.columns[column] }})$?
-    kind: probability
-    tolerance: exact # the verdict turns on differences of 0.01
-    answer: chain_rule([marginal(joint, 0)[row], y[column]])
-    hints:
-      - Multiply the total of a row by the total of a column.
-    mistakes:
-      cell_copied:
-        when: (row, column) in differing
-        answer: joint[row][column]
-        say: This looks like a cell of the table. Work the product out from the two marginals.
-
   independent:
     ask: Are $X$ and $Y$ independent?
     kind: boolean
@@ -81,7 +76,7 @@ parts:
       - One cell that differs from its product settles the question. One that agrees does not.
     mistakes:
       one_cell_checked:
-        answer: (row, column) not in differing
+        answer: (0, 0) not in differing
         say: This looks as if only one cell was compared with its product. All must agree.
       equal_rows_expected:
         answer: joint[0] == joint[1]
@@ -94,9 +89,9 @@ solution: |
 
   {{ joint_table(joint, "", "", story.rows, story.columns, margins=yes, marked=differing) }}
 
-  The product asked for is ${{ sum(joint[row]) }} \times {{ y[column] }} = {{ product }}$, and its
-  cell holds {{ joint[row][column] }}.
-  {{ "That difference is enough to settle the question." if (row, column) in differing else "They agree, but one cell does not settle the question." }}
+  Under independence, each cell is its row's total times its column's total. For the first cell
+  that is ${{ x[0] }} \times {{ y[0] }} = {{ products[0][0] }}$, and it holds {{ joint[0][0] }}.
+  {{ "That difference is enough to settle the question." if (0, 0) in differing else "They agree, but one cell does not settle the question." }}
   These are all the products of the marginals:
 
   {{ joint_table(products, "", "", story.rows, story.columns, marked=differing) }}

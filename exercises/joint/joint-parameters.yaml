@@ -1,7 +1,7 @@
 title: The size of a joint table
 topic: joint
 difficulty: easy
-order: 80
+order: 130
 
 stories:
   - {setting: A spam filter describes an email by, things: words, each: present or absent}
@@ -11,7 +11,11 @@ stories:
 
 params:
   n: pick([between(8, 30), between(35, 100, 5)])
+  few: between(3, 12)
   sizes: sorted([between(2, 4), between(3, 6), between(3, 10)])
+
+require:
+  - abs(n - few) > 1
 
 statement: |
   {{ story.setting }} {{ n }} {{ story.things }}, each of which is {{ story.each }}. That makes
@@ -22,39 +26,39 @@ statement: |
 
 parts:
   entries:
-    ask: How many entries does the full joint table of these variables have?
+    ask: Take just {{ few }} of the variables. How many entries does their joint table have?
     kind: count
-    answer: joint_entries(n)
+    answer: joint_entries(few)
     hints:
       - There is one entry for each way to give every variable a value.
       - Each further variable doubles the table. You may type a power.
     mistakes:
       sizes_added:
-        answer: 2 * n
+        answer: 2 * few
         say: This looks like two entries per variable. The table has one per combination of values.
       power_reversed:
-        answer: n ** 2
-        say: This looks like $n^2$. Each further variable multiplies the count by 2.
-      free_parameters:
-        answer: joint_parameters(n)
-        say: This looks like the number of free parameters. This part counts every entry.
+        answer: few ** 2
+        say: This looks like ${{ few }}^2$. Each further variable doubles the count, so the number of variables belongs in the exponent.
+      free_only:
+        answer: joint_parameters(few)
+        say: This looks as if an entry was left out. This part counts every entry, free or not.
 
   free:
-    ask: How many free parameters does that table have?
+    ask: How many free parameters does the joint table of all {{ n }} variables have?
     kind: count
-    answer: mass_parameters(entries)
+    answer: joint_parameters(n)
     hints:
       - The entries have a known total. How many of them does that fix?
     mistakes:
       every_entry:
-        answer: entries
+        answer: joint_entries(n)
         say: This looks like every entry. They sum to 1, so not all of them are free.
       exponent_reduced:
         answer: joint_entries(n - 1)
         say: This looks as if 1 was taken from the exponent, which halves the table.
 
   independent:
-    ask: How many free parameters are needed if all these variables are independent?
+    ask: How many free parameters are needed if all {{ n }} variables are independent?
     kind: count
     answer: independent_parameters(n)
     hints:
@@ -62,7 +66,7 @@ parts:
     mistakes:
       every_entry:
         answer: 2 * n
-        say: This looks like two numbers per variable. One of the two follows from the other.
+        say: This looks like every entry of every marginal. Each marginal sums to 1, so not all its entries are free.
       one_subtracted_overall:
         answer: any_of([2 * n - 1, n - 1])
         say: This looks as if 1 was subtracted from the total. Each marginal sums to 1 on its own.
@@ -101,10 +105,12 @@ parts:
         say: This looks as if 1 was subtracted from the total. Each marginal sums to 1 on its own.
       one_per_variable:
         answer: 3
-        say: This looks like one number per variable, which is enough only for binary ones.
+        say: This looks like the number of variables. How many numbers each needs depends on how many values it has.
 
 solution: |
-  Each binary variable doubles the table, so it has $2^{{ n }}$ entries. They sum to 1, which fixes
+  Each binary variable doubles the table, so {{ few }} of them have $2^{{ few }} = {{ entries }}$ entries.
+
+  All {{ n }} have $2^{{ n }}$ entries. They sum to 1, which fixes
   the last of them. That leaves $2^{{ n }} - 1 {{ equals(free) }}$ free parameters.
 
   Independent variables need only their marginals, at one number each: {{ independent }} in all.

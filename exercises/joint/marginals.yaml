@@ -116,3 +116,5 @@ solution: |
 explore:
   page: joint-table
   joint: joint
+  x: row
+  y: column

@@ -1,7 +1,7 @@
 title: The joint table of independent variables
 topic: joint
 difficulty: easy
-order: 50
+order: 100
 
 stories:
   - setting: A game deals each player a piece and a starting place.
@@ -104,3 +104,5 @@ solution: |
 explore:
   page: joint-table
   joint: independent_joint([x, y])
+  x: row
+  y: column

@@ -1,7 +1,7 @@
 title: Conditioning by slicing a table
 topic: joint
 difficulty: medium
-order: 30
+order: 40
 
 stories: # the first value of Y never goes with the second value of Z
   - unit: a cinema ticket

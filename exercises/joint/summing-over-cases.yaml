@@ -1,7 +1,7 @@
 title: Total probability in symbols
 topic: joint
 difficulty: medium
-order: 46
+order: 90
 
 stories:
   - {event: a part is faulty, case: the machine that made it, extra: it was made at night, letters: FMN}

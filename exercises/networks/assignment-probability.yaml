@@ -1,26 +1,32 @@
 title: The probability of an assignment
 topic: networks
 difficulty: medium
-order: 60
+order: 40
 
-stories:
+stories: # each table has the percentages to choose from for each row, from false parents to true ones
   - subject: a morning's journey to work
     means: {R: it rains, A: there is an accident, J: there is a traffic jam, L: the bus is late}
     arrows: [RA, RJ, AJ, JL]
+    tables: {R: [20 30 40], A: [2 3 4, 6 8 10], J: [10 15, 60 70, 25 30 40, 80 90], L: [5 10, 60 70 80]}
   - subject: a day at a web shop
     means: {S: a sale is on, B: a bug is released, O: the server is overloaded, T: orders time out}
     arrows: [SO, BO, OT]
+    tables: {S: [10 15 20], B: [4 5 8], O: [1 2 3, 20 30, 15 25 40, 60 70 80], T: [2 5, 70 80 90]}
   - subject: a season in an orchard
     means: {W: the spring is wet, M: mildew spreads, F: few bees fly, H: the harvest is poor}
     arrows: [WM, WF, MH, FH]
+    tables: {W: [20 30 40], M: [5 10 15, 40 60], F: [10 20, 55 60 70], H: [5 10, 40 60, 30 45, 80 90]}
   - subject: a winter's day at a clinic, for one patient
     means: {F: the patient has flu, A: the patient has asthma, C: the patient coughs, T: the patient has a temperature}
     arrows: [FC, AC, FT]
+    tables: {F: [10 15 20], A: [5 8 12], C: [10 20, 40 60, 70 80, 90 95], T: [5 10, 70 80 90]}
 
 params:
   edges: >
     [tuple(arrow) for arrow in story.arrows]
-  net: random_causal_network(edges)
+  net: >
+    binary_network({name: (parents(edges, name), [number(pick(row.split())) / 100 for row in rows])
+    for name, rows in story.tables.items()})
   world: >
     {name: flip() for name in causal_ordering(edges)}
   node: >

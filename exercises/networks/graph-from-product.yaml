@@ -1,7 +1,7 @@
 title: Drawing the graph of a product
 topic: networks
 difficulty: easy
-order: 50
+order: 20
 
 params:
   size: between(5, 6)

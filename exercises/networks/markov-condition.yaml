@@ -1,7 +1,7 @@
 title: The Markov condition
 topic: networks
 difficulty: medium
-order: 70
+order: 50
 
 params:
   edges: random_dag(7, arrows=between(7, 8))

@@ -1,7 +1,7 @@
 title: Factorising the satellite's joint distribution
 topic: networks
 difficulty: easy
-order: 40
+order: 10
 
 params:
   # What else may be modelled: its meaning, and the arrows that it can bring.

@@ -1,7 +1,7 @@
 title: From a binomial likelihood to a Beta density
 topic: updating
 difficulty: hard
-order: 50
+order: 80
 
 stories:
   - {chance: a bent coin lands heads, trials: flips, successes: heads}
@@ -107,6 +107,9 @@ solution: |
 
 explore:
   page: coin-flips
+  kind: >
+    "beta"
   flips: f"{heads}H {tails}T"
   alpha: a
   beta: b
+  at: theta

@@ -1,7 +1,7 @@
 title: The mean of a Beta posterior
 topic: updating
 difficulty: medium
-order: 55
+order: 90
 
 stories:
   - {chance: a coin lands heads}

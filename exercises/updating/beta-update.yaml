@@ -1,7 +1,7 @@
 title: Updating a Beta prior
 topic: updating
 difficulty: easy
-order: 40
+order: 70
 
 stories:
   - {chance: a bent coin lands heads, trials: flips, did: land heads, next: flip lands heads}
@@ -113,6 +113,8 @@ solution: |
 
 explore:
   page: coin-flips
+  kind: >
+    "beta"
   flips: f"{heads}H {tails}T"
   alpha: a
   beta: b

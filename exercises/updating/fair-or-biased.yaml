@@ -1,7 +1,7 @@
 title: A fair coin or a biased one?
 topic: updating
 difficulty: medium
-order: 20
+order: 40
 
 params:
   coins: pick([2, 4, 5, 10])

@@ -1,7 +1,7 @@
 title: Thousands of observations
 topic: updating
 difficulty: hard
-order: 30
+order: 60
 
 stories:
   - {setting: A machine sends random bits, trials: bits, success: is a one, successes: ones}
@@ -25,7 +25,9 @@ statement: |
 
   You record a sequence $s$ of {{ trials }} {{ story.trials }}, of which {{ heads }} are
   {{ story.successes }}. The probability of exactly this sequence is so small that a calculator
-  rounds it to 0, so work with natural logarithms. Keep at least two decimal places in them.
+  rounds it to 0, so work with natural logarithms. Multiplying a logarithm by a count multiplies its
+  rounding error too. So keep at least six decimal places in each logarithm until you have
+  multiplied and added, and give the totals to at least two decimal places.
 
 parts:
   log_a:
@@ -63,6 +65,7 @@ parts:
   posterior:
     ask: What is $P(A \mid s)$?
     kind: probability
+    tolerance: 2% # what two decimal places in each total allow
     answer: from_odds(odds(prior) * exp(log_a - log_b))
     hints:
       - Only the ratio of the two likelihoods matters. Subtract the logarithms before you undo them.

@@ -1,7 +1,7 @@
 title: More data, a tighter posterior
 topic: updating
 difficulty: medium
-order: 60
+order: 100
 
 stories:
   - {chance: a bent coin lands heads, trials: flips, successes: heads}
@@ -121,6 +121,8 @@ solution: |
 
 explore:
   page: coin-flips
+  kind: >
+    "beta"
   flips: f"{times * heads}H {times * tails}T"
   alpha: a
   beta: b

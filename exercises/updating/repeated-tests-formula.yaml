@@ -1,7 +1,7 @@
 title: A formula for many tests
 topic: updating
 difficulty: hard
-order: 15
+order: 30
 
 stories:
   - {one: A person, has: has a disease}

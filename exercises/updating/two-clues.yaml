@@ -1,7 +1,7 @@
 title: Combining two pieces of evidence
 topic: updating
 difficulty: medium
-order: 12
+order: 20
 
 stories:
   - {cause: a patient has measles, first: the patient has a fever, second: the patient has a rash, letters: MFR}

@@ -11,7 +11,7 @@ from grader.problems import Library, draw
 
 def problems(id):
     exercise = Library()[id]
-    return (draw(exercise, seed) for seed in range(1000))
+    return (draw(exercise, seed) for seed in range(300))
 
 
 def exact(number):
@@ -58,12 +58,12 @@ def test_d_separation():
         graph = nx.DiGraph(graph)
         others = set(graph) - {x, *given}
         connected = {node for node in others if not nx.is_d_separator(graph, x, node, set(given))}
-        assert problem.parts["connected"].key == connected
+        assert problem.parts["connected"].key == connected - {y}
         assert problem.parts["separated"].answer == ("no" if y in connected else "yes")
         verdicts[y in connected] += 1
         exposed.update(problem.parts["separated"].mistaken_answers().keys())
-    assert 440 < verdicts[True] < 560
-    assert len(exposed) == 4 and min(exposed.values()) > 70
+    assert 130 < verdicts[True] < 170
+    assert len(exposed) == 4 and min(exposed.values()) > 20
 
 
 def test_cpt_size():

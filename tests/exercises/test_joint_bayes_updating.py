@@ -1,6 +1,7 @@
 """The keys of three topics, against oracles that share no code with them."""
 
 import math
+import re
 from collections import Counter
 from fractions import Fraction
 from itertools import product
@@ -66,6 +67,12 @@ def test_slice_and_renormalise():
         assert problem.parts["undefined"].key.endswith(f"| Y = {ys[0]}, Z = {zs[1]})")
 
 
+def test_conditional_table():
+    for problem in problems("conditional-table"):
+        joint = np.array(problem.params["joint"])
+        assert_keys(problem, x=joint.sum(axis=1), conditional=np.ravel([*map(share, joint)]))
+
+
 def test_chain_rule():
     for problem in problems("chain-rule"):
         a, b, c, c_without_b = params(problem, "a b_a c_ab c_a_not_b")
@@ -85,12 +92,11 @@ def test_product_of_marginals():
 def test_independence_test():
     cases = Counter()
     for problem in problems("independence-test", 200):
-        joint, row, column = params(problem, "joint row column")
-        y = np.sum(joint, axis=0)
-        expected = sum(joint[row]) * y[column]
-        assert_keys(problem, y=y, product=expected)
+        joint = problem.params["joint"]
+        x, y = np.sum(joint, axis=1), np.sum(joint, axis=0)
+        assert_keys(problem, x=x, y=y)
         assert says_yes(problem, "independent") == has_rank_one(joint)
-        cases[has_rank_one(joint), math.isclose(joint[row][column], expected)] += 1
+        cases[has_rank_one(joint), math.isclose(joint[0][0], x[0] * y[0])] += 1
     assert 80 < cases[True, True] < 120
     assert cases[False, True] > 30  # where one cell misleads
 
@@ -100,7 +106,7 @@ def test_conditional_independence():
     for problem in problems("conditional-independence", 200):
         joint = np.array(problem.params["joint"])
         given = share(joint[:, :, 0])
-        assert_keys(problem, x=given[0].sum(), y=given[:, 0].sum(), both=given[0, 0])
+        assert_keys(problem, x=given[0].sum(), y=given[:, 0].sum(), x_alone=joint[0].sum())
         verdicts = says_yes(problem, "conditionally"), says_yes(problem, "marginally")
         within = all(has_rank_one(joint[:, :, z]) for z in (0, 1))
         assert verdicts == (within, has_rank_one(joint.sum(axis=2)))
@@ -111,11 +117,11 @@ def test_conditional_independence():
 def test_joint_parameters():
     largest = 0
     for problem in problems("joint-parameters", 100):
-        n, sizes = params(problem, "n sizes")
+        n, few, sizes = params(problem, "n few sizes")
         cells = len(list(product(*map(range, sizes))))
         keys = [part.key for part in problem.parts.values()]
-        assert keys == [1 << n, (1 << n) - 1, n, cells - 1, sum(sizes) - 3]
-        marks = problem.mark({"entries": f"2^{n}", "free": f"2^{n}"})
+        assert keys == [1 << few, (1 << n) - 1, n, cells - 1, sum(sizes) - 3]
+        marks = problem.mark({"entries": f"2^{few}", "free": f"2^{n}"})
         assert (marks["entries"].verdict, marks["free"].mistake) == ("correct", "every_entry")
         largest = max(largest, n)
     assert largest == 100
@@ -159,6 +165,91 @@ def test_required_specificity():
         p, h, target = params(problem, "prevalence sensitivity target")
         f = optimize.brentq(excess, 0, 1, args=(p, h, target))
         assert_keys(problem, prior_odds=p / (1 - p), ratio=h / f, false_alarm=f, specificity=1 - f)
+
+
+def holds_for(equation, joint, names):
+    """Evaluates an equation as it is shown, on a joint table of three events."""
+
+    def chance(events):
+        index = {event[-1]: int("¬" not in event) for event in events.split(",") if event}
+        return joint[tuple(index.get(name, slice(None)) for name in names)].sum()
+
+    def term(match):
+        event, _, given = match[1].partition("|")
+        return f"({chance(f'{event},{given}') / chance(given)})"
+
+    arithmetic = re.sub(r"P\((.*?)\)", term, "".join(equation.split())).replace(")(", ")*(")
+    return math.isclose(*map(eval, arithmetic.split("=")))
+
+
+def test_which_equations():
+    joint = share(np.random.default_rng(0).random((2, 2, 2)))
+    for problem in problems("which-equations"):
+        part, names = problem.parts["hold"], problem.params["names"]
+        equations = [option.plain for option in part.options.values()]
+        assert part.key == {each for each in equations if holds_for(each, joint, names)}
+
+
+def test_how_you_found_out():
+    for problem in problems("how-you-found-out"):
+        n, p = params(problem, "n p")
+        groups = np.array(list(product([1, 0], repeat=n)))
+        priors = np.where(groups, p, 1 - p).prod(axis=1)
+        told, seen = priors * groups.max(axis=1), priors * groups.mean(axis=1)
+        assert_keys(problem, evidence=told.sum(), asked=share(told)[0], looked=share(seen)[0])
+
+
+def test_monty_hall():
+    switches = set()
+    for problem in problems("monty-hall", 60):
+        priors, mine, other, opened, habit = params(problem, "priors mine other opened habit")
+        host, draught = {}, {}
+        for prize, prior in enumerate(priors.values(), 1):
+            may_open = {1, 2, 3} - {mine, prize}
+            host[prize] = prior * (opened in may_open) * (habit if len(may_open) == 2 else 1)
+            draught[prize] = prior * (prize != opened) / 2
+        evidence, accident = sum(host.values()), draught[other] / sum(draught.values())
+        assert_keys(problem, evidence=evidence, switch=host[other] / evidence, accident=accident)
+        switches.add((problem.parts["switch"].key, problem.parts["accident"].key))
+    assert (Fraction(2, 3), Fraction(1, 2)) in switches  # the classic game
+
+
+def test_continuous_observation():
+    for problem in problems("continuous-observation"):
+        x, means, spreads, priors = params(problem, "x means spreads priors")
+        kinds = stats.norm(means, spreads)
+        nearby = kinds.cdf(x + 1e-4) - kinds.cdf(x - 1e-4)
+        first, second = kinds.pdf(x)
+        assert_keys(problem, first=first, second=second, posterior=share(nearby * priors)[0])
+
+
+def test_naive_bayes():
+    for problem in problems("naive-bayes"):
+        prior, first, second, present, many = params(problem, "prior first second present many")
+        ways = stats.bernoulli.pmf(present, [first, second]).prod(axis=1) * [prior, 1 - prior]
+        assert_keys(problem, with_class=ways[0], without_class=ways[1], posterior=share(ways)[0])
+        assert_keys(problem, parameters=2 * many + 1)
+
+
+def test_discrete_posterior():
+    for problem in problems("discrete-posterior"):
+        priors, rates, (successes, failures) = params(problem, "priors rates counts")
+        posterior = share(stats.binom.pmf(successes, successes + failures, rates) * priors)
+        one, two = (posterior @ stats.binom.pmf(n, n, rates) for n in (1, 2))
+        assert_keys(problem, posterior=posterior, next=one, pair=two)
+
+
+def test_conjugate_priors():
+    unknowns = {"coin": "Beta", "shot": "Beta", "spinner": "Dirichlet", "sensor": "Gaussian"}
+    grid = np.linspace(0.1, 8, 20)
+    for problem in problems("conjugate-priors"):
+        a, b, counts = params(problem, "a b counts")
+        alpha, beta, family = (part.key for part in problem.parts.values())
+        likelihood = stats.poisson.pmf(counts, grid[:, None]).prod(axis=1)
+        weights = stats.gamma.pdf(grid, a, scale=1 / b) * likelihood
+        assert share(weights) == pytest.approx(share(stats.gamma.pdf(grid, alpha, scale=1 / beta)))
+        asked = problem.parts["family"].ask.plain
+        assert family == next((unknowns[word] for word in unknowns if word in asked), "Gamma")
 
 
 def test_repeated_tests():

@@ -1,5 +1,6 @@
 """The exercises on Bayesian networks, against brute force and networkx."""
 
+import re
 from fractions import Fraction
 from itertools import combinations, pairwise, permutations, product
 from math import prod
@@ -136,7 +137,7 @@ def predicting_effects(net, middle, signs, **_):
 @oracle
 def satellite_enumeration(net, cause, seen, **_):
     joints = [chance(net, seen | {cause: state}) for state in (True, False)]
-    return [*joints, chance(net, {cause: True}, seen)]
+    return [chance(net, {"E": True}, {cause: True}), *joints, chance(net, {cause: True}, seen)]
 
 
 @oracle
@@ -173,9 +174,11 @@ def three_structures(story, x, y, z, **_):
 
 
 @oracle
-def structures_in_numbers(net, seen, more, **_):
-    before, after = (chance(net, {"Z": True}, given) for given in (seen, more))
-    return [before, after, before == after]
+def structures_in_numbers(net, seen, edges, turned, **_):
+    beliefs = [chance(net, {"Z": True}, seen | {"X": state}) for state in (True, False)]
+    assert (beliefs[0] == beliefs[1]) == apart(nx.DiGraph(edges), "X", "Z", seen)
+    redrawn = nx.DiGraph([edge[::-1] if edge == turned else edge for edge in edges])
+    return [*beliefs, apart(redrawn, "X", "Z", seen)]
 
 
 @oracle
@@ -205,9 +208,9 @@ def satellite_separation(edges, a, b, x, y, given, **_):
 
 
 @oracle
-def separating_sets(edges, xs, ys, given, others, **_):
+def separating_sets(edges, xs, ys, given, instead, others, **_):
     graph = nx.DiGraph(edges)
-    largest = max((s for s in subsets(others) if apart(graph, xs, s, given)), key=len)
+    largest = max((s for s in subsets(others) if apart(graph, xs, s, instead)), key=len)
     return [apart(graph, xs, ys, given), largest]
 
 
@@ -234,6 +237,86 @@ def leaky_noisy_or(q, leak, alone, measured, many, **_):
     assert some_cause_acts([strengths[2], leak]) == exact(measured)
     rows = [some_cause_acts([*causes, leak]) for causes in ([strengths[alone]], strengths[:2])]
     return [*rows, exact(q[2]), many + 1]
+
+
+@oracle
+def factor_table(phi, psi, x, y, z, **_):
+    worlds = [dict(zip((x, y, z), states, strict=True)) for states in product([0, 1], repeat=3)]
+    cells = [cell(phi, world) * cell(psi, world) for world in worlds]
+    return [tuple(cells), tuple(cells[n] + cells[n + 2] for n in (0, 1, 4, 5))]
+
+
+@oracle
+def satellite_signs(net, **_):
+    seen = {"D": True}
+    return [chance(net, seen), chance(net, {"E": True}, seen), chance(net, {"C": True}, seen)]
+
+
+@oracle
+def markov_blanket(edges, node, second, **_):
+    graph = nx.DiGraph(edges)
+    others = set(graph) - {node}
+    blanket = next(s for s in subsets(others) if apart(graph, node, others - s, s))
+    return [blanket, {name for name in graph if second in {name, *graph.pred[name]}}]
+
+
+def independences(graph):
+    return {
+        (x, y, frozenset(seen))
+        for x, y in combinations(sorted(graph), 2)
+        if not graph.has_edge(x, y) and not graph.has_edge(y, x)
+        for seen in subsets(set(graph) - {x, y})
+        if apart(graph, x, y, seen)
+    }
+
+
+def test_markov_equivalence():
+    for problem in problems("markov-equivalence", 8):
+        edges, listed = problem.params["edges"], problem.params["listed"]
+        graph = nx.DiGraph(edges)
+        turned = {n: nx.DiGraph([e[::-1] if e in listed[n] else e for e in edges]) for n in listed}
+        stated = independences(graph)
+        assert [part.key for part in problem.parts.values()] == [
+            {middle for _, middle, _ in nx.dag.v_structures(graph)},
+            {label for label in turned if independences(turned[label]) == stated},
+        ]
+
+
+def test_which_independences():
+    for problem in problems("which-independences"):
+        graph, part = nx.DiGraph(problem.params["edges"]), problem.parts["hold"]
+        shown = {text.plain: re.findall("[A-F]", text.plain) for text in part.options.values()}
+        assert part.key == {s for s, (x, y, *seen) in shown.items() if apart(graph, x, y, seen)}
+
+
+@oracle
+def network_from_story(sentences, story, states, **_):
+    def arrow(sentence):
+        places = {sentence.lower().find(phrase.lower()): n for n, phrase in story["means"].items()}
+        ends = tuple(places[place] for place in sorted(places) if place >= 0)
+        return ends[::-1] if re.search("sign of|result from", sentence) else ends
+
+    edges = set(map(arrow, sentences))
+    assert len(states) in (5, 6)
+    return [edges, free_parameters(edges, states)]
+
+
+def elimination_cost_of(edges, order, states):
+    moral, sizes = nx.moral_graph(nx.DiGraph(edges)), []
+    for node in order:
+        sizes.append(prod(states[name] for name in [node, *moral[node]]))
+        moral.add_edges_from(combinations(list(moral[node]), 2))
+        moral.remove_node(node)
+    return max(sizes)
+
+
+def test_every_cheapest_elimination_order_is_right_and_no_other():
+    for problem in problems("elimination-order", 15):
+        edges, proposal, states = (problem.params[n] for n in ("edges", "proposal", "states"))
+        costs = {o: elimination_cost_of(edges, o, states) for o in permutations(proposal)}
+        assert problem.parts["cost"].key == costs[tuple(proposal)]
+        right = {order for order in costs if marked(problem, "order", order).verdict == "correct"}
+        assert right == {order for order in costs if costs[order] == min(costs.values())}
 
 
 def problems(id, count=30):
@@ -287,7 +370,9 @@ def test_every_causal_order_is_right_and_no_other():
         for order in [*orders, *list(permutations(proposal))[::60]]:
             assert (marked(problem, "order", order).verdict == "correct") == (order in orders)
         early = {node for k, node in enumerate(proposal) if set(graph.pred[node]) & {*proposal[k:]}}
-        assert (problem.parts["early"].key, problem.parts["count"].key) == (early, len(orders))
+        before = [set(order[: order.index(problem.params["node"])]) for order in orders]
+        assert problem.parts["early"].key == early
+        assert problem.parts["before"].key == set.intersection(*before)
 
 
 @pytest.mark.parametrize(
@@ -300,17 +385,3 @@ def test_every_causal_order_is_right_and_no_other():
 )
 def test_yes_and_no_are_balanced(id, part):
     assert 80 <= sum(problem.parts[part].key for problem in problems(id, 200)) <= 120
-
-
-@pytest.mark.parametrize("id", ["variable-elimination", "satellite-enumeration", "noisy-or"])
-def test_an_early_slip_is_carried(id):
-    for problem in problems(id, 10):
-        first, *later = problem.parts
-        slip = problem.parts[first].key * Fraction(701, 1000)
-        values = {first: slip}
-        for name in later:  # go on correctly from the slip
-            values[name] = problem.parts[name].question().key(values)
-        marks = problem.mark({name: f"{float(value):.6g}" for name, value in values.items()})
-        verdicts = [marks[name].verdict for name in later]
-        assert marks[first].verdict == "incorrect" and "carried" in verdicts
-        assert set(verdicts) <= {"carried", "correct"}

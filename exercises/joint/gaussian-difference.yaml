@@ -1,7 +1,7 @@
 title: The difference of two Gaussians
-topic: distributions
+topic: joint
 difficulty: medium
-order: 100
+order: 140
 
 stories:
   - x: the load that a rope can bear

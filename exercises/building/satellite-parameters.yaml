@@ -1,14 +1,15 @@
 title: Counting the satellite's parameters
-topic: networks
+topic: building
 difficulty: medium
-order: 80
+order: 30
 
 params:
   edges: list(network_edges(satellite()))
   means: >
     dict(B="battery", S="solar panel", E="electrical system", D="trajectory", C="communication")
+  binary: flip(0.15) # the textbook's satellite, with 10 against 31
   states: >
-    {name: between(2, 5) for name in means}
+    {name: 2 if binary else between(2, 5) for name in means}
   arrow: tuple(pick(["BS", "SB", "BD", "BC", "SD", "SC", "DC", "CD"]))
   above: >
     {name: [states[parent] for parent in parents(edges, name)] for name in means}
@@ -17,7 +18,7 @@ params:
 
 statement: |
   A satellite's network grades the condition of its
-  {{ words([f"{means[name]} $({name})$" for name in means]) }}, each with its own number of states.
+  {{ words([f"{means[name]} $({name})$" for name in means]) }}. The figure gives each one's number of states.
 
   {{ dag(edges, captions={name: f"{states[name]} states" for name in means}) }}
 
@@ -96,8 +97,8 @@ solution: |
   {{ table(["Table", "Rows", "Free in each", "Free"], [[f"${factors({name: parents(edges, name)})}$", cpt_rows(above[name]), states[name] - 1, own[name]] for name in means]) }}
 
   The network has ${{ join(own.values(), " + ") }} = {{ network }}$ free parameters. A joint table
-  has ${{ join(states.values(), " \times ") }} - 1 = {{ joint }}$. (With two states each, it would be
-  {{ network_parameters(edges) }} against {{ joint_parameters(5) }}.)
+  has ${{ join(states.values(), " \times ") }} - 1 = {{ joint }}$.
+  {{ "" if binary else f"(With two states each, it would be {network_parameters(edges)} against {joint_parameters(5)}.)" }}
 
   The new arrow multiplies the rows of the table for ${{ arrow[1] }}$ by {{ states[arrow[0]] }}, so
   its count rises from {{ own[arrow[1]] }} to {{ own[arrow[1]] * states[arrow[0]] }}, and the

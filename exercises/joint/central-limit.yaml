@@ -1,7 +1,7 @@
 title: Totals and the central limit
-topic: distributions
+topic: joint
 difficulty: hard
-order: 110
+order: 150
 
 stories:
   - {setting: An aircraft is loaded with, things: bags, one: a bag, measure: mass, unit: kilograms}
@@ -114,4 +114,4 @@ explore:
   mean: mean
   variance: variance
   low: limit
-  high: mean + 6 * sd
+  high: list(())

@@ -1,7 +1,7 @@
 title: The marginal of a joint density
-topic: distributions
+topic: joint
 difficulty: hard
-order: 80
+order: 60
 
 params:
   sides: sample([2, 3, 4, 5, 6], 2)

@@ -1,7 +1,7 @@
 title: From a factor to a distribution
-topic: networks
+topic: inference
 difficulty: easy
-order: 20
+order: 30
 
 params:
   letters: list(pick(["XYZ", "ABC", "RST", "JKL"]))

@@ -1,5 +1,5 @@
 title: Multiplying factors
-topic: networks
+topic: inference
 difficulty: easy
 order: 10
 
