@@ -4,8 +4,8 @@ variable smoke { type discrete [ 2 ] { yes, no }; }
 probability ( lung | smoke ) { (yes) 0.1, 0.9; (no) 0.01, 0.99; }
 """
 
-import codecs
 import gzip
+import io
 import re
 import unicodedata
 import zlib
@@ -19,6 +19,7 @@ from reference.arithmetic import show, within_limit
 from reference.dag import MAX_NODES
 from reference.errors import InvalidBIF
 from reference.node import MAX_ENTRIES, Node, States, labels, row_count
+from reference.text import decode
 
 MAX_BYTES = 8_000_000
 MAX_TOKENS = 1_000_000  # a row of numbers is read at once, and is not counted
@@ -34,20 +35,26 @@ _NAME = re.compile(rf'"[^"{_NOT_TEXT}]+"|(?!{_NAME_END}).+?(?={_NAME_END})')
 
 
 def read_text(path: str | PathLike[str]) -> str:
-    """The text of a .bif or .bif.gz file, which is UTF-16 if it is marked so, and else UTF-8.
-
-    Bytes of any other encoding may stand only in comments and properties.
-    """
+    """The text of a .bif or .bif.gz file."""
     try:
-        with (
-            gzip.open(path) if Path(path).suffix.lower() == ".gz" else Path(path).open("rb") as file
-        ):
+        with Path(path).open("rb") as file:
             data = file.read(MAX_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InvalidBIF(f"cannot be read: {getattr(error, 'strerror', None) or error}") from error
+    except OSError as error:
+        raise InvalidBIF(f"cannot be read: {error.strerror}") from error
+    return as_text(data, is_packed=Path(path).suffix.lower() == ".gz")
+
+
+def as_text(data: bytes, is_packed: bool = False) -> str:
+    """The text in a file's bytes, which gzip may have packed."""
     within_limit(len(data), MAX_BYTES, "bytes in a BIF file")
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if is_wide else "utf-8", errors="replace")
+    if is_packed:
+        try:
+            return as_text(gzip.open(io.BytesIO(data)).read(MAX_BYTES + 1))
+        except (OSError, EOFError, zlib.error) as error:
+            raise InvalidBIF(f"cannot be read: {error}") from error
+    if (text := decode(data)) is None:
+        raise InvalidBIF("this is not text; save the file as UTF-8")
+    return text
 
 
 def parse(text: str) -> list[Node]:

@@ -23,6 +23,7 @@ from reference.arithmetic import (
 from reference.dag import Names, names
 from reference.discrete import normalize
 from reference.errors import InvalidParameter, UnknownName
+from reference.truth import as_truth
 
 MAX_CELLS = 50_000
 MAX_FACTOR_VARIABLES = 30
@@ -185,6 +186,9 @@ def position(variable: str, states: Sequence[State], state: State) -> int:
     try:
         return states.index(state)
     except ValueError:
+        truths = list(map(as_truth, states))  # True and "yes" name the same state
+        if as_truth(state) is not None and truths.count(as_truth(state)) == 1:
+            return truths.index(as_truth(state))
         message = f"{show(variable)} has no state {show(state)}; it has {show(list(states))}"
         raise UnknownName(message) from None
 

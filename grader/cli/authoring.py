@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -38,9 +37,12 @@ def new(name: str) -> None:
 @click.option(
     "--seeds", type=click.IntRange(min=1), default=1000, show_default=True, help="How many to try."
 )
+@click.option("--strict", is_flag=True, help="Fail a spec for a lack of variety, too.")
 @exercises_option
 @json_option
-def check(names: tuple[str, ...], seeds: int, folders: tuple[Path, ...], as_json: bool) -> None:
+def check(
+    names: tuple[str, ...], seeds: int, strict: bool, folders: tuple[Path, ...], as_json: bool
+) -> None:
     """Test specs over many seeds. EXERCISE is an id, a spec or a folder of specs.
 
     Without one, this tests the --exercises folders, or else the built-in exercises. The exit
@@ -48,7 +50,8 @@ def check(names: tuple[str, ...], seeds: int, folders: tuple[Path, ...], as_json
     """
     exercises, unreadable = _read(names, folders)
     with progress(range(seeds * len(exercises)), "Checking") as bar:
-        results = list(zip(exercises, _reports(exercises, seeds, bar.update), strict=True))
+        reports = _reports(exercises, seeds, strict, bar.update)
+        results = list(zip(exercises, reports, strict=True))
     if as_json:
         print_json([{"exercise": exercise.id, **asdict(report)} for exercise, report in results])
     else:
@@ -80,22 +83,26 @@ def _read(
 
 
 def _reports(
-    exercises: list[Exercise], seeds: int, advance: Callable[[int], None]
+    exercises: list[Exercise], seeds: int, strict: bool, advance: Callable[[int], None]
 ) -> Iterator[Report]:
     workers = min(len(exercises), os.cpu_count() or 1, 16)
     if workers <= 1:
-        yield from (check_exercise(one, seeds, partial(advance, 1)) for one in exercises)
+        for exercise in exercises:
+            yield check_exercise(exercise, seeds, partial(advance, 1), strict=strict)
         return
+    from concurrent.futures import ProcessPoolExecutor  # late: one spec does without it
+
     with ProcessPoolExecutor(workers) as pool:
-        specs = [(exercise.source, exercise.id) for exercise in exercises]
-        for report in pool.map(partial(_check_source, seeds), specs):
+        specs = [(one.source, one.id, dict(one.files)) for one in exercises]
+        for report in pool.map(partial(_check_source, seeds, strict), specs):
             advance(seeds)
             yield report
 
 
-def _check_source(seeds: int, spec: tuple[str, str]) -> Report:
+def _check_source(seeds: int, strict: bool, spec: tuple[str, str, dict[str, bytes]]) -> Report:
     """An `Exercise` holds closures, so another process is sent its text."""
-    return check_exercise(parse_exercise(*spec), seeds)
+    source, id, files = spec
+    return check_exercise(parse_exercise(source, id, files=files), seeds, strict=strict)
 
 
 def _print(exercise: Exercise, report: Report) -> None:
@@ -103,7 +110,7 @@ def _print(exercise: Exercise, report: Report) -> None:
         click.style("ok    ", fg="green") if report.passed else click.style("FAILED", fg="red")
     )
     click.echo(f"{verdict} {exercise.id}: {report.seeds:,} seeds, {report.distinct:,} distinct")
-    for label, findings in ("", report.findings), ("note", report.notes):
+    for label, findings in ("", report.findings), ("advice", report.advice), ("note", report.notes):
         for one in findings:
             error = SpecError(exercise.place.file, one.line, one.field, one.message, one.seed)
             click.echo(f"{label:6} {error}")

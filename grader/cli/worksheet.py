@@ -58,9 +58,11 @@ def worksheet(
         raise InputError(f"The exercise {max(ids, key=ids.count)} is named twice.")
     students = _students(roster)
     with progress(students, "Drawing", least=50) as bar:
-        files = worksheet_files(list(draw_sheets(bar, exercises)), title)
-    for name, content in files.items():
+        sheets = list(draw_sheets(bar, exercises))
+    files = []
+    for name, content in worksheet_files(sheets, title):
         write_file(out / name, content)
+        files.append(name)
     for sheet in (out / SHEETS_FOLDER).glob("*.html"):
         if f"{SHEETS_FOLDER}/{sheet.name}" not in files:
             sheet.unlink()  # from the run that was written over: the new key does not fit it

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import yaml
 
 from grader.problems.errors import Place, SpecError
+from grader.problems.passages import Passage
+from grader.problems.yaml_errors import QUOTING, explain, split_lines
 
 MAX_CHARACTERS = 100_000
 MAX_NESTING = 12
@@ -13,25 +16,8 @@ MAX_ENTRIES = 5_000
 
 Path = tuple[str | int, ...]
 
-QUOTING = (
-    "text that starts with a bracket, a quote or {{, or that contains ': ', goes on its own"
-    " indented line after >"
-)
-_BACKSLASH = "in double quotes YAML takes a backslash for an escape; use single quotes or >"
-
-_ADVICE: dict[str | None, str] = {
-    "while scanning a simple key": "check the indentation, and that each field is `name: value`",
-    "while parsing a flow sequence": "put this value on its own indented line after >",
-    "while parsing a quoted scalar": _BACKSLASH,
-}
-_PASTED = {
-    "\t": "indent with spaces, not tabs",
-    "\xa0": "replace the no-break spaces near here with ordinary ones",
-    "```": "remove the ``` lines around the spec",
-}
-_COMMENT = re.compile(r" +#")
-# In double quotes, "\times" would silently begin with a tab, and "\beta" with a backspace.
-_ESCAPE = re.compile(r"(?<!\\)(\\\\)*\\([0abefrv]|[nt][a-z]|x[01]|u00[01]|U000000[01])")
+_COMMENT = re.compile(r"[ \t]+#.*")
+_COLON = re.compile(r"\s*:")
 
 
 class Document:
@@ -41,31 +27,31 @@ class Document:
         self.file = file
         self._source = source.removeprefix("\ufeff")
         self._lines: dict[Path, int] = {(): 1}
-        self._text_lines: dict[Path, int] = {}
-        # `[a, max(b, c)]` is an expression as well as a YAML list, so its spelling is kept.
-        self.bracketed: dict[Path, str] = {}
-        self.commented: set[Path] = set()  # the texts that a ` #` on their line brings to an end
+        # Each scalar, and each list or mapping in brackets: `[a, max(b, c)]` is an expression too.
+        self.passages: dict[Path, Passage] = {}
+        self.double_quoted: dict[Path, Passage] = {}  # as typed, before escapes are read
+        self.without_colon: set[Path] = set()  # such as `b` in `{a: 1, b}`
         self.data = self._read()
 
-    def place(self, path: Path, lines_in: int | None = None) -> Place:
-        """Where `path`, or the nearest thing that holds it, is; or a line within its text."""
+    def place(self, path: Path) -> Place:
+        """Where `path`, or the nearest thing that holds it, is."""
         known = next(path[:n] for n in range(len(path), -1, -1) if path[:n] in self._lines)
-        line = self._lines[known]
-        if lines_in is not None and path in self._text_lines:
-            line = self._text_lines[path] + lines_in
         field = ".".join(str(step + 1 if isinstance(step, int) else step) for step in path)
-        return Place(self.file, line, field)
+        return Place(self.file, self._lines[known], field)
 
     def _read(self) -> object:
         if len(self._source) > MAX_CHARACTERS:
             raise self.place(()).error(f"a spec may have at most {MAX_CHARACTERS:,} characters")
         if unprintable := yaml.reader.Reader.NON_PRINTABLE.search(self._source):
-            line = self._source.count("\n", 0, unprintable.start()) + 1
+            line = len(split_lines(self._source[: unprintable.start()]))
             raise SpecError(self.file, line, "", f"the character {unprintable[0]!a} is not text")
         try:
             return self._only_document(yaml.parse(self._source, Loader=yaml.CBaseLoader))
         except yaml.MarkedYAMLError as error:
-            raise self._not_yaml(error) from error
+            line, advice = explain(error, self._source)
+            field = self.place(next(reversed(self._lines))).field
+            message = f"not valid YAML ({error.problem}): {advice}"
+            raise SpecError(self.file, line, field, message) from error
 
     def _only_document(self, events: Iterator[yaml.Event]) -> object:
         nodes = (event for event in events if isinstance(event, yaml.NodeEvent))
@@ -83,9 +69,9 @@ class Document:
         self._admit(event, path)
         if isinstance(event, yaml.ScalarEvent):
             return self._text(event, path)
-        start = _index(event)
-        if self._source.startswith("{{", start):
-            return self._source[start : _index(self._skip(events, path), end=True)]
+        if self._source.startswith("{{", _index(event)):
+            self.passages[path] = self._as_typed(event, self._skip(events, path), path)
+            return self.passages[path].text
         data: list[object] | dict[str, object]
         data = [] if isinstance(event, yaml.SequenceStartEvent) else {}
         while not isinstance(inner := next(events), yaml.CollectionEndEvent):
@@ -95,15 +81,27 @@ class Document:
                 name = self._name(inner, path)
                 data[name] = self._node(next(events), events, (*path, name))
         if getattr(event, "flow_style", False):
-            self.bracketed[path] = self._source[start : _index(inner, end=True)]
+            self.passages[path] = self._as_typed(event, inner, path)
         return data
 
+    def _as_typed(self, first: yaml.Event, last: yaml.Event, path: Path) -> Passage:
+        text = self._source[_index(first) : _index(last, end=True)]
+        place = replace(self.place(path), line=_line(first))
+        return Passage(text, place, tuple(split_lines(text)))
+
     def _text(self, event: yaml.ScalarEvent, path: Path) -> str:
-        self._text_lines[path] = _line(event) + (event.style in ("|", ">"))
-        if event.style == '"' and _ESCAPE.search(self._source[_index(event) : _index(event, True)]):
-            raise self.place(path).error(_BACKSLASH)
-        if not event.style and _COMMENT.match(self._source, _index(event, end=True)):
-            self.commented.add(path)
+        typed = self._as_typed(event, event, path)
+        passage = replace(typed, text=event.value)
+        if event.style in ("|", ">"):
+            below = replace(typed.place, line=_line(event) + bool(event.value))
+            passage = replace(passage, place=below, lines=typed.lines[1:])
+        elif event.style:
+            passage = replace(passage, skipped=1)  # the opening quote
+        elif comment := _COMMENT.match(self._source, _index(event, end=True)):
+            passage = replace(passage, comment=split_lines(comment[0])[0])
+        if event.style == '"':
+            self.double_quoted[path] = typed
+        self.passages[path] = passage
         return event.value
 
     def _admit(self, event: yaml.Event, path: Path) -> None:
@@ -127,6 +125,8 @@ class Document:
         first, self._lines[field] = self._lines.get(field), _line(event)
         if first is not None:
             raise self.place(field).error(f"given twice; the first is on line {first}")
+        if not _COLON.match(self._source, _index(event, end=True)):
+            self.without_colon.add(field)
         return str(event.value)
 
     def _skip(self, events: Iterator[yaml.Event], path: Path) -> yaml.Event:
@@ -138,16 +138,6 @@ class Document:
             depth -= isinstance(event, yaml.CollectionEndEvent)
             self._admit(event, path + ("",) * depth)
         return event
-
-    def _not_yaml(self, error: yaml.MarkedYAMLError) -> SpecError:
-        unclosed = "scanning" in (error.context or "") or "flow" in (error.context or "")
-        mark = (error.context_mark if unclosed else None) or error.problem_mark
-        line = mark.line + 1 if mark else 1
-        field = self.place(next(reversed(self._lines))).field
-        near = "\n".join(self._source.splitlines()[max(line - 2, 0) : line + 1])
-        pasted = (advice for sign, advice in _PASTED.items() if sign in near)
-        advice = next(pasted, _ADVICE.get(error.context, f"check the indentation; {QUOTING}"))
-        return SpecError(self.file, line, field, f"not valid YAML ({error.problem}): {advice}")
 
 
 def _line(event: yaml.Event) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 from grader.marking import Kind, Syntax, Tolerance
 from grader.problems.errors import Place
 from grader.problems.expressions import Expression, Prose
+from grader.problems.files import Picture
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +15,7 @@ class Mistake:
     answer: Expression
     when: Expression | None
     say: Prose
+    is_from_family: bool = False  # so the author did not choose the numbers with it in mind
 
     @property
     def names(self) -> frozenset[str]:
@@ -38,6 +40,7 @@ class PartSpec:
     weight: int
     hints: tuple[Prose, ...]
     mistakes: Mapping[str, Mistake]
+    diagnosed: Expression | None  # the right answer, as `diagnose` has it
     uses: frozenset[str]  # the earlier parts that its key and mistakes read
     fields: Mapping[str, Any]  # the kind's own: expressions and prose, or lists and dicts of them
 
@@ -51,6 +54,18 @@ class PartSpec:
         """The expressions whose values a student sees before answering."""
         shown = [field for name, field in self.fields.items() if self.kind.fields[name].shown]
         return list(_expressions([self.ask, self.options, shown]))
+
+    @property
+    def beside_key(self) -> list[Expression]:
+        """What else decides which answers are right."""
+        return list(_expressions([self.options, self.accept, dict(self.fields)]))
+
+
+@dataclass(frozen=True, slots=True)
+class ExplorerLink:
+    place: Place
+    page: str
+    fields: Mapping[str, Expression]
 
 
 def _expressions(compiled: Any) -> Iterator[Expression]:
@@ -74,7 +89,9 @@ class Exercise:
     difficulty: str
     order: int
     source: str = field(repr=False)
-    version: str = field(repr=False)  # a digest of the source
+    files: Mapping[str, bytes] = field(repr=False)  # those that the source names
+    pictures: tuple[Picture, ...] = field(repr=False)
+    version: str = field(repr=False)  # a digest of the source and the files
     place: Place = field(repr=False)
     stories: tuple[dict[str, Any], ...] = field(repr=False)
     params: Mapping[str, Expression] = field(repr=False)
@@ -82,12 +99,17 @@ class Exercise:
     statement: Prose = field(repr=False)
     parts: Mapping[str, PartSpec] = field(repr=False)
     solution: Prose | None = field(repr=False)
-    explorer: str | None = field(repr=False)
-    explore: Mapping[str, Expression] = field(repr=False)
+    explore: ExplorerLink | None = field(repr=False)
 
     @property
     def part_ids(self) -> tuple[str, ...]:
         return tuple(self.parts)
+
+    @property
+    def drawn(self) -> list[str]:
+        """The names whose values are drawn at random: the story, and the random params."""
+        random = [name for name, param in self.params.items() if param.is_random]
+        return ["story", *random] if self.stories else random
 
     @property
     def visible(self) -> list[Expression]:

@@ -2,19 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import exercises
-from grader.decoding import decode
 from grader.errors import InputError
 from grader.lazy import lazy
 from grader.problems.document import MAX_CHARACTERS
 from grader.problems.errors import SpecError
 from grader.problems.exercise import Exercise
+from grader.problems.files import FILE_SUFFIXES, MAX_FILE_BYTES
 from grader.problems.loading import parse_exercise
 from grader.problems.schema import TOPICS
 from grader.quoting import did_you_mean, shorten
+from reference.text import decode
 
 DIFFICULTIES = ("easy", "medium", "hard")
 SUFFIXES = (".yaml", ".yml")
@@ -28,21 +29,59 @@ def decode_spec(data: bytes, file: str) -> str:
     """The text of a spec file, in whichever encoding an editor saved it."""
     if len(data) > MAX_BYTES:
         raise SpecError(file, 1, "", f"a spec may have at most {MAX_CHARACTERS:,} characters")
-    text = decode(data)
-    if text is None or "\0" in text[:20]:
+    if (text := decode(data)) is None:
         raise SpecError(file, 1, "", "this is not a text file; save it as UTF-8")
     return text
 
 
-def read_exercise(path: Path) -> Exercise:
+def _read(path: Path, limit: int) -> bytes:
+    """One byte more than the limit at most, which is enough to refuse the file."""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            return file.read(limit + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    if path.is_relative_to(_BUILT_IN):
-        return parse_exercise(data.decode(), path.stem, path.name)
-    return parse_exercise(decode_spec(data, str(path)), path.stem, str(path))
+
+
+class FilesBeside(Mapping[str, bytes]):
+    """The pictures and networks in a spec's folder. Each is read when it is asked for."""
+
+    def __init__(self, spec: Path) -> None:
+        self._folder = spec.parent
+        try:
+            names = [path.name for path in self._folder.iterdir()]
+        except OSError:
+            names = []
+        self._names = [name for name in names if name.lower().endswith(FILE_SUFFIXES)]
+
+    def __getitem__(self, name: str) -> bytes:
+        if name not in self._names:
+            raise KeyError(name)
+        return _read(self._folder / name, MAX_FILE_BYTES)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+
+def folder_topic(spec: Path, roots: Iterable[Path] = ()) -> str:
+    """A spec's folder is its topic if it is named for one, or is a subfolder of one of `roots`."""
+    folder = spec.resolve().parent
+    is_subfolder = any(root.resolve() in folder.parents for root in roots)
+    return folder.name[:200] if is_subfolder or folder.name.lower() in TOPICS else "other"
+
+
+def read_source(path: Path) -> str:
+    data = _read(path, MAX_BYTES)
+    return data.decode() if path.is_relative_to(_BUILT_IN) else decode_spec(data, str(path))
+
+
+def read_exercise(path: Path, roots: Iterable[Path] = ()) -> Exercise:
+    source, file = read_source(path), path.name if path.is_relative_to(_BUILT_IN) else str(path)
+    topic = folder_topic(path, roots)
+    return parse_exercise(source, path.stem, file, files=FilesBeside(path), topic=topic)
 
 
 def starter_spec(name: str) -> str:
@@ -113,7 +152,7 @@ class Library:
 
     def _exercise(self, path: Path) -> Exercise:
         if path not in self._read:
-            self._read[path] = read_exercise(path)
+            self._read[path] = read_exercise(path, self._folders)
         return self._read[path]
 
     def _unknown(self, name: str, what: str) -> InputError:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from random import Random
 from typing import Any
 from urllib.parse import urlencode
@@ -15,7 +16,7 @@ from grader.problems.language.budget import Job
 from grader.problems.language.writing import write
 from grader.problems.part import Part
 from grader.problems.printed import numerals_in, value_of
-from grader.problems.storage import Unstorable, as_json, encode
+from grader.problems.storage import FORMAT, Unstorable, as_json, encode
 from grader.rendering import Figure, Text
 
 
@@ -39,6 +40,8 @@ class Problem:
         self.names = Scope(self)
         self.parts: Mapping[str, Part] = {id: Part(self, s) for id, s in exercise.parts.items()}
         self.orders: dict[str, list[Any]] = {}  # each part's options, as the student saw them
+        # As (part, mistake): those of a family that cannot be told from the key on these numbers.
+        self.ignored: set[tuple[str, str]] = set()
         self._holes: dict[Prose, list[str | Figure]] = {}
 
     def working(self, place: Place | None = None) -> Job:
@@ -82,13 +85,13 @@ class Problem:
     @lazy
     def explore(self) -> str | None:
         """The address of an explorer, preloaded with this problem's numbers."""
-        if self.exercise.explorer is None:
+        if (link := self.exercise.explore) is None:
             return None
         query = {}
-        for name, expression in self.exercise.explore.items():
+        for name, expression in link.fields.items():
             with self.working(expression.place):
                 query[name] = _form_field(expression(self.names))
-        return f"/explore/{self.exercise.explorer}" + "?" * bool(query) + urlencode(query)
+        return f"/explore/{link.page}" + "?" * bool(query) + urlencode(query)
 
     @lazy
     def wording(self) -> str:
@@ -117,7 +120,9 @@ class Problem:
                     with suppress(Unstorable):  # a figure, whose own params are stored
                         params[name] = encode(self.names[name])
             parts = {id: [encode(one) for one in part.options] for id, part in self.parts.items()}
-        return {"spec": exercise.version, "params": params, "parts": parts, "saw": self.numerals}
+        stored = {"format": FORMAT, "spec": exercise.version, "params": params, "parts": parts}
+        ignored = {"ignored": sorted(map(list, self.ignored))} if self.ignored else {}
+        return stored | {"saw": self.numerals} | ignored
 
     def mark(self, answers: Mapping[str, str]) -> dict[str, Mark]:
         """A mark for every part; one that has no answer is blank. Raises `SpecError`."""
@@ -133,7 +138,12 @@ class Problem:
         return marks
 
     def questions(self) -> dict[str, Question]:
-        return {id: part.question() for id, part in self.parts.items()}
+        questions = {id: part.question() for id, part in self.parts.items()}
+        for id, ignored in self.ignored:
+            if id in questions:
+                kept = {name: m for name, m in questions[id].mistakes.items() if name != ignored}
+                questions[id] = replace(questions[id], mistakes=kept)
+        return questions
 
     def _printed(self) -> Iterator[Any]:
         yield from map(value_of, self.numerals)

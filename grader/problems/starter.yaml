@@ -1,5 +1,6 @@
 # Try it:   grader show NAME.yaml --seed 1 --solution
 # Test it:  grader check NAME.yaml
+format: 1
 title: "TITLE"
 topic: bayes
 difficulty: easy # easy, medium or hard

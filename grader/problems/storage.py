@@ -11,6 +11,8 @@ from grader.problems.language.members import FIELDS
 from grader.problems.language.values import Set, describe
 from reference import DAG, Beta, Factor, Gaussian, Network, Node, Piece
 
+FORMAT = 1  # of a stored problem; one that has no number is of format 1
+
 
 class Unstorable(Fault):
     """Such as a figure, which is drawn again from what it shows."""

@@ -1,7 +1,7 @@
 """Markdown, mathematics, numbers, tables and figures, each for a page and for a terminal.
 
-The HTML holds no style attribute, script or id, and loads nothing. Its look is in
-grader/web/static/figures.css.
+The HTML holds no style attribute, script or id, and loads nothing from another site. Its look is
+in grader/web/static/figures.css.
 """
 
 from grader.rendering.bars import bar_chart, histogram, horizontal_bars

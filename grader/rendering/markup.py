@@ -1,10 +1,10 @@
 """Markdown to HTML and to terminal text. Formulas and holes have been taken out by now."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from html import escape
-from typing import TYPE_CHECKING
+from html import escape, unescape
+from typing import TYPE_CHECKING, NamedTuple
 
 from grader.rendering.output import RenderError, scrolling
 from grader.rendering.terminal import columns
@@ -18,8 +18,15 @@ OPEN, CLOSE, BAR = "\ufdd0", "\ufdd1", "\ufdd2"
 
 _SAFE_ADDRESS = re.compile(r"(?:https?|mailto):|[^:]*(?:[/?#]|$)", re.IGNORECASE)
 _MARKDOWN = re.compile(r"[\\`*_\[<&|~'\"\n\r\0]|^\s*(?:-(?!\d)|[+#>]|\d+[.)](?:\s|$))")
+_PICTURE = re.compile(r'<a class="fig-picture" href="([^"]*)"[^>]*>(.*?)</a>', re.DOTALL)
 
 Fill = Callable[[str], str]
+
+
+class Link(NamedTuple):
+    address: str
+    text: str
+    is_picture: bool
 
 
 def is_prose(source: str) -> bool:
@@ -37,7 +44,9 @@ def _parser(curly_quotes: bool) -> "MarkdownIt":
 
         def normalizeLink(self, url: str) -> str:
             if OPEN in url:
-                raise RenderError("The address of a link cannot hold {{ }} or a formula.")
+                error = RenderError("The address of a link cannot hold {{ }} or a formula.")
+                error.near = (f"]({url.partition(OPEN)[0]}",)
+                raise error
             return super().normalizeLink(url)
 
         def normalizeLinkText(self, link: str) -> str:
@@ -69,13 +78,31 @@ def to_html(node: "Node") -> str:
     inner = "".join(map(to_html, node.children))
     if node.type in ("root", "inline") or node.hidden:
         return inner
-    if node.type in ("link", "image"):  # a link to the image, since pages load nothing from afar
-        address = escape(_address(node))
-        return f'<a href="{address}" rel="noreferrer">{inner or address}</a>'
+    if node.type in ("link", "image"):  # a picture is a link until `with_pictures` finds its file
+        address, kind = escape(_address(node)), ' class="fig-picture"' * (node.type == "image")
+        return f'<a{kind} href="{address}" rel="noreferrer">{inner or address}</a>'
     if node.type == "table":
         return scrolling(f"<table>{inner}</table>", "fig-table")
     tag = _tag(node, inner)
     return f"<{tag}{_attributes(node, tag)}>{inner}</{tag}>"
+
+
+def links(tree: "Node") -> Iterator[Link]:
+    for node in tree.walk():
+        if node.type in ("link", "image"):
+            yield Link(_address(node), "".join(map(_words, node.children)), node.type == "image")
+
+
+def with_pictures(html: str, address_of: Callable[[str], str | None]) -> str:
+    """Show each picture that has an address on this site. Pages load nothing from elsewhere."""
+
+    def shown(link: re.Match[str]) -> str:
+        address = address_of(unescape(link[1]))
+        alternative = escape(unescape(re.sub("<[^>]*>", "", link[2])))
+        picture = f'<img class="fig-picture" src="{address}" alt="{alternative}">'
+        return picture if address else link[0]
+
+    return _PICTURE.sub(shown, html)
 
 
 def _address(node: "Node") -> str:

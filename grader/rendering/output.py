@@ -5,34 +5,28 @@ from collections.abc import Callable
 from markupsafe import Markup
 
 from grader.errors import InputError
+from grader.lazy import lazy
 
 
 class RenderError(InputError):
     """A formula, table or figure cannot be drawn as its author gave it."""
 
+    near: tuple[str, ...] = ()  # pieces of the text at fault, in order, by which to find its line
+
 
 class Output:
     """Each form is made when it is first asked for, and may raise `RenderError` then."""
 
-    __slots__ = ("_html", "_make_html", "_make_plain", "_plain")
-
     def __init__(self, html: Callable[[], str], plain: Callable[[], str]) -> None:
         self._make_html, self._make_plain = html, plain
-        # Not functools.cached_property: in Python 3.11 it holds one lock for all instances.
-        self._html: Markup | None = None
-        self._plain: str | None = None
 
-    @property
+    @lazy
     def html(self) -> Markup:
-        if self._html is None:
-            self._html = Markup(self._make_html())
-        return self._html
+        return Markup(self._make_html())
 
-    @property
+    @lazy
     def plain(self) -> str:
-        if self._plain is None:
-            self._plain = self._make_plain()
-        return self._plain
+        return self._make_plain()
 
     def __html__(self) -> Markup:
         return self.html
@@ -44,13 +38,9 @@ class Output:
 class Figure(Output):
     """A drawing or a table. It always stands on lines of its own."""
 
-    __slots__ = ()
-
 
 class Text(Output):
     """Rendered Markdown."""
-
-    __slots__ = ()
 
     @classmethod
     def literal(cls, text: str) -> "Text":

@@ -8,12 +8,14 @@ the structure of the text around it.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from html import escape
 from textwrap import indent
 from typing import TYPE_CHECKING
 
+from grader.lazy import lazy
 from grader.rendering import markup
+from grader.rendering.arithmetic import SIGNS, keep_arithmetic
 from grader.rendering.markup import BAR, CLOSE, OPEN
 from grader.rendering.numbers import Number, exact, with_minus
 from grader.rendering.output import Figure, Output, RenderError, Text
@@ -27,7 +29,7 @@ Value = str | Number | Figure | Text
 
 _SLOT = re.compile(f"{OPEN}(\\d+){CLOSE}")
 _PUNCTUATED = re.compile(f"([(\\[“‘]{{0,3}}){OPEN}(\\d+){CLOSE}([.,;:!?)\\]”’]{{0,3}})")
-_UNPRINTABLE = re.compile(f"[\0-\x08\x0b-\x1f\x7f-\x9f{OPEN}-{BAR}\ud800-\udfff\ufffe\uffff]")
+_UNPRINTABLE = re.compile(f"[\0-\x08\x0b-\x1f\x7f-\x9f{OPEN}-\ufdef\ud800-\udfff\ufffe\uffff]")
 _SPECIAL = re.compile(
     r"(?P<code>(?<!`)(?P<ticks>`+)(?!`)[\s\S]+?(?<!`)(?P=ticks)(?!`)|^~~~[\s\S]+?^~~~)"
     r"|\\[\\$`|]"
@@ -41,6 +43,8 @@ _SPECIAL = re.compile(
 )
 _BLOCK = ("<div", "<p>", "<ul", "<ol", "<h", "<blockquote")
 _EMPTY_PARAGRAPH = re.compile(r"<p>\s*</p>")
+_IN_PLAIN = {ord(stand_in): sign for sign, stand_in in (SIGNS | {"|": BAR}).items()}
+_IN_HTML = {stand_in: escape(sign) for stand_in, sign in _IN_PLAIN.items()}
 
 
 def _text(value: Value) -> str:
@@ -85,7 +89,9 @@ def _phrase(source: str) -> Text:
         return markdown(source)
     line = source.strip()
     # An empty hole keeps a block from starting, but would make an opening quote look like a close.
-    text = markdown(line) if line.startswith(("'", '"')) else _template(("", line)).fill([""])
+    # It would also make a star that opens emphasis look like one that multiplies.
+    is_safe = re.match(r"""['"]|\*+[^\s*]""", line)
+    text = markdown(line) if is_safe else _template(("", line)).fill([""])
     before, after = " " * source[0].isspace(), " " * source[-1].isspace()
     return Text(lambda: f"{before}{text.inline}{after}", lambda: f"{before}{text}{after}")
 
@@ -107,11 +113,22 @@ class _Formula:
         return "".join(pieces)
 
     def html(self, values: Sequence[Value]) -> str:
-        return formula_html(self.tex(values), self.display, self.before, self.after)
+        try:
+            return formula_html(self.tex(values), self.display, self.before, self.after)
+        except RenderError as error:
+            error.near = self._source()
+            raise
 
     def plain(self, values: Sequence[Value]) -> str:
-        text = formula_plain(self.tex(values), self.display)
+        try:
+            text = formula_plain(self.tex(values), self.display)
+        except RenderError as error:
+            error.near = self._source()
+            raise
         return f"\f{indent(text, '    ')}\f" if self.display else text
+
+    def _source(self) -> tuple[str, ...]:
+        return tuple(piece.strip() for piece in self.pieces[::2])
 
 
 class Template:
@@ -128,10 +145,14 @@ class Template:
         self._slots: list[_Hole | _Formula] = []
         first, *rest = (_UNPRINTABLE.sub("", piece) for piece in pieces)
         source = first + "".join(f"{OPEN}{n}{CLOSE}{piece}" for n, piece in enumerate(rest))
-        self._source = _SPECIAL.sub(self._take_out, source).strip()
+        self._source = keep_arithmetic(_SPECIAL.sub(self._take_out, source).strip())
 
     def fill(self, values: Sequence[Value] = ()) -> Text:
         return Text(lambda: self._html(values), lambda: self._plain(values))
+
+    @property
+    def links(self) -> list[markup.Link]:
+        return list(markup.links(self._tree)) if self._tree else []
 
     def _take_out(self, match: re.Match[str]) -> str:
         if match["hole"]:
@@ -151,18 +172,18 @@ class Template:
         self._slots.append(slot)
         return f"{OPEN}{len(self._slots) - 1}{CLOSE}"
 
-    @cached_property
+    @lazy
     def _tree(self) -> "SyntaxTreeNode | None":
         return None if markup.is_prose(self._source) else markup.parse(self._source)
 
-    @cached_property
+    @lazy
     def _skeleton(self) -> tuple[str, list[tuple[_Hole | _Formula, bool, str]]]:
         """The HTML up to the first slot; then each slot, if it is in a `<p>`, and what follows."""
         if markup.is_prose(self._source):
             html = f"<p>{escape(self._source, quote=False)}</p>"
         else:
             html = markup.to_html(markup.parse(self._source, curly_quotes=True))
-        pieces = _SLOT.split(_PUNCTUATED.sub(self._tie, html).replace(BAR, "|"))
+        pieces = _SLOT.split(_PUNCTUATED.sub(self._tie, html).translate(_IN_HTML))
         steps, open_paragraphs = [], 0
         for before, number, after in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):
             open_paragraphs += before.count("<p>") - before.count("</p>")
@@ -188,7 +209,7 @@ class Template:
 
     def _plain(self, values: Sequence[Value]) -> str:
         def fill(text: str) -> str:
-            text = text.replace(BAR, "|")
+            text = text.translate(_IN_PLAIN)
             return _SLOT.sub(lambda slot: self._slots[int(slot[1])].plain(values), text)
 
         if self._tree is None:

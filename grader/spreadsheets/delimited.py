@@ -5,10 +5,10 @@ import io
 import re
 from collections.abc import Iterator
 
-from grader.decoding import decode
 from grader.errors import InputError
 from grader.spreadsheets.formulas import unguard
 from grader.spreadsheets.rows import MAX_COLUMNS, Row
+from reference.text import decode
 
 SEPARATORS = ",;\t|"
 # Each unclosed quote costs a second reading of what follows it.

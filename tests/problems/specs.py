@@ -6,6 +6,7 @@ import pytest
 
 from grader.problems import SpecError, draw, parse_exercise
 from grader.problems.errors import Place
+from grader.problems.expressions import Expression
 from grader.problems.helpers import HELPERS
 from grader.problems.language.budget import Job
 from grader.problems.language.compiler import compile_expression
@@ -45,8 +46,9 @@ def fault_in(source):
 
 
 def evaluate(source, **names):
-    with Job(Place("sample.yaml", 1, "sample"), None):
-        return compile_expression(source, names, HELPERS).run(names)
+    with Job(place := Place("sample.yaml", 1, "sample"), None):
+        code = compile_expression(source, names, HELPERS).run
+        return Expression(place, code, frozenset(), False, 0)(names)
 
 
 def verdicts(drawn, **answers):

@@ -45,7 +45,7 @@ BROKEN = [
 
 @pytest.mark.parametrize(("fields", "field", "message"), BROKEN)
 def test_a_broken_spec_fails(fields, field, message):
-    report = check(exercise(**fields), seeds=120)
+    report = check(exercise(**fields), seeds=120, strict=True)
     assert not report.passed
     [finding] = [found for found in report.findings if found.field == field]
     assert message in finding.message

@@ -225,9 +225,10 @@ class TestALaterVersion:
         assert verdicts(regraded, a="It rises") == ["correct"]
 
     def test_the_story_stays_and_gains_new_fields(self):
-        issued = problem(more="stories: [{a: cats, b: purr}]")
+        shown = "{{ story.a }} {{ story.b }}"
+        issued = problem(statement=shown, more="stories: [{a: cats, b: purr}]")
         stories = "stories: [{a: dogs, b: bark, c: u}, {a: cats, b: meow, c: v}]"
-        told = restore(exercise(more=stories), issued.stored).params["story"]
+        told = restore(exercise(statement=shown, more=stories), issued.stored).params["story"]
         assert told == {"a": "cats", "b": "purr", "c": "v"}
 
     @pytest.mark.parametrize(

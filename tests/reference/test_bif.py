@@ -135,7 +135,6 @@ def test_a_fault_is_named(old, new, message):
     ("name", "data", "message"),
     [
         ("wide.bif", LAWN.encode("utf-16-be"), "save the file as UTF-8"),
-        ("old.bif", LAWN.replace("grey", "café").encode("cp1252"), "save the file as UTF-8"),
         ("plain.bif.gz", LAWN.encode(), "cannot be read"),
         ("cut.bif.gz", gzip.compress(LAWN.encode(), mtime=0)[:-20], "cannot be read"),
         ("absent.bif", None, "cannot be read: No such file"),
@@ -152,6 +151,12 @@ def test_an_unreadable_file_is_named(tmp_path, name, data, message):
 def test_the_encoding_of_a_comment_does_not_matter(tmp_path):
     (tmp_path / "lawn.bif").write_bytes(f"// café\n{LAWN}".encode("cp1252"))
     assert r.Network.from_bif(tmp_path / "lawn.bif").tables == read(LAWN).tables
+
+
+def test_a_name_may_be_in_windows_1252(tmp_path):
+    text = LAWN.replace("grey", "café")
+    (tmp_path / "lawn.bif").write_bytes(text.encode("cp1252"))
+    assert r.Network.from_bif(tmp_path / "lawn.bif").tables == read(text).tables
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])

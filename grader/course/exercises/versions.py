@@ -14,7 +14,7 @@ BUILT_INS = Library()
 
 
 def exercise_of(version: Record) -> Exercise:
-    return parse_exercise(version.source, version.name)
+    return parse_exercise(version.source, version.name, topic=version.topic, published=True)
 
 
 def get(db: Connection, version_id: int) -> Record:

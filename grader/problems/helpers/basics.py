@@ -11,7 +11,7 @@ from typing import Any
 from grader.marking import KINDS, AnyOf, Unreadable
 from grader.problems.errors import Fault
 from grader.problems.language.budget import allow_bits, allow_items
-from grader.problems.language.operators import add, multiply
+from grader.problems.language.operators import add, is_true, multiply
 from grader.problems.language.values import Number, Set, admit, describe, items_of
 from grader.problems.language.writing import exactly, rounded_to
 from grader.quoting import shorten
@@ -181,12 +181,12 @@ def enumerate_(values: Any, start: int = 0) -> Iterator[tuple[int, Any]]:
 
 def all_(conditions: Any) -> bool:
     """Whether every condition holds."""
-    return all(items_of(conditions))
+    return all(map(is_true, items_of(conditions)))
 
 
 def any_(conditions: Any) -> bool:
     """Whether at least one condition holds."""
-    return any(items_of(conditions))
+    return any(map(is_true, items_of(conditions)))
 
 
 def distinct(values: Any) -> bool:

@@ -9,9 +9,9 @@ from typing import Any
 from grader.problems.errors import Fault
 from grader.problems.language import members
 from grader.problems.language.budget import spend
-from grader.problems.language.operators import ARITHMETIC, COMPARISONS, UNARY, index
+from grader.problems.language.operators import ARITHMETIC, COMPARISONS, UNARY, index, is_true
 from grader.problems.language.scopes import Code, Loop, Names, Overlay, comprehend
-from grader.problems.language.syntax import check_arguments, exact_decimal, parse, refuse
+from grader.problems.language.syntax import check_arguments, exact_decimal, offset_of, parse, refuse
 from grader.problems.language.values import Set, admit, items_of
 from grader.problems.language.writing import formatted, join
 from grader.quoting import did_you_mean
@@ -29,7 +29,7 @@ _IN_PYTHON = {"randint": "between", "uniform": "between", "choice": "pick", "str
 class Compiled:
     run: Code
     names: frozenset[str]  # what it reads
-    calls: frozenset[str]
+    calls: tuple[str, ...]  # the outermost first
     size: int
 
 
@@ -40,7 +40,7 @@ def compile_expression(
     tree, lines = parse(source)
     compiler = _Compiler(lines, known, functions, constants)
     run = compiler.code(tree)
-    return Compiled(run, frozenset(compiler.names), frozenset(compiler.calls), compiler.size)
+    return Compiled(run, frozenset(compiler.names), tuple(compiler.calls), compiler.size)
 
 
 class Unknown(Fault):
@@ -56,7 +56,7 @@ class _Compiler:
         self.lines, self.known, self.functions = lines, known, functions
         self.constants = constants
         self.names: set[str] = set()
-        self.calls: set[str] = set()
+        self.calls: list[str] = []
         self.variables: list[str] = []
         self.size = self.depth = 0
 
@@ -65,8 +65,13 @@ class _Compiler:
         self.depth += 1
         if self.depth > MAX_NESTING:
             raise Fault(f"an expression may be nested {MAX_NESTING} levels deep")
-        build = getattr(self, "on_" + type(node).__name__, None) or refuse(node)
-        code: Code = build(node)
+        try:
+            build = getattr(self, "on_" + type(node).__name__, None) or refuse(node)
+            code: Code = build(node)
+        except Fault as fault:
+            if fault.offset is None and hasattr(node, "col_offset"):
+                fault.offset = offset_of(self.lines, getattr(node, "lineno", 1), node.col_offset)
+            raise
         self.depth -= 1
         return code
 
@@ -107,7 +112,7 @@ class _Compiler:
 
         def run(names: Names) -> Any:
             for operand in operands:
-                if bool(value := operand(names)) == decisive:
+                if is_true(value := operand(names)) == decisive:
                     break
             return value
 
@@ -130,7 +135,7 @@ class _Compiler:
 
     def on_IfExp(self, node: ast.IfExp) -> Code:
         test, then, otherwise = self.code(node.test), self.code(node.body), self.code(node.orelse)
-        return lambda names: then(names) if test(names) else otherwise(names)
+        return lambda names: then(names) if is_true(test(names)) else otherwise(names)
 
     def on_List(self, node: ast.List) -> Code:
         items = self._items(node.elts)
@@ -198,7 +203,7 @@ class _Compiler:
             raise Fault(self._why_not_callable(name))
         function = self.functions[name]
         check_arguments(name, function, node)
-        self.calls.add(name)
+        self.calls.append(name)
         return lambda names: function
 
     def _why_not_callable(self, name: str) -> str:

@@ -7,10 +7,12 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+from grader.marking import AnyOf
 from grader.problems.errors import Fault
 from grader.problems.language.budget import allow_bits, allow_items, allow_text, spend
 from grader.problems.language.values import NUMBERS, Number, Set, admit, admit_number, describe
 from grader.quoting import did_you_mean, shorten
+from reference.truth import as_truth
 
 Binary = Callable[[Any, Any], Any]
 
@@ -76,36 +78,61 @@ ARITHMETIC: dict[type[ast.AST], Binary] = {
 
 add, multiply = ARITHMETIC[ast.Add], ARITHMETIC[ast.Mult]
 
+
+def is_true(value: Any) -> bool:
+    """As in Python, except that the words "no" and "false" are false."""
+    return bool(value) and (type(value) is not str or as_truth(value) is not False)
+
+
+def _equal(a: Any, b: Any) -> bool:
+    """A condition equals the word for it, as a story or an option spells it."""
+    if (type(a) is bool and type(b) is str) or (type(a) is str and type(b) is bool):
+        return as_truth(a) is as_truth(b)
+    return bool(a == b)
+
+
+def _contains(item: Any, collection: Any) -> bool:
+    if item in collection:
+        return True
+    return as_truth(item) is not None and any(_equal(item, each) for each in collection)
+
+
 COMPARISONS: dict[type[ast.AST], Binary] = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
+    ast.Eq: _equal,
+    ast.NotEq: lambda a, b: not _equal(a, b),
     ast.Lt: operator.lt,
     ast.LtE: operator.le,
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
-    ast.In: lambda item, collection: item in collection,
-    ast.NotIn: lambda item, collection: item not in collection,
+    ast.In: _contains,
+    ast.NotIn: lambda item, collection: not _contains(item, collection),
     # Whether two equal values are one object is an accident that no problem should depend on.
     ast.Is: lambda a, b: type(a) is type(b) and a == b,
     ast.IsNot: lambda a, b: type(a) is not type(b) or a != b,
 }
 
 UNARY: dict[type[ast.AST], Callable[[Any], Any]] = {
-    ast.Not: operator.not_,
+    ast.Not: lambda value: not is_true(value),
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
 }
 
 
 def entry(mapping: dict[Any, Any], key: Any) -> Any:
-    if key not in mapping:
-        raise Fault(f"there is no entry {shorten(repr(key))}{did_you_mean(key, mapping)}")
-    return mapping[key]
+    if key in mapping:
+        return mapping[key]
+    if (truth := as_truth(key)) is not None:
+        for other in mapping:
+            if as_truth(other) is truth:
+                return mapping[other]
+    raise Fault(f"there is no entry {shorten(repr(key))}{did_you_mean(key, mapping)}")
 
 
 def index(value: Any, key: Any) -> Any:
     if isinstance(value, dict):
         return entry(value, key)
+    if isinstance(value, AnyOf):
+        return AnyOf(tuple(index(answer, key) for answer in value.answers))
     if not isinstance(value, list | tuple | str):
         advice = "; use sorted(...) first" if isinstance(value, Set) else ""
         raise Fault(f"[...] does not work on {describe(value)}{advice}")

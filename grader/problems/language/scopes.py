@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from grader.problems.errors import Fault
 from grader.problems.language.budget import spend
+from grader.problems.language.operators import is_true
 from grader.problems.language.values import Set, describe, items_of
 
 Names = Mapping[str, Any]
@@ -36,7 +37,7 @@ def comprehend(element: Code, loops: list[Loop], turn: Overlay, cost: int) -> It
     for value in items_of(source(turn)):
         spend(cost)
         _bind(target, value, turn)
-        if all(test(turn) for test in tests):
+        if all(is_true(test(turn)) for test in tests):
             yield from comprehend(element, inner, turn, cost) if inner else [element(turn)]
 
 

@@ -22,6 +22,9 @@ _NO_HOLES = "this field is an expression, so it needs no {{ }}"
 _SLIPS = {
     r"\{\{": _NO_HOLES,
     r"\d ?%\s*([,)\]]|$)": "write a percentage as a decimal, such as 0.05",
+    "[\xa0\u2000-\u200b\u202f]": "it has a no-break space; type an ordinary one",
+    r"[“”‘’]": 'write straight quotes, as in "A"',
+    r"\d,\d{3}\b|\d \d{3}\b": "write a number without separators, as 12500",
     r"[−–×·÷]": "write - * and / as on a keyboard",
     r"[≠≤≥]|<>|=[<>]": "the comparisons are == != < <= > and >=",
     r"&&|\|\||!(?![=\s]|$)": "write the words and, or and not",
@@ -50,13 +53,26 @@ def parse(source: str) -> tuple[ast.expr, list[bytes]]:
         raise Fault(_NO_HOLES)
     # A backslash stands for itself, or "\times" and "\neg" would begin with a tab and a newline.
     text = "(" + source.replace("\\", "\\\\") + "\n)"
+    lines = text.encode().splitlines()
     try:
         tree = ast.parse(text, mode="eval").body
     except SyntaxError as error:
-        code = _STRING.sub("''", source)
+        code = without_strings(source)
         advice = next((tip for slip, tip in _SLIPS.items() if re.search(slip, code)), error.msg)
-        raise Fault(f"cannot read {shorten(source)!r}: {advice}") from error
-    return tree, text.encode().splitlines()
+        offset = offset_of(lines, error.lineno or 1, (error.offset or 1) - 1)
+        raise Fault(f"cannot read {shorten(source)!r}: {advice}", offset) from error
+    return tree, lines
+
+
+def without_strings(source: str) -> str:
+    """The same length, with what is within quotes blanked out."""
+    return _STRING.sub(lambda string: "'" + " " * (len(string[0]) - 2) + "'", source)
+
+
+def offset_of(lines: list[bytes], line: int, column: int) -> int:
+    """The position in an expression's source of a line and column in the text that was parsed."""
+    before = b"\n".join([*lines[: line - 1], b"".join(lines[line - 1 : line])[:column]])
+    return len(before.decode(errors="ignore").replace("\\\\", "\\")) - len("(")
 
 
 def exact_decimal(node: ast.Constant, lines: list[bytes]) -> Fraction:

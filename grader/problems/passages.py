@@ -1,0 +1,37 @@
+"""A value in a spec, with the lines that it was written on."""
+
+from dataclasses import dataclass, replace
+
+from grader.problems.errors import Place
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """YAML joins and indents lines, but keeps what is not blank. So a position in the value is
+    found in the file by counting the characters that are not blank."""
+
+    text: str
+    place: Place  # of the first of the `lines`
+    lines: tuple[str, ...] = ()
+    comment: str = ""  # what YAML dropped from the last line, with the spaces before the #
+    skipped: int = 0  # characters of the `lines` that come before the text
+
+    def at(self, offset: int = 0) -> Place:
+        """The line of the first character at or after this position."""
+        before = self.skipped + _printed(self.text[: max(offset, 0)])
+        number = 0
+        while number < len(self.lines) - 1 and before >= (size := _printed(self.lines[number])):
+            before, number = before - size, number + 1
+        return replace(self.place, line=(self.place.line or 1) + number)
+
+    def slice(self, start: int, end: int | None = None) -> "Passage":
+        return replace(
+            self,
+            text=self.text[start:end],
+            comment=self.comment if end is None else "",
+            skipped=self.skipped + _printed(self.text[:start]),
+        )
+
+
+def _printed(text: str) -> int:
+    return len("".join(text.split()))
