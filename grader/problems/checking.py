@@ -187,8 +187,8 @@ class _Survey:
                     exercise.parts[id]
                     .mistakes[name]
                     .answer.place.error(
-                        "this mistake is never recognised: it never applies, cannot be typed as this"
-                        " kind of answer, or cannot be told from the key or from another mistake",
+                        "this mistake is never recognised: it never applies, cannot be typed as"
+                        " this kind of answer, or cannot be told from the key or from another mistake",
                         0,
                     )
                 )

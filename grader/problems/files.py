@@ -97,7 +97,7 @@ def read_picture(name: str, data: bytes) -> Picture:
 
 
 def _is_svg(name: str, data: bytes) -> bool:
-    from defusedxml import ElementTree
+    from defusedxml import ElementTree  # type: ignore[import-untyped]
 
     try:
         root = ElementTree.fromstring(data)
@@ -156,9 +156,7 @@ class Files:
             self.pictures[name] = read_picture(name, data)
         self._sizes[name] = len(data)
         if len(self._sizes) > MAX_FILES or sum(self._sizes.values()) > MAX_TOTAL_BYTES:
-            raise Fault(
-                f"a spec may have {MAX_FILES} files, {MAX_TOTAL_BYTES // 10**6} MB in all"
-            )
+            raise Fault(f"a spec may have {MAX_FILES} files, {MAX_TOTAL_BYTES // 10**6} MB in all")
 
     def read_network(self, file: str) -> Network:
         """The network in a BIF file beside the spec, with the file's decimals as exact numbers."""

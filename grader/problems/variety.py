@@ -117,9 +117,7 @@ class Variety:
             guess, seeds = _best_guess(kind, sorted(keys, key=lambda pair: _roughly(pair[0])))
             if len(seeds) > MOST_GUESSED * len(keys):
                 share = f"{len(seeds) / len(keys):.0%} of problems; vary the numbers more"
-                message = (
-                    f"for part {id}, the constant guess {kind.write(guess)} passes in {share}"
-                )
+                message = f"for part {id}, the constant guess {kind.write(guess)} passes in {share}"
                 yield self.exercise.parts[id].answer.place.error(message, min(seeds))
 
 

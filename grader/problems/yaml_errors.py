@@ -49,8 +49,8 @@ def explain(error: yaml.MarkedYAMLError, source: str) -> tuple[int, str]:
             return index + 1, "indent with spaces, not tabs"
         if lines[index].startswith("```"):
             return index + 1, "remove the ``` lines around the spec"
-    if not is_unclosed and (index := _without_colon(lines, stopped)) is not None:
-        return index + 1, COLON
+    if not is_unclosed and (above := _without_colon(lines, stopped)) is not None:
+        return above + 1, COLON
     return began + 1, _ADVICE.get(context, f"check the indentation; {QUOTING}")
 
 
