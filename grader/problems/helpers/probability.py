@@ -135,6 +135,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "is_causal_ordering": r.is_causal_ordering,
     "minimal_parents": r.minimal_parents,
     "minimal_edges": r.minimal_edges,
+    "elimination_scopes": r.elimination_scopes,
     # d-separation
     "d_separated": r.d_separated,
     "paths": r.paths,
