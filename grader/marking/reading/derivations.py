@@ -10,7 +10,7 @@ from grader.marking.marks import Unreadable
 from grader.marking.reading import working
 from grader.marking.reading.placeholders import Placeholders, SymbolicParser
 from grader.marking.reading.terms import Terms
-from grader.marking.reading.text import BRACKETS, outline, quote
+from grader.marking.reading.text import BRACKETS, quote
 from reference.derivations import NORMALISE, Model
 from reference.expressions import Event, Expression, Operation, Summation, Term, Variable
 
@@ -76,15 +76,13 @@ def _expression(text: str, terms: Terms) -> Expression:
     text = _hide(text[alpha.end() :] if alpha else text, terms, hidden)
     if re.search(_ALPHA, text):
         raise Unreadable("α can only begin an expression. For “proportional to”, type ∝ or propto.")
-    if sum(len(item) for item in hidden.items.values() if not isinstance(item, Term)) > MAX_SUMS:
-        raise Unreadable(f"One step can have at most {MAX_SUMS} sums.")
     expression = _DerivationParser(text, hidden, terms).parse()
     return Operation(NORMALISE, expression) if alpha else expression
 
 
 def _hide(text: str, terms: Terms, hidden: Placeholders[Term | Over]) -> str:
     """Replaces each term, and each sum with its subscript, by a placeholder."""
-    done = ""
+    done, sums = "", 0
     while start := re.search(f"({_TERM})|{_SUM}", text):
         done, rest = done + text[: start.start()], text[start.end() :]
         if start[1]:
@@ -92,17 +90,21 @@ def _hide(text: str, terms: Terms, hidden: Placeholders[Term | Over]) -> str:
             done += hidden.hide(terms.term(inside), f"P({inside})")
         else:
             subscript, text = _subscript(rest, terms)
-            done += hidden.hide(terms.summed(subscript), f"sum_{subscript}")
+            over = terms.summed(subscript)
+            if (sums := sums + len(over)) > MAX_SUMS:
+                raise Unreadable(f"One step can have at most {MAX_SUMS} sums.")
+            done += hidden.hide(over, f"sum_{subscript}")
     return done + text
 
 
 def _bracketed(text: str) -> tuple[str, str]:
     """What is inside the bracket that opens the text, and what follows it."""
-    end = re.match(r".#*", outline(text))
-    place = end.end() if end else 0
-    if text[place : place + 1] != BRACKETS[text[0]]:
-        raise Unreadable(f"The bracket {text[0]} is not closed.")
-    return text[1:place].strip(), text[place + 1 :]
+    depth = 0
+    for bracket in re.finditer(r"[][(){}]", text):
+        depth += 1 if bracket[0] in BRACKETS else -1
+        if depth == 0 and bracket[0] == BRACKETS[text[0]]:
+            return text[1 : bracket.start()].strip(), text[bracket.end() :]
+    raise Unreadable(f"The bracket {text[0]} is not closed.")
 
 
 def _subscript(text: str, terms: Terms) -> tuple[str, str]:

@@ -77,20 +77,28 @@ class Terms:
             yield from split if split and all(one.name for one in split) else [token]
 
     def _event(self, tokens: list[Token]) -> Event:
-        """Takes one event off the end of a stack: B, ¬B, B', B^c, b^1, B = b or B = true."""
-        event = self._literal(tokens)
-        if tokens[-1].sign not in ("=", "^"):
+        """Takes one event off the end of a stack: B, B = b or B = true."""
+        event = self._value(tokens)
+        if tokens[-1].sign != "=":
             return event
-        sign, name = tokens.pop().sign, event.variable.name
-        typed = tokens[-1].typed.casefold()
-        if sign == "^" and typed == "c":
+        tokens.pop()
+        name = event.variable.name
+        is_state = tokens[-1].typed.casefold() in _STATES and tokens[-1].name != name
+        value = self._state(name, tokens) if is_state else self._value(tokens)
+        if value.variable.name != name:
+            raise _unclear(name)
+        return self.negated(value) if event.negated else value
+
+    def _value(self, tokens: list[Token]) -> Event:
+        """A name, perhaps with a script: B^c is the complement, and b^1 is the state 1."""
+        event = self._literal(tokens)
+        if tokens[-1].sign != "^":
+            return event
+        tokens.pop()
+        if tokens[-1].typed.casefold() == "c":
             tokens.pop()
             return self.negated(event)
-        if typed in _STATES and tokens[-1].name != name:
-            tokens.pop()
-            value = self._fixed(name, _STATES[typed])
-        elif sign == "^" or (value := self._event(tokens)).variable.name != name:
-            raise Unreadable(f"It is not clear which value of {name} is meant.")
+        value = self._state(event.variable.name, tokens)
         return self.negated(value) if event.negated else value
 
     def _literal(self, tokens: list[Token]) -> Event:
@@ -108,7 +116,9 @@ class Terms:
         event = Event(Variable(name, primes))
         return self.negated(event) if negations % 2 else event
 
-    def _fixed(self, name: str, state: int) -> Event:
+    def _state(self, name: str, tokens: list[Token]) -> Event:
+        if (state := _STATES.get(tokens.pop().typed.casefold())) is None:
+            raise _unclear(name)
         if state >= (size := self.model.size(name)):
             raise Unreadable(f"The values of {name} are numbered from 0 to {size - 1}.")
         return Event(Variable(name), state=state)
@@ -120,6 +130,10 @@ class Terms:
         if event.state is not None:
             return event._replace(state=1 - event.state)
         return event._replace(negated=not event.negated)
+
+
+def _unclear(name: str) -> Unreadable:
+    return Unreadable(f"It is not clear which value of {name} is meant.")
 
 
 def _without_groups(text: str) -> str:

@@ -9,6 +9,7 @@ from grader.marking.marks import Unreadable
 from grader.marking.reading.text import outline, split_outside_brackets, tidy
 
 MAX_STEPS = 40
+MAX_LINES = 80
 EQUAL, PROPORTIONAL = "=", "∝"
 
 # These patterns are compiled when first used: most problems have no part in symbols.
@@ -38,7 +39,7 @@ _REASON = (
 _REMARK = (
     r"(?i)(?:(?:^| )(?:#|//|← ?[a-z]{2})|(?:^|[ ,])(?:by|since|because|using) "
     rf"|[ ,](?:where|with) \\?(?:α|alpha)).*"
-    rf"|(?:^| )[(\[](?=[a-z][a-z' -]{{2}})(?=[^()]*(?:{_REASON}))"
+    rf"|(?:^| )[(\[](?=[a-z][a-z' -]{{2}})(?=[^][()]*(?:{_REASON}))"
     r"(?:[^()=]|\([^()]*\))*[)\]]\.?$"
 )
 _ENDS_OPEN = r"(?:[-+*·/÷^α]|\balpha|(?:sum|[Σ∑]) ?_(?:\w+|\(#*\))'*)$"
@@ -58,6 +59,8 @@ def steps(text: str) -> list[Step]:
     >>> [(step.line, step.relation, step.text) for step in steps("a = b +\n c\n∝ d  (by Bayes)")]
     [(1, '', 'a'), (1, '=', 'b + c'), (3, '∝', 'd')]
     """
+    if len(text.splitlines()) > MAX_LINES or len(re.findall(r"\\\\|(?<!\\);", text)) > MAX_LINES:
+        raise Unreadable(f"An answer can have at most {MAX_LINES} lines.")
     found: list[Step] = []
     for number, line in _lines(text):
         start, *rest = _split(number, line)
