@@ -7,7 +7,7 @@ from importlib import import_module
 
 import click
 
-SECTIONS = ["marking", "inference", "commands", "rush", "memory", "scale", "everything"]
+SECTIONS = ["marking", "symbolic", "inference", "commands", "rush", "memory", "scale", "everything"]
 VERDICTS = {True: "met", False: "**missed**", None: ""}
 
 

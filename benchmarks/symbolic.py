@@ -90,7 +90,7 @@ def submitter(tour: Tour) -> Callable[[float], object]:
 
     def submit(number: float) -> None:
         answers = dict.fromkeys(["positive", "posterior"], f"{number:.9f}")
-        assert browser.request("POST", address, fields | answers, follow=False).status == 303
+        assert browser.request("POST", address, fields | answers, follow=False).status == 302
 
     return submit
 

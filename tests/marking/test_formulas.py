@@ -67,6 +67,7 @@ CORRECT = [
         "(n choose k) theta^k (1-theta)^(n-k)",
         "n choose k * theta^k * (1-theta)^(n-k)",
         "n!/(k!(n-k)!) * θ^k (1-θ)^(n-k)",
+        "C(2(n-1)-n+2,(k)) θ^k (1-θ)^(n-k)",
         "binom(n, n-k) (θ/(1-θ))^k (1-θ)^n",
         "(C(n-1,k) + C(n-1,k-1)) θ^k (1-θ)^(n-k) C(n+1,1)/(n+1)",
     ),

@@ -64,4 +64,4 @@ def test_a_regrade_marks_a_formula_by_the_mended_key(school, data):
     school.submit(student, item, ratio="3p")
     school.publish(SPEC)
     grader("regrade", "two-draws", "--course", "sample", "--data", data, "--apply")
-    assert school.points(student, item).points == 5
+    assert school.points(student, item) == 5

@@ -135,7 +135,8 @@ def _place_choose(text: str, hidden: Placeholders[Symbol | Choose]) -> str:
     text = re.sub(r"\(([^()]+) choose ([^()]+)\)", r"(binom(\1)(\2))", text)
     while sign := re.search(rf"\b(?:{'|'.join(_CHOOSE)})(?![a-z]) ?|(?<=\d)choose ?", text):
         before, after = text[: sign.start()], text[sign.end() :]
-        comma = after[:1] in BRACKETS and re.match(r"[^)\]]*;|[^,)\]]*,", outline(after[1:]))
+        inside = re.sub(r"[(\[]#*[)\]]", lambda pair: "#" * len(pair[0]), outline(after[1:]))
+        comma = after[:1] in BRACKETS and re.match(r"[^)\]]*;|[^,)\]]*,", inside)
         if comma:
             after = (
                 f"{after[: comma.end()]}{BRACKETS[after[0]]}{after[0]}{after[comma.end() + 1 :]}"
