@@ -27,7 +27,21 @@ CONSTANTS = {
     "pi": Fraction("3.1415926535897932384626433832795028841971693993751"),
     "e": Fraction("2.7182818284590452353602874713526624977572470937000"),
 }
-FUNCTIONS = {"sqrt": Context.sqrt, "exp": Context.exp, "ln": Context.ln}
+
+
+def _gaussian_cdf(context: Context, z: Decimal) -> Decimal:
+    """Worked from the smaller tail, so that 1 − Φ(10) keeps its digits."""
+    context.flags[Inexact] = True
+    tail = Decimal(math.erfc(float(abs(z)) / math.sqrt(2)) / 2)
+    return context.subtract(1, tail) if z > 0 else context.plus(tail)
+
+
+FUNCTIONS: Mapping[str, Callable[[Context, Decimal], Decimal]] = {
+    "sqrt": Context.sqrt,
+    "exp": Context.exp,
+    "ln": Context.ln,
+    "Φ": _gaussian_cdf,
+}
 SHARES = {"%": 100, "‰": 1000}
 OUT_OF_RANGE = "This value is too large or too small to work out."
 _NO_VALUE = "This has no value: check its roots, logarithms and powers."

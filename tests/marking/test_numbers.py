@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from statistics import NormalDist
 
 import pytest
 
@@ -41,12 +42,17 @@ PROBABILITIES = {
         " ¦ 2,000/2,000,000 ¦ 1,000e-3 ¦ 1,000 × 10^-3"
     ),
     "1/3": r"⅓ ¦ 33⅓% ¦ 33 1/3 % ¦ 0.(3) ¦ 0.3̅ ¦ 0.\overline{3} ¦ \frac13 ¦ 33\frac{1}{3}\%",
-    "1/6": r"1/2·1/3 ¦ 0.1\bar{6} ¦ 1/3! ¦ 2!2!/4! ¦ 4!/(3! 4!) ¦ ½ × ⅓",
+    "2/3": "0.66... ¦ 0,666… ¦ 66.666...% ¦ 0.6 repeating ¦ 0.666 recurring ¦ 0.6r ¦ 0.6̇",
+    "1/7": "0.142857142857... ¦ 0.1̇42857̇",
+    "1/11": "0.0909...",
+    "0.999": "0.999...",
+    "0.6": "60-40",
+    "1/6": r"1/2·1/3 ¦ 0.1\bar{6} ¦ 0.1666... ¦ 1/3! ¦ 2!2!/4! ¦ 4!/(3! 4!) ¦ ½ × ⅓",
     "0.15385": "15,385%",
     "0.3125": r"C(5,2)*0.5^5 ¦ \binom{5}{2}(1/2)^5 ¦ 5C2/32 ¦ (5 choose 2)/2⁵",
     "0.128": "0.8^2(0.2) ¦ 0.8²·0.2 ¦ (80%)^2 * 20%",
     "0.5": "5,000/10,000",
-    "0.25": "0.5(1-0.5) ¦ 0.5 (0.5) ¦ sqrt(1/16) ¦ (1/16)^0.5",
+    "0.25": "0.5(1-0.5) ¦ 0.5 (0.5) ¦ ۰/۲۵ ¦ ۱/۴ ¦ ۰/۵ × ۰/۵ ¦ sqrt(1/16) ¦ (1/16)^0.5",
     "0": "zero ¦ 0.0 ¦ -0 ¦ 0/5",
     "1": "1. ¦ 100% ¦ 1,000 ¦ 1.000 ¦ One",
 }
@@ -69,6 +75,7 @@ COUNTS = {
     ),
     16: "(3-1)*2*4 ¦ (3−1)(2)(4) ¦ 2x2x4 ¦ 2·2·4 ¦ 2·8 ¦ 16 free parameters ¦ 16. ¦ 16,0 ¦ 1.6e1",
     1000: "1,000 ¦ 1e3 ¦ 10³",
+    10: "5 nCr 2 ¦ nCr(5,2) ¦ 5nCr2 ¦ ⁵C₂ ¦ ₅C₂ ¦ 5 nPr 2 / 2!",
     32: "2⁵ ¦ 2^⁵",
     2**100: "1267650600228229401496703205376 ¦ 4^50",
 }
@@ -98,6 +105,10 @@ def test_count(typed, value):
         ("2e^-2", 2 * math.exp(-2)),
         ("0.5e^(-0.5)", 0.5 * math.exp(-0.5)),
         ("2 x exp(1)", 2 * math.e),
+        ("Φ(1.96)", NormalDist().cdf(1.96)),
+        (r"2\Phi(1) - 1", 1 - 2 * NormalDist().cdf(-1)),
+        ("Phi((3 - 1)/4) - Phi(-0,5)", NormalDist(1, 4).cdf(3) - NormalDist(1, 4).cdf(-1)),
+        ("(1 - Φ(10)) * 1e24", 7.619853024160527),
         ("√2/2", math.sqrt(0.5)),
         ("(1 - 1e-9)^1e9", math.exp(-1 - 5e-10)),
     ],
@@ -114,8 +125,11 @@ UNREADABLE_NUMBERS = {
     "could mean": (
         "1,024 ¦ 1/1,024 ¦ 0,5*1.000 ¦ 2·5 ¦ 1/2% ¦ 7.6e^-24 ¦ 5e^-20 ¦ 2^1/2"
         " ¦ 9×10^-3/5.85×10^-2 ¦ 1/2 / 1/4 ¦ 1 (1/2) ¦ 0.1(6) ¦ 1 125/253 ¦ 0·9×0·01 ¦ 1.5×10-3"
-        " ¦ 50/50"
+        " ¦ 50/50 ¦ 50-50 ¦ 50%–50% ¦ 70-30 ¦ ۱/۵"
     ),
+    "a digit repeats": "0.6... ¦ 0.16… ¦ 0,3 ...",
+    "which digits repeat": "0.16 recurring",
+    "Phi(z)": "phi(1) ¦ φ(1)",
     "decimals or thousands": "1 in 1.000 ¦ 1/1.000",
     "divisor": "1/2pi ¦ 0.009/(0.9)(0.01) ¦ 1/2(3)",
     "applies to": "√2π ¦ ln 2^3",
@@ -236,6 +250,8 @@ def test_keys_that_do_not_suit_the_kind(kind, key):
 @pytest.mark.parametrize("kind", [COUNT, NUMBER])
 @pytest.mark.parametrize(
     "noun", ["images", "E-mails.", "causal orders", "bags in total", "ways", "paths", "births"]
+    + ["parameters", "diameters", "mice", "children", "CPT entries", "data points", "x-rays"]
+    + ["classes", "rows in the table"]
 )
 def test_a_noun_may_say_what_was_counted(kind, noun):
     assert kind.read(f"88 {noun}") == kind.read(f"n = 8*(10+1) {noun}") == 88
@@ -245,6 +261,7 @@ NOT_NOUNS = (
     "million ¦ millions ¦ million images ¦ hundreds ¦ dozens ¦ lakhs ¦ thirds ¦ halves ¦ fifths"
     " ¦ tenths ¦ elevenths ¦ sixteenths ¦ twentieths ¦ hundredths ¦ millionths ¦ or more"
     " ¦ or less ¦ less ¦ plus ¦ times ¦ fewer images ¦ pairs ¦ percents ¦ k ¦ squared"
+    " ¦ milion images ¦ k people ¦ twenties ¦ heads or tails"
 )
 
 
@@ -268,3 +285,39 @@ def test_a_probability_has_a_noun_only_as_a_frequency():
 def test_a_step_may_multiply_by_100_to_make_a_percentage():
     assert PROBABILITY.read("2/13 x 100 = 15.4%") == Fraction("0.154")
     assert PROBABILITY.mark("2/13 x 100 = 0.154%", 0.154).verdict == "unreadable"
+
+
+@pytest.mark.parametrize(
+    ("unit", "same", "other"),
+    [
+        ("kg", r"20 kg ¦ 20kg ¦ 20 Kilograms. ¦ 2*10 kg = 20 (kg) ¦ 20\,\text{kg}", "20 g ¦ 20 stones"),
+        ("milliseconds", "20 ms ¦ about 20 msec", "20 s ¦ 20 ms²"),
+        ("square minutes", "20 min² ¦ 20 minutes squared", "20 min"),
+        ("per hour", "20/h ¦ 20 h⁻¹ ¦ 20 per hr", "20 h ¦ 20 per day"),
+        ("%", "20% ¦ 20 percent ¦ 20", "20 kg"),
+        ("euros", "€20 ¦ 20€ ¦ 20 EUR", "£20"),
+        (["knots", "kn"], "20 knots ¦ 20 kn", "20 km"),
+    ],
+)
+def test_an_answer_may_have_the_parts_own_unit(unit, same, other):
+    kind = KINDS["number"](unit=unit)
+    assert {kind.read(typed) for typed in same.split(" ¦ ")} == {20}
+    assert {kind.mark(typed, 20).verdict for typed in other.split(" ¦ ")} == {"unreadable"}
+
+
+def test_whatever_the_question_counts_is_a_noun():
+    assert KINDS["count"](ask="How many pairs are there?").read("10 pairs") == 10
+    assert KINDS["count"](ask="On how many days?").read("1 day") == 1
+
+
+@pytest.mark.parametrize("fields", [{"ask": "What are the odds of rain?"}, {"unit": "odds"}])
+def test_odds_can_be_typed_where_they_are_asked_for(fields):
+    kind = KINDS["number"](**fields)
+    right = "3:1 ¦ 3 to 1 ¦ Odds: 75% : 25% ¦ O(R) = (3/4):(1/4) = 3 ¦ 3:1 in favour ¦ O(R): 3"
+    assert {kind.read(typed) for typed in right.split(" ¦ ")} == {3}
+    for typed in ("3:1 against", "3-1", "1:2:3", "3:"):
+        assert kind.mark(typed, 3).verdict == "unreadable"
+
+
+def test_a_ratio_is_no_answer_to_a_question_about_log_odds():
+    assert KINDS["number"](ask="What are the log odds?").mark("3:1", 3).verdict == "unreadable"

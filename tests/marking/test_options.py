@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from grader.marking import KINDS, BadPart, Tolerance, join_answer, split_answer
+from grader.marking import KINDS, BadPart, Labels, Tolerance, join_answer, split_answer
 
 SATELLITE = [("B", "E"), ("S", "E"), ("E", "D"), ("E", "C")]
 WEATHER = ["Cloudy", "Wet grass", "X-ray", "X_1"]
@@ -253,3 +253,39 @@ def test_a_label_that_excludes_a_name_is_not_dropped(typed):
     kind = KINDS["set"]("ABC")
     assert kind.mark(typed, ["A"]).verdict == "unreadable"
     assert kind.read("Not separated: A") == {"A"}
+
+
+@pytest.mark.parametrize("typed", ["2, 3", "rows 2 and 3", "row 2, 3", "{3 2}", "Rows: 2, 3"])
+def test_numbered_names_can_be_given_by_their_numbers(typed):
+    assert KINDS["set"](["row 1", "row 2", "row 3"]).read(typed) == {"row 2", "row 3"}
+
+
+def test_a_number_that_two_names_share_is_neither():
+    assert KINDS["set"](["row 1", "column 1"]).mark("1", ["row 1"]).verdict == "unreadable"
+
+
+@pytest.mark.parametrize("typed", ["0; 0; 0", "1/3; 1; 0", "1/3; 0; 0"])
+def test_cells_that_are_nowhere_near_a_distribution_earn_nothing(typed):
+    assert KINDS["distribution"]("abc").mark(typed, [Fraction(1, 3), Fraction(2, 3), 0]).score == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [("set", ["A", "none"]), ("selection", ["a", "none"]), ("distribution", ["0.2", "", "x"])],
+)
+def test_advice_on_a_forms_answer_does_not_speak_of_separators(name, values):
+    kind = KINDS[name]("ABC")
+    feedback = kind.read_or_mark(join_answer(name, values)).feedback
+    assert feedback
+    assert not any(word in feedback for word in ("Type", "comma", "semicolon"))
+
+
+@pytest.mark.parametrize("outcomes", [["true", "false"], ["Yes", "No"]])
+def test_true_is_yes_and_false_is_no(outcomes):
+    distribution, choice = KINDS["distribution"](outcomes), KINDS["choice"]([*outcomes, "unsure"])
+    for yes, no in (("true", "false"), ("YES", "no")):
+        assert distribution.mark(f"{no}: 0.8, P(B = {yes}) = 0.2", [0.2, 0.8]).score == 1
+        assert [choice.read(yes), choice.read(no)] == outcomes
+    for yes, no in ((True, False), ("yes", "FALSE")):
+        labels = Labels(dict(zip(outcomes, outcomes, strict=True)))
+        assert [labels.of(yes), *labels.for_ids([no])] == outcomes

@@ -6,16 +6,15 @@ from fractions import Fraction
 from typing import Any
 
 from grader.marking.decimals import describe, exact
-from grader.marking.kind import Kind
+from grader.marking.quantities import Quantity
 from grader.marking.marks import BadPart, Unreadable
 from grader.marking.reading.numbers import read_number
 from grader.marking.reading.text import MAX_LENGTH
 from grader.marking.slips import is_slip
 
 
-class Count(Kind[int]):
+class Count(Quantity[int]):
     name = "count"
-    is_numeric = True
     needs_every_digit = True
 
     @property
@@ -39,7 +38,7 @@ class Count(Kind[int]):
         return number.numerator
 
     def parse(self, text: str) -> tuple[int, str]:
-        reading = read_number(text, _is_count, counting=True, nouns=True)
+        reading = read_number(text, _is_count, self.wording, counting=True)
         if reading.value < 0:
             raise Unreadable("A count cannot be negative.")
         if not _is_count(reading.value):

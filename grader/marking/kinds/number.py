@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from grader.marking.decimals import digits, exact, rounded
-from grader.marking.kind import Kind
+from grader.marking.quantities import Quantity
 from grader.marking.reading.numbers import read_number
 from grader.marking.slips import is_slip
 from grader.marking.tolerance import MAX_DIGITS, is_rounding
@@ -14,10 +14,9 @@ MODEL_DIGITS = 4
 NEAR = Fraction(1, 20)  # an answer this close is more likely short of digits than wrong
 
 
-class Number(Kind[Fraction]):
+class Number(Quantity[Fraction]):
     name = "number"
     has_tolerance = True
-    is_numeric = True
     takes_decimals = True
 
     @property
@@ -26,20 +25,23 @@ class Number(Kind[Fraction]):
 
     @property
     def details(self) -> str:
+        odds = "odds such as 7:31, " * self.wording.wants_odds
         return (
-            "Give a decimal, a fraction, or arithmetic such as 3*(1 - 0.2). "
+            f"Give {odds}a decimal, a fraction, or arithmetic such as 3*(1 - 0.2). "
             f"It is right if it matches {self.tolerance.phrase}."
         )
 
     @property
     def advice(self) -> str:
+        if self.wording.wants_odds:
+            return "Type the odds as 7:31, or as one number, such as 7/31."
         return "Type one number, such as 7.31, -19/26 or 7.31e-4."
 
     def convert(self, value: Any) -> Fraction:
         return exact(value)
 
     def parse(self, text: str) -> tuple[Fraction, str]:
-        reading = read_number(text, lambda _: True, nouns=True)
+        reading = read_number(text, lambda _: True, self.wording)
         return reading.value, reading.shown
 
     def spell(self, value: Fraction) -> str:

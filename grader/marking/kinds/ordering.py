@@ -42,7 +42,7 @@ def _unnumbered(tokens: list[Token]) -> list[Token]:
     kept: list[Token] = []
     place = 1
     for token in tokens:
-        if kept and kept[-1].sign == str(place) and token.sign in (".", ")", ":"):
+        if kept and kept[-1].typed == str(place) != kept[-1].name and token.sign in (".", ")", ":"):
             kept.pop()
             place += 1
         else:

@@ -9,14 +9,18 @@ from grader.marking.decimals import describe, exact
 from grader.marking.kinds.number import Number
 from grader.marking.marks import BadPart, Unreadable
 from grader.marking.reading.numbers import read_number
+from grader.marking.reading.units import Wording
 from grader.marking.slips import is_slip_in_odds
 
 # A float that should be 0 or 1 can miss by this much after many steps.
 FLOAT_ERROR = 1e-12
+_BARE = Wording()  # with no unit or noun
 
 
 class Probability(Number):
     name = "probability"
+    needs = ()
+    fields = {}  # noqa: RUF012
     takes_decimals = False  # 1,024 is too large however it is read
 
     @property
@@ -40,7 +44,7 @@ class Probability(Number):
         raise BadPart(f"a probability is from 0 to 1, not {describe(number)}")
 
     def parse(self, text: str) -> tuple[Fraction, str]:
-        reading = read_number(text, _is_probability)
+        reading = read_number(text, _is_probability, _BARE)
         if _is_probability(reading.value):
             return reading.value, reading.shown
         if reading.value < 0:

@@ -24,6 +24,7 @@ WORDS = {*CONSTANTS, *FUNCTIONS}
 _TOKEN = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|\\?[^\W\d_]+|\S")
 _CAUSES = {
     ":": "A colon could mean odds or division. For division, type /.",
+    **dict.fromkeys(["phi", "φ", "\\phi"], "For the Gaussian's area up to z, type Phi(z) or Φ(z)."),
     "log": "“log” could have any base. For the natural logarithm, type ln.",
     **dict.fromkeys(["or", "and", ",", ";"], "This looks like more than one answer."),
     **dict.fromkeys([*"<>≤≥±", "to"], "This looks like a range or odds, not one value."),

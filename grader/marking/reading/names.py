@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from grader.marking.marks import Unreadable
@@ -44,6 +44,7 @@ class Names:
             unhyphenated = _pieces(re.sub(r"(?<=[^\W\d])-(?=\w)", "", name))
             for key in {_fold(pieces), _fold(unhyphenated)}:
                 self._folded[key].append(name)
+        self._numbered = _by_number(self._as_written)
         self._beginnings = {key[:end] for key in self._folded for end in range(1, len(key) + 1)}
 
     def find(self, text: str) -> str | None:
@@ -58,11 +59,20 @@ class Names:
             typed, pieces = " ".join(pieces[:length]), pieces[length:]
             if name:
                 tokens.append(Token(name=name, typed=typed))
+            elif typed in self._numbered:
+                tokens.append(Token(name=self._numbered[typed], typed=typed))
+            elif pieces and self._introduces(typed, pieces[0]):
+                continue
             elif letters := self._run_together(typed):
                 tokens += [Token(name=letter, typed=letter) for letter in letters]
             else:
                 tokens.append(Token(sign=typed.casefold(), typed=typed))
         return tokens
+
+    def _introduces(self, word: str, number: str) -> bool:
+        """Whether a word is the "rows" of "rows 2 and 3"."""
+        name = self._numbered.get(number)
+        return name is not None and word.casefold() == f"{_pieces(name)[0].casefold()}s"
 
     def _longest(self, pieces: tuple[str, ...]) -> tuple[int, str | None]:
         most = 1
@@ -93,6 +103,17 @@ class Names:
         if is_word or not word.isalpha() or any(len(names) != 1 for names in found):
             return []
         return [names[0] for names in found]
+
+
+def _by_number(names: Mapping[tuple[str, ...], list[str]]) -> dict[str, str]:
+    """Names such as "row 2" under their numbers, if no two have the same number."""
+    numbered = [
+        (pieces[1], name)
+        for pieces, alike in names.items()
+        for name in alike
+        if re.fullmatch(r"[^\W\d_]{3,} \d+", name)
+    ]
+    return dict(numbered) if len(dict(numbered)) == len(numbered) else {}
 
 
 def without_label(tokens: list[Token]) -> list[Token]:

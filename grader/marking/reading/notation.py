@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 from grader.marking.marks import Unreadable
 from grader.marking.reading import numerals
+from grader.marking.reading.text import PERSIAN_SLASH
 
 Rewrite = str | Callable[[re.Match[str]], str]
 
@@ -25,6 +26,44 @@ def _choose(match: re.Match[str]) -> str:
     return f"({n}!/({k}!*({n}-{k})!))"
 
 
+def _permutations(match: re.Match[str]) -> str:
+    n, k = match.groups()
+    return f"({n}!/({n}-{k})!)"
+
+
+def _trailing_off(match: re.Match[str]) -> str:
+    """Dots after a decimal say that its last digits repeat, or only that more digits follow."""
+    whole, mark, places = match.groups()
+    significant = (whole + places).lstrip("0")
+    if repeat := re.fullmatch(r"(\d*?)(?:(\d)\2{2,}|(\d{2,}?)\3+)", places):
+        block = repeat[2] or repeat[3]
+        if block.strip("0") and block.strip("9"):
+            return f"{whole}{mark}{repeat[1]}⟮{block}⟯"
+    if re.fullmatch(r"([1-8])\1", significant) and len(places) > 1:
+        return f"{whole}{mark}{places[:-2]}⟮{places[-1]}⟯"
+    if re.fullmatch(r"[1-8]|\d6", significant):  # cut short this early, it would be marked wrong
+        raise Unreadable(
+            f"The dots after {whole}{mark}{places} could mean that a digit repeats, or that others "
+            "follow. Type more digits, or a fraction."
+        )
+    return f"{whole}{mark}{places}"
+
+
+def _recurring(match: re.Match[str]) -> str:
+    """In "0.16 recurring", the 6 may repeat or the 16."""
+    start, places = match.groups()
+    repeat = re.fullmatch(r"()(\d)|(\d*?)(\d+?)\4+", places)
+    if not repeat:
+        raise Unreadable("It is not clear which digits repeat. Type a fraction.")
+    return f"{start}{repeat[3] or ''}⟮{repeat[2] or repeat[4]}⟯"
+
+
+def _split_of_100(match: re.Match[str]) -> str:
+    """Chances are spoken of as 60-40."""
+    first, second = map(int, match.groups())
+    return f"{first}%" if first + second == 100 else f"{first} - {second}"
+
+
 def _repeating(match: re.Match[str]) -> str:
     whole, fixed, repeated = match.groups()
     repeated = re.sub(r"\D", "", repeated)
@@ -35,11 +74,13 @@ def _repeating(match: re.Match[str]) -> str:
 # These patterns are compiled when first used: most answers need none of them.
 _WORDS: list[tuple[str, Rewrite]] = [
     (rf"^{_HEDGE} ?| \(?(?:{_HEDGE}|{_PRECISION}|rounded|chance|probability)\)?$", ""),
+    (rf"{_START}(\d*)([.,])(\d+) ?(?:\.{{2,}}(?! ?[\d.]))", _trailing_off),
+    (rf"{_START}(\d*[.,])(\d+) ?\(?(?:repeating|recurring|repeated|rec|r|bar)\b\)?", _recurring),
     (r"(?<=\d) ?\.{2,}(?! ?[\d.])", ""),
     (rf"\b({'|'.join(_SMALL_NUMBERS)})\b", lambda match: str(_SMALL_NUMBERS.index(match[0]))),
     (r" ?(?:%|per ?cent\b)", "%"),
     (r"^% ?([\d.,]+)$", r"\1%"),
-    (r"(?<=%) of\b|\btimes\b|(?<![a-z])[xх](?=[^a-z]|pi|sqrt|e)", "*"),
+    (r"(?<=%) of\b|\btimes\b|(?<![a-z])[xх](?!-ray)(?=[^a-z]|pi|sqrt|e)", "*"),
     (r"^(\d+) of (?=\d)", r"\1 in "),
     (r"\b(?:over|divided by)\b", "÷"),
     (r"\bplus\b", "+"),
@@ -47,9 +88,13 @@ _WORDS: list[tuple[str, Rewrite]] = [
     (r"\*\*", "^"),
     ("π", " pi "),
     ("√", " sqrt"),
-    (r"\b(?:c|comb|choose|binom) ?\((\d+) ?[,;] ?(\d+)\)", _choose),
-    (rf"{_START}(\d+) ?(?:choose|c) ?(\d+)(?![\d.,])", _choose),
-    (rf"{_START}(\d*)[.,](\d*)(⟮\d+⟯|(?:\d[\u0304\u0305\u0307])+|(?<=[.,])\(\d+\))", _repeating),
+    (r"\b(?:pnorm|normcdf)\b", "Φ"),
+    (r"\b(?:c|ncr|nck|comb|combin|choose|binom|binomial) ?\((\d+) ?[,;] ?(\d+)\)", _choose),
+    (r"(?<![\w)])\^\((\d+)\) ?c_(\d+)", _choose),  # ⁵C₂
+    (rf"{_START}(?:(?<![\w)])_)?(\d+) ?(?:choose|ncr|nck|c_?) ?(\d+)(?![\d.,])", _choose),
+    (r"\b(?:npr|perm|permut) ?\((\d+) ?[,;] ?(\d+)\)", _permutations),
+    (rf"{_START}(\d+) ?npr ?(\d+)(?![\d.,])", _permutations),
+    (rf"{_START}(\d*)[.,](\d*?)(⟮\d+⟯|\d\u0307\d+\u0307|(?:\d[\u0304\u0305\u0307])+|(?<=[.,])\(\d+\))", _repeating),
     (r"^(-?0)·(\d+%?)$", r"\1.\2"),
     (r"^(-?0[.,]) (?=\d\d+%?$)", r"\1"),  # a phone adds a space after a full stop
     (r" {2,}", " "),
@@ -58,6 +103,9 @@ _WORDS: list[tuple[str, Rewrite]] = [
 # A pattern, and its two meanings. Each is written so that it would be read in one way only.
 _AMBIGUOUS: list[tuple[str, tuple[Rewrite, Rewrite]]] = [
     (r"^50/50$", ("0.5", "1")),
+    (r"^50%? ?- ?50%?$", ("0.5", "0")),
+    (r"^(\d\d)-(\d\d)$", (_split_of_100, r"\1 - \2")),
+    (rf"(\d+){PERSIAN_SLASH}(\d+)", (r"\1.\2", r"\1/\2")),
     (r"^(\d+)/(\d+)%$", (r"(\1/\2)%", r"\1/(\2%)")),
     (r"^(-?(?:[1-9]\.\d+|1|\d(?=.*-\d\d))) ?e\^\(?(-?\d+)\)?$", (r"\1e\2", r"\1*exp(\2)")),
     (r"^(-?[1-9]\.\d+) ?\* ?10(-\d+)$", (r"\1e\2", r"(\1*10)\2")),
@@ -81,7 +129,8 @@ def without_words(text: str) -> str:
     >>> without_words("About 15,4 percent"), without_words("0.9 x 0.01")
     ('15,4%', '0.9 * 0.01')
     """
-    text = text.lower()
+    # Only the capital is the Gaussian's cumulative distribution: the small letter is its density.
+    text = "Φ".join(piece.lower() for piece in re.split(r"[ΦФ]|\\?(?:Phi|PHI)\b", text))
     for pattern, rewrite in _WORDS:
         text = re.sub(pattern, rewrite, text).strip()
     return text

@@ -12,7 +12,7 @@ from grader.marking.reading.arithmetic import evaluate
 from grader.marking.reading.grammar import WORDS
 from grader.marking.reading.numerals import decimal_marks
 from grader.marking.reading.text import bare, outline, quote, split_outside_brackets, tidy, unwrap
-from grader.marking.reading.units import without_noun
+from grader.marking.reading.units import Wording
 from grader.marking.tolerance import is_rounding
 
 # Most answers are one decimal, percentage or fraction, and can skip everything else. Those that
@@ -45,19 +45,20 @@ class Reading(NamedTuple):
 
 
 def read_number(
-    text: str, admits: Callable[[Fraction], bool], *, counting: bool = False, nouns: bool = False
+    text: str, admits: Callable[[Fraction], bool], wording: Wording, *, counting: bool = False
 ) -> Reading:
     """The one value that a text stands for. Raises `Unreadable`.
 
     Where the text has two meanings, those that `admits` refuses are set aside: 15,385% is a
     probability in one way only. If it refuses all, the caller gets one of them to explain.
-    `nouns` allows "88 images". A frequency, such as "34 in 178 images", can always have one.
+    A frequency, such as "34 in 178 images", can have a noun whatever the wording.
     """
-    if plain := _plain(text, counting):
+    if not (wording.units and "%" in text) and (plain := _plain(text, counting)):
         return plain
-    steps = _steps(tidy(text))
-    counted = without_noun(steps[-1])
-    if nouns or notation.is_frequency(counted):
+    text = tidy(text)
+    steps = _steps(_divided_odds(text, wording.ask) if wording.wants_odds else text, wording)
+    counted = wording.without_noun(steps[-1])
+    if wording.nouns or notation.is_frequency(counted):
         steps[-1] = counted
     marks = decimal_marks(steps)
     *working, readings = (_readings(step, marks, counting) for step in steps)
@@ -90,15 +91,38 @@ def _plain(text: str, counting: bool) -> Reading | None:
     return None
 
 
-def _steps(text: str) -> list[str]:
+def _divided_odds(text: str, ask: str) -> str:
+    """
+    >>> _divided_odds("Odds: 0.75 : 0.25 = 3 to 1", "")
+    'Odds: 0.75/0.25 = 3/1'
+    """
+    direction = "against" if "against" in ask else "in favou?r|for"
+    steps = split_outside_brackets("=", re.sub(rf"(?i) (?:{direction})$", "", bare(text)))
+    if re.search(r"(?i) (?:against|in favou?r|on)$", steps[-1]):
+        raise Unreadable("Leave out the words, and give the odds the way round that is asked for.")
+    if re.fullmatch(r"\d+-\d+", steps[-1]):
+        raise Unreadable("A dash could mean odds or minus. For odds, type a colon, as in 3:1.")
+    return " = ".join(map(_divided, steps))
+
+
+def _divided(step: str) -> str:
+    *label, left, right = ["", *split_outside_brackets(r":|\bto\b", unwrap(step))]
+    *label_words, left = split_outside_brackets(r"(?i)\b(?:is|are)\b", left)
+    if not left or is_label(left) or is_label(right) or not all(map(is_label, label)):
+        return step
+    sides = (side if re.fullmatch(r"[\d.,]+", side) else f"({side})" for side in (left, right))
+    return ": ".join([*filter(None, label + label_words), "/".join(sides)])
+
+
+def _steps(text: str, wording: Wording) -> list[str]:
     """The steps of the working that are in numbers. The last is the answer."""
     *working, last = map(bare, split_outside_brackets(_EQUALS, bare(text)))
     if not last:
         raise Unreadable("There is no number here.")
     if any(_SECOND_ANSWER.search(outline(step)) for step in working if is_label(step)):
         raise Unreadable("This looks like more than one answer.")
-    steps = [notation.without_words(step) for step in working if not is_label(step)]
-    last = notation.without_words(last)
+    *working, last = (wording.without_unit(notation.without_words(s)) for s in [*working, last])
+    steps = [step for step in working if not is_label(step)]
     if last.endswith("%"):  # as in 2/13 * 100 = 15.4%
         steps = [re.sub(r"\* ?100$", "*100%", step) for step in steps]
     return [*steps, last]

@@ -6,6 +6,7 @@ import unicodedata
 from grader.marking.reading.tex import without_tex
 
 MAX_LENGTH = 500
+PERSIAN_SLASH = "⧸"  # between Persian digits, a slash is a decimal point or a division
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
 
 _LOOKALIKES = {
@@ -18,6 +19,7 @@ _LOOKALIKES = {
     ".": "٫。⎖",
     ",": "،、‚",
     ";": "؛",
+    ":": "∶",
     "'": "٬’‘ʼ′`",
     '"': "“”„«»",
     "%": "٪",
@@ -44,6 +46,7 @@ _SMALL_FRACTION = re.compile(
 )
 _RAISED = re.compile(rf"\^?([{_SUPERSCRIPT}⁺⁻⁽⁾ⁿ]+)")
 _LOWERED = re.compile(rf"[{_SUBSCRIPT}]+")
+_PERSIAN_SLASH = re.compile(r"(?<![۰-۹٠-٩])([۰-۹٠-٩]+)/(?=[۰-۹٠-٩])")
 _ARROW = re.compile(r"(<)?(?:-+|=+)( ?>)?")
 
 
@@ -68,6 +71,7 @@ def tidy(text: str) -> str:
     if not text.isascii():
         # Compatibility forms would run these into their neighbours: 2⁵ is not 25.
         text = "".join(char for char in text if char in _PLAIN or not _is_invisible(char))
+        text = _PERSIAN_SLASH.sub(lambda m: m[1] + (PERSIAN_SLASH if int(m[1]) else "."), text)
         text = _SMALL_FRACTION.sub(_spell_fraction, text)
         text = _LOWERED.sub(r"_\g<0>", _RAISED.sub(r"^(\1)", text))
         text = unicodedata.normalize("NFKC", text)
@@ -77,8 +81,15 @@ def tidy(text: str) -> str:
 
 
 def bare(text: str) -> str:
-    """Tidy text without quotation marks around it or punctuation behind it."""
-    return text.lstrip(" \"'").rstrip(" \"'.,;?")
+    """Tidy text without quotation marks around it or punctuation behind it.
+
+    >>> bare('"0.6."'), bare("0.666...?")
+    ('0.6', '0.666...')
+    """
+    text = text.lstrip(" \"'")
+    kept = text.rstrip(" \"'.,;?")
+    trails_off = kept[-1:].isdecimal() and text[len(kept) :].lstrip().startswith("..")
+    return kept + "..." * trails_off
 
 
 def quote(text: str) -> str:
