@@ -12,6 +12,7 @@ from grader.marking.decimals import describe
 from grader.marking.marks import BadPart
 from grader.marking.named import items
 from reference import Factor
+from reference.truth import as_truth
 
 MAX_CELLS = 64
 
@@ -134,8 +135,8 @@ class Grid:
 
     def _row_like(self, row: Any, cells: list[Any]) -> Any:
         if isinstance(row, Mapping):
-            columns = [heading.plain for heading in self.columns]
-            return {name: cells[columns.index(Heading.of(name).plain)] for name in row}
+            columns = list(map(_same_truth, self.columns))
+            return {name: cells[columns.index(_same_truth(Heading.of(name)))] for name in row}
         return cells if _is_list(row) else cells[0]
 
     @staticmethod
@@ -178,9 +179,15 @@ def _assignment(variables: Sequence[Heading], states: Sequence[Heading]) -> Head
     )
 
 
+def _same_truth(heading: Heading) -> str:
+    """The heading's text, with one spelling for yes and true, and one for no and false."""
+    truth = as_truth(heading.plain)
+    return heading.plain if truth is None else str(truth).lower()
+
+
 def _in_order(values: Mapping[Any, Any], headings: list[Heading]) -> list[Any]:
-    by_heading = {Heading.of(key).plain: value for key, value in values.items()}
-    wanted = [heading.plain for heading in headings]
+    by_heading = {_same_truth(Heading.of(key)): value for key, value in values.items()}
+    wanted = list(map(_same_truth, headings))
     if sorted(by_heading) != sorted(wanted):
         raise BadPart(f"expected a value for each of {', '.join(wanted)}")
     return [by_heading[name] for name in wanted]

@@ -104,6 +104,7 @@ class _Work:
         self.true: dict[str, Any] = {}  # each part's key
         self.accepted: dict[str, Iterable[Any]] = {}  # a right answer, as later parts may use it
         self.wrong: dict[str, Iterable[Any]] = {}  # a wrong answer, as later parts may use it
+        self.slips: list[tuple[Any, Any]] = []  # each that is no named mistake, with its key
 
     @lazy
     def printed(self) -> set[Fraction]:
@@ -127,6 +128,8 @@ class _Work:
         if kind.matches(value, key):
             return Mark(Verdict.CORRECT, FULL_CREDIT, read_as), key
         rounded, erring = self.workings(question)
+        if self.is_copy(value, example(key)):
+            erring = []
         mistakes = [(name, formula(self.true)) for name, formula in question.mistakes.items()]
         mistakes += _mistakes(question, rounded)
         mistake = kind.closest_mistake(value, mistakes)
@@ -179,13 +182,21 @@ class _Work:
             self.accepted[part] = dict.fromkeys([*ways, true])
         elif self.carries(kind, value, true, mark):
             self.wrong[part] = dict.fromkeys(ways)
+            if not (mark.mistake or kind.has_few_answers):
+                self.slips.append((value, true))
 
     def carries(self, kind: Kind[Any], value: Any, key: Any, mark: Mark) -> bool:
         """Whether later parts may be worked from a wrong answer: only if it shows honest work."""
         if kind.is_effortless(value, key, self.printed):
             return False
         is_explained = mark.mistake is not None or mark.verdict is Verdict.CARRIED
-        return is_explained or kind.is_slip(value, key, self.printed)
+        return is_explained or (
+            kind.is_slip(value, key, self.printed) and not self.is_copy(value, key)
+        )
+
+    def is_copy(self, value: Any, key: Any) -> bool:
+        """Whether an answer only repeats an earlier wrong one, as 0.5 in every box does."""
+        return any(value == typed and key != true for typed, true in self.slips)
 
 
 def _meets(kind: Kind[Any], value: Any, key: Any) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from grader.marking.marks import Unreadable
 from grader.marking.reading.text import quote, tidy
+from reference.truth import as_truth
 
 _PIECE = re.compile(r"[^\W_]+|[^\s_\"]")
 _QUOTED = re.compile(r"(?<![\w')])'([^']+)'(?!\w)")
@@ -44,6 +45,10 @@ class Names:
             unhyphenated = _pieces(re.sub(r"(?<=[^\W\d])-(?=\w)", "", name))
             for key in {_fold(pieces), _fold(unhyphenated)}:
                 self._folded[key].append(name)
+        for word in ("yes", "true", "no", "false"):  # either word will do for the other
+            alike = [key for key in self._folded if as_truth(key) is as_truth(word)]
+            if alike and word not in self._folded:
+                self._folded[word] = self._folded[alike[0]]
         self._numbered = _by_number(self._as_written)
         self._beginnings = {key[:end] for key in self._folded for end in range(1, len(key) + 1)}
 
