@@ -73,7 +73,10 @@ class Arrangement(Structure[Value]):
 
     @property
     def advice(self) -> str:
-        return f"{self.rule} The names are {', '.join(self.options)}."
+        return f"{self.details} The names are {', '.join(self.options)}."
+
+    def widget(self) -> dict[str, Any]:
+        return {"names": self.options}
 
 
 def items(value: Any, what: str) -> list[Any]:

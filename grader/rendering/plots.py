@@ -4,10 +4,10 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+from grader.lazy import lazy
 from grader.rendering import svg, terminal
 from grader.rendering.axes import BOTTOM, ZERO_TO_ONE, Axes, finite, label, levels, ticks
 from grader.rendering.numbers import Number
@@ -165,7 +165,7 @@ class _Plot:
     top: float
     peaks: list[float]
 
-    @cached_property
+    @lazy
     def lines(self) -> list[list[Point]]:
         low, high = self.low, self.high
         even = (low + (high - low) * step / SAMPLES for step in range(SAMPLES))

@@ -31,7 +31,11 @@ class Factorization(Arrangement[tuple[Factor, ...]]):
 
     @property
     def rule(self) -> str:
-        return "Type a product of factors, each as P(name) or P(name | parent, parent)."
+        return "A product such as P(X) P(Y | X)."
+
+    @property
+    def details(self) -> str:
+        return "Give the factors in any order, each as P(name) or P(name | parent, parent)."
 
     def key_to_spec(self, key: tuple[Factor, ...], computed: Any, labels: Labels) -> Any:
         """As the spec gave it, which may be a graph."""

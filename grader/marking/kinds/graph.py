@@ -34,7 +34,11 @@ class Graph(Arrangement[Edges]):
 
     @property
     def rule(self) -> str:
-        return "Type each arrow as parent -> child, with commas between arrows, or type none."
+        return "Arrows such as X -> Y, X -> Z, or none."
+
+    @property
+    def details(self) -> str:
+        return "Give each arrow as parent -> child, with commas between arrows, in any order."
 
     def from_items(self, value: Any) -> Edges:
         return edges_of(self, value)

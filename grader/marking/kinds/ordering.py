@@ -15,7 +15,11 @@ class Ordering(Arrangement[tuple[str, ...]]):
 
     @property
     def rule(self) -> str:
-        return "Type every name once, from first to last, with commas between them."
+        return "Every name, from first to last."
+
+    @property
+    def details(self) -> str:
+        return "Give every name once, from first to last, with commas between them."
 
     def from_items(self, value: Any) -> tuple[str, ...]:
         order = tuple(map(self.option, items(value, "names")))
