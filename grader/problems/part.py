@@ -1,5 +1,6 @@
 """One part of one problem."""
 
+import re
 from collections.abc import Collection, Mapping
 from functools import partial
 from random import Random
@@ -21,6 +22,7 @@ from grader.rendering.tex import formula_html
 from reference import ModelError
 
 NOT_APPLICABLE = AnyOf(())
+_BLOCK_MARKER = re.compile(r"(?=>|(?:[-+*]|#+)(?: |$)|-+$)|\d+(?=[.)](?: |$))")
 
 
 class Whole(Protocol):
@@ -64,7 +66,15 @@ class Part:
             texts = self._listed()
             if len(texts) > MAX_LISTED:
                 raise Fault(f"a part may have {MAX_LISTED} options")
-            return {id: self.problem.fill(texts[id]) for id in self.problem.arrange(self, texts)}
+            return {id: self._label(texts[id]) for id in self.problem.arrange(self, texts)}
+
+    def _label(self, prose: Prose) -> Text:
+        """An option or a heading such as "+" or "> 5" does not start a list or a quotation."""
+        first, *rest = prose.pieces
+        if (marker := _BLOCK_MARKER.match(first)) and "\n" not in "".join(prose.pieces).strip():
+            first = f"{first[: marker.end()]}\\{first[marker.end() :]}"
+            prose = Prose(prose.place, [first, *rest], prose.holes)
+        return self.problem.fill(prose)
 
     def _listed(self) -> Mapping[Any, Prose]:
         source = self.spec.options
@@ -112,7 +122,7 @@ class Part:
             case Expression():
                 return compiled(self.problem.names)
             case Prose():
-                return self.problem.fill(compiled)
+                return self._label(compiled)
             case dict():
                 return {name: self._evaluated(item) for name, item in compiled.items()}
             case list():

@@ -216,3 +216,11 @@ def test_a_selection_may_give_a_condition_for_each_option():
 @pytest.mark.parametrize("part", [CPT, JOINT, SELECTION])
 def test_both_kinds_pass_a_check(part):
     assert check(problem(part).exercise, seeds=6).passed
+
+
+def test_signs_are_headings_and_options_like_any_other():
+    signs = ["+", "-", "> 5", "# heads", "1.", "*"]
+    table = problem(f"kind: table\nrows: {json.dumps(signs)}\nanswer: range(6)").parts["t"]
+    assert [heading.plain for (heading,) in table.kind.grid.rows] == signs
+    part = f"kind: selection\noptions: {json.dumps(signs)}\nshuffle: no\nanswer: list()"
+    assert problem(part).parts["t"].kind.options == signs

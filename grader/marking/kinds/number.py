@@ -28,7 +28,7 @@ class Number(Quantity[Fraction]):
         odds = "odds such as 7:31, " * self.wording.wants_odds
         return (
             f"Give {odds}a decimal, a fraction, or arithmetic such as 3*(1 - 0.2). "
-            f"It is right if it matches {self.tolerance.phrase}."
+            f"It must be right {self.tolerance.phrase}."
         )
 
     @property

@@ -25,10 +25,10 @@ class Probability(Number):
 
     @property
     def details(self) -> str:
-        share = " The percentage is of the probability or of 1 minus it, whichever is smaller."
+        share = " Above 0.5, that percentage is of 1 minus the probability."
         return (
             "Give a decimal, a percentage, a fraction, or arithmetic such as 0.9*0.01/0.06. "
-            f"It is right if it matches {self.tolerance.phrase}."
+            f"It must be right {self.tolerance.phrase}."
         ) + share * bool(self.tolerance.relative)
 
     @property
