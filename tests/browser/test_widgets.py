@@ -12,7 +12,9 @@ def page(demo, new_tab):
 
 
 def check(page):
-    page.locator("form:has(.part) button[type=submit], form:has(.part) button:not([type])").first.click()
+    page.locator(
+        "form:has(.part) button[type=submit], form:has(.part) button:not([type])"
+    ).first.click()
     expect(page.locator("#feedback")).to_be_visible()
 
 

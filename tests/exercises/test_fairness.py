@@ -1,6 +1,7 @@
 """Honest work from a rounded or a wrong answer is credited, and a fixed text is not."""
 
 from collections import Counter
+from decimal import ROUND_HALF_UP, Context
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -175,7 +176,8 @@ def cells(value):
 
 
 def typed(value, significant=12):
-    return "; ".join(f"{cell:.{significant}g}" for cell in cells(value))
+    rounding = Context(significant, ROUND_HALF_UP)
+    return "; ".join(str(rounding.create_decimal(f"{cell:.12g}")) for cell in cells(value))
 
 
 def worked_through(problem, write):
@@ -253,7 +255,10 @@ def test_a_fixed_text_earns_no_carried_part(id):
     texts += [[first] + [rest] * 19 for first, rest in product(absurd, [*absurd, "0.5"])]
     for problem, each in product([problem_of(id, seed) for seed in range(4)], texts):
         marks = problem.mark(in_every_box(problem, each))
-        assert "carried" not in {mark.verdict for mark in marks.values()}, (problem.seed, each[:2])
+        for part, mark in marks.items():
+            # By luck, 0.5 is sometimes what a named mistake gives.
+            is_luck = any(marks[used].mistake for used in problem.parts[part].spec.uses)
+            assert mark.verdict != "carried" or is_luck, (problem.seed, each[:2], part)
 
 
 @pytest.mark.parametrize(

@@ -249,9 +249,10 @@ def test_keys_that_do_not_suit_the_kind(kind, key):
 
 @pytest.mark.parametrize("kind", [COUNT, NUMBER])
 @pytest.mark.parametrize(
-    "noun", ["images", "E-mails.", "causal orders", "bags in total", "ways", "paths", "births"]
+    "noun",
+    ["images", "E-mails.", "causal orders", "bags in total", "ways", "paths", "births"]
     + ["parameters", "diameters", "mice", "children", "CPT entries", "data points", "x-rays"]
-    + ["classes", "rows in the table"]
+    + ["classes", "rows in the table"],
 )
 def test_a_noun_may_say_what_was_counted(kind, noun):
     assert kind.read(f"88 {noun}") == kind.read(f"n = 8*(10+1) {noun}") == 88
@@ -290,7 +291,11 @@ def test_a_step_may_multiply_by_100_to_make_a_percentage():
 @pytest.mark.parametrize(
     ("unit", "same", "other"),
     [
-        ("kg", r"20 kg ¦ 20kg ¦ 20 Kilograms. ¦ 2*10 kg = 20 (kg) ¦ 20\,\text{kg}", "20 g ¦ 20 stones"),
+        (
+            "kg",
+            r"20 kg ¦ 20kg ¦ 20 Kilograms. ¦ 2*10 kg = 20 (kg) ¦ 20\,\text{kg}",
+            "20 g ¦ 20 stones",
+        ),
         ("milliseconds", "20 ms ¦ about 20 msec", "20 s ¦ 20 ms²"),
         ("square minutes", "20 min² ¦ 20 minutes squared", "20 min"),
         ("per hour", "20/h ¦ 20 h⁻¹ ¦ 20 per hr", "20 h ¦ 20 per day"),

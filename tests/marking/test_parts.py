@@ -216,3 +216,54 @@ def test_a_student_may_round_one_step_and_keep_the_digits_of_the_next():
     }
     assert verdicts(questions, "1.0", "50", "0.3333") == "correct correct correct"
     assert verdicts(questions, "1.04", "50", "0.3333") == "correct correct imprecise"
+
+
+def carried_from(kind, key, typed, printed=(), mistakes=None):
+    """Whether a later part that magnifies any error in this one is carried."""
+    questions = {
+        "first": Question(kind, lambda _: Fraction(key), mistakes or {}),
+        "second": Question(NUMBER, lambda parts: 3 * (parts["first"] - Fraction(key)) * 10**9 + 7),
+    }
+    second = 3 * (kind.read(typed) - Fraction(key)) * 10**9 + 7
+    return verdicts(questions, typed, str(second), printed=printed).endswith("carried")
+
+
+@pytest.mark.parametrize(
+    ("kind", "key", "printed", "slips", "others"),
+    [
+        (NUMBER, "15", [9, 20], ["1500", "0.15", "-15", "-1499"], ["1501", "0.149", "1e30"]),
+        (COUNT, "4096", [12], ["41", "409600"], ["40", "409601"]),
+        (PROBABILITY, "0.5", [], ["100/101", "1/101"], ["0.991", "0.009"]),
+        (PROBABILITY, "0.9999", [], ["0.991", "0.999999 - 1e-8"], ["0.9", "1 - 1e-7"]),
+        (NUMBER, "0", [0.2, -30], ["7", "-2000", "0.01"], ["4000", "1e-9"]),
+        (NUMBER, "0.01", [0.2, -30], ["7", "0.0002"], ["4000", "1e-9"]),
+        (PROBABILITY, "0", [0.001], ["0.3", "0.0001"], ["1e-9", "0.999"]),
+    ],
+)
+def test_only_a_value_within_a_factor_of_100_carries(kind, key, printed, slips, others):
+    assert [text for text in slips + others if carried_from(kind, key, text, printed)] == slips
+
+
+def test_a_named_mistake_carries_however_far_off_it_is():
+    assert carried_from(NUMBER, "15", "1e6", mistakes={"far": lambda _: 10**6})
+
+
+def test_a_slip_that_grows_goes_on_carrying():
+    questions = {
+        "side": Question(NUMBER, lambda _: 3),
+        "cube": Question(NUMBER, lambda parts: parts["side"] ** 3),
+        "half": Question(NUMBER, lambda parts: parts["cube"] / 2),
+    }
+    assert verdicts(questions, "30", "27000", "13500") == "incorrect carried carried"
+
+
+def test_a_copy_of_a_wrong_answer_is_carried_only_if_the_keys_are_equal_too():
+    def problem(more):
+        return {
+            "a": Question(NUMBER, lambda _: 15),
+            "b": Question(NUMBER, lambda parts: parts["a"] + more),
+        }
+
+    assert verdicts(problem(5), "1000", "1005") == "incorrect carried"
+    assert verdicts(problem(5), "1000", "1000") == "incorrect incorrect"
+    assert verdicts(problem(0), "1000", "1000") == "incorrect carried"

@@ -222,5 +222,5 @@ def test_signs_are_headings_and_options_like_any_other():
     signs = ["+", "-", "> 5", "# heads", "1.", "*"]
     table = problem(f"kind: table\nrows: {json.dumps(signs)}\nanswer: range(6)").parts["t"]
     assert [heading.plain for (heading,) in table.kind.grid.rows] == signs
-    part = f"kind: selection\noptions: {json.dumps(signs)}\nshuffle: no\nanswer: list()"
+    part = f"kind: selection\noptions: {json.dumps(signs)}\nshuffle: no\nanswer: range(0)"
     assert problem(part).parts["t"].kind.options == signs

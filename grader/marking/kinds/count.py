@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 from grader.marking.decimals import describe, exact
-from grader.marking.quantities import Quantity
 from grader.marking.marks import BadPart, Unreadable
+from grader.marking.quantities import Quantity
 from grader.marking.reading.numbers import read_number
 from grader.marking.reading.text import MAX_LENGTH
 from grader.marking.slips import is_slip

@@ -20,7 +20,10 @@ class Subset(Structure[frozenset[str]]):
         super().__init__(options, tolerance)
         for option in self.options:  # a form's answer would be ambiguous
             if option.casefold() == "none" or ("," in option and "," in outline(option)):
-                raise BadPart(f"a name in a set cannot be 'none' or hold a comma: {option!r}")
+                raise BadPart(
+                    f"a name in a set cannot be 'none' or hold a comma, as {option!r} does; "
+                    "for options of any text, use kind: selection"
+                )
 
     @property
     def rule(self) -> str:

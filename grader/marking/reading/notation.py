@@ -94,7 +94,10 @@ _WORDS: list[tuple[str, Rewrite]] = [
     (rf"{_START}(?:(?<![\w)])_)?(\d+) ?(?:choose|ncr|nck|c_?) ?(\d+)(?![\d.,])", _choose),
     (r"\b(?:npr|perm|permut) ?\((\d+) ?[,;] ?(\d+)\)", _permutations),
     (rf"{_START}(\d+) ?npr ?(\d+)(?![\d.,])", _permutations),
-    (rf"{_START}(\d*)[.,](\d*?)(⟮\d+⟯|\d\u0307\d+\u0307|(?:\d[\u0304\u0305\u0307])+|(?<=[.,])\(\d+\))", _repeating),
+    (
+        rf"{_START}(\d*)[.,](\d*?)(⟮\d+⟯|\d\u0307\d+\u0307|(?:\d[\u0304\u0305\u0307])+|(?<=[.,])\(\d+\))",
+        _repeating,
+    ),
     (r"^(-?0)·(\d+%?)$", r"\1.\2"),
     (r"^(-?0[.,]) (?=\d\d+%?$)", r"\1"),  # a phone adds a space after a full stop
     (r" {2,}", " "),

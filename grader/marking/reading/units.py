@@ -23,7 +23,13 @@ _MEASURES = {
     "year": "years|yrs?",
     **{
         symbol + base: rf"{prefix}(?:{word})s?"
-        for symbol, prefix in {"": "", "k": "kilo", "c": "centi", "m": "milli", "μ": "micro"}.items()
+        for symbol, prefix in {
+            "": "",
+            "k": "kilo",
+            "c": "centi",
+            "m": "milli",
+            "μ": "micro",
+        }.items()
         for base, word in {"m": "metre|meter", "g": "gram|gramme", "l": "litre|liter"}.items()
     },
     "kg": "kgs|kilos?|kilogram(?:me)?s?",
