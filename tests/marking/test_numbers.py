@@ -250,9 +250,24 @@ def test_keys_that_do_not_suit_the_kind(kind, key):
 @pytest.mark.parametrize("kind", [COUNT, NUMBER])
 @pytest.mark.parametrize(
     "noun",
-    ["images", "E-mails.", "causal orders", "bags in total", "ways", "paths", "births"]
-    + ["parameters", "diameters", "mice", "children", "CPT entries", "data points", "x-rays"]
-    + ["classes", "rows in the table"],
+    [
+        "images",
+        "E-mails.",
+        "causal orders",
+        "bags in total",
+        "ways",
+        "paths",
+        "births",
+        "parameters",
+        "diameters",
+        "mice",
+        "children",
+        "CPT entries",
+        "data points",
+        "x-rays",
+        "classes",
+        "rows in the table",
+    ],
 )
 def test_a_noun_may_say_what_was_counted(kind, noun):
     assert kind.read(f"88 {noun}") == kind.read(f"n = 8*(10+1) {noun}") == 88
