@@ -7,8 +7,8 @@ from tests.support.clicking import PHONE
 
 
 @pytest.fixture
-def page(demo, new_tab):
-    return new_tab(f"{demo.url}/practice/", **PHONE)
+def page(service, new_tab):
+    return new_tab(f"{service.url}/practice/", **PHONE)
 
 
 def check(page):
