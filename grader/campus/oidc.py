@@ -3,10 +3,12 @@
 import time
 from contextlib import closing
 from functools import lru_cache
+from typing import Any
+from urllib.parse import quote_plus
 
 from authlib.common.errors import AuthlibBaseError
 from authlib.integrations.requests_client import OAuth2Session
-from pydantic import ValidationError
+from pydantic import RootModel, ValidationError
 from requests import RequestException
 
 from grader.campus import outgoing, signatures
@@ -17,6 +19,7 @@ from grader.campus.provider import Provider
 
 ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512"]
 KEEP_SECONDS = 3600
+WANTED = ("name", "email", "email_verified")
 
 
 class Discovery(Message):
@@ -71,7 +74,13 @@ def redeem(provider: Provider, callback: str, code: str, nonce: str, verifier: s
     found = _discover(provider)
     with closing(_client(provider, found, callback)) as client:
         try:
-            tokens = client.fetch_token(found.token_endpoint, code=code, code_verifier=verifier)
+            is_basic = client.token_endpoint_auth_method == "client_secret_basic"
+            tokens = client.fetch_token(
+                found.token_endpoint,
+                code=code,
+                code_verifier=verifier,
+                auth=_basic_credentials(provider) if is_basic else None,
+            )
             claims = signatures.verify(
                 str(tokens.get("id_token")),
                 keys_url=found.jwks_uri,
@@ -80,11 +89,30 @@ def redeem(provider: Provider, callback: str, code: str, nonce: str, verifier: s
                 client_id=provider.client_id,
                 nonce=nonce,
             )
-            person = Person.model_validate(claims)
-            # A provider need not put more than the subject in the token.
-            if found.userinfo_endpoint and not (person.name and person.email):
-                fuller = outgoing.parsed(client.get(found.userinfo_endpoint), Person)
-                return fuller if fuller.subject == person.subject else person
+            if found.userinfo_endpoint and not all(name in claims for name in WANTED):
+                claims = _with_userinfo(client, found.userinfo_endpoint, claims)
+            return provider.vouch(claims)
         except (AuthlibBaseError, ValidationError, RequestException) as error:
             raise RejectedError(f"The provider's answer is not valid ({plain(error)}).") from error
-    return person
+
+
+def _with_userinfo(client: OAuth2Session, url: str, claims: dict[str, Any]) -> dict[str, Any]:
+    """A provider need not put more than the subject in the token. What it does put there stands."""
+    try:
+        more = outgoing.parsed(client.get(url), RootModel[dict[str, Any]]).root
+    except CallError as error:
+        if "email" in claims and error.status in (400, 401, 403):  # not offered to this client
+            return claims
+        raise
+    if str(more.get("sub")) != str(claims["sub"]):
+        return claims
+    given = {name: value for name, value in claims.items() if value is not None}
+    merged = more | given
+    if plain(merged.get("email")).lower() != plain(more.get("email", merged.get("email"))).lower():
+        return merged | {"email_verified": given.get("email_verified", False)}  # another address
+    return merged
+
+
+def _basic_credentials(provider: Provider) -> tuple[str, str]:
+    """RFC 6749, section 2.3.1, wants both form-encoded, which Authlib leaves out."""
+    return quote_plus(provider.client_id), quote_plus(provider.client_secret)
