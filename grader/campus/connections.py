@@ -1,4 +1,4 @@
-"""LMS courses that are connected to ours, and their gradebook columns."""
+"""LMS courses that are connected to ours."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,15 +6,19 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, Connection, and_, delete, select, update
 
 from grader.campus import platforms
-from grader.campus.messages import Launch
+from grader.campus.messages import (
+    COLUMNS_SCOPE,
+    OWN_COLUMNS_SCOPE,
+    RESULTS_SCOPE,
+    SCORE_SCOPE,
+    Launch,
+)
 from grader.campus.platforms import Platform
-from grader.course import courses, outbox
-from grader.course.assignments import assignments
-from grader.course.assignments.assignments import Assignment
+from grader.course import courses
 from grader.course.courses import Actor, Course
 from grader.errors import NotFoundError, RefusedError
 from grader.storage.database import upsert, writing
-from grader.storage.schema import lms_columns, lms_courses
+from grader.storage.schema import lms_courses
 
 
 @dataclass(frozen=True)
@@ -23,8 +27,20 @@ class LmsCourse:
     title: str
     product: str
     roster_url: str
+    columns_url: str
+    grade_scopes: str
     platform: Platform
     course: Course
+
+    @property
+    def columns_scope(self) -> str | None:
+        """The scope with which we may list our columns, if there is one."""
+        offered = self.grade_scopes.split() if self.columns_url else []
+        return next((it for it in (COLUMNS_SCOPE, OWN_COLUMNS_SCOPE) if it in offered), None)
+
+    @property
+    def shows_results(self) -> bool:
+        return RESULTS_SCOPE in self.grade_scopes.split()
 
     @property
     def vouches_for_ids(self) -> bool:
@@ -40,6 +56,8 @@ def _where(db: Connection, *which: ColumnElement[bool]) -> list[LmsCourse]:
             row.title,
             row.product,
             row.roster_url,
+            row.columns_url,
+            row.grade_scopes,
             platforms.get(db, row.platform_id),
             courses.get(db, row.course_id),
         )
@@ -74,7 +92,7 @@ def connect(db: Connection, actor: Actor, platform: Platform, launch: Launch) ->
         course_id=actor.course.id,
         title=title,
         product=launch.product,
-        roster_url=launch.roster_url,
+        **{"roster_url": ""} | _services(launch),
     )
     with writing(db):
         if not (id := db.scalar(new.on_conflict_do_nothing().returning(lms_courses.c.id))):
@@ -90,40 +108,18 @@ def disconnect(db: Connection, actor: Actor, lms: LmsCourse) -> None:
         actor.record(db, "disconnected an LMS course", lms.title)
 
 
-def follow(db: Connection, lms: LmsCourse, launch: Launch) -> Assignment | None:
-    """The assignment that a launch is for. What it says of the LMS's services is noted."""
-    if launch.roster_url not in ("", lms.roster_url):
+def _services(launch: Launch) -> dict[str, str]:
+    """What a launch says of the LMS's services. Not every launch mentions them all."""
+    known = (COLUMNS_SCOPE, OWN_COLUMNS_SCOPE, RESULTS_SCOPE, SCORE_SCOPE)
+    offered = {
+        "roster_url": launch.roster_url,
+        "columns_url": launch.columns_url,
+        "grade_scopes": " ".join(it for it in known if it in (launch.grade_scopes or ())),
+    }
+    return {name: value for name, value in offered.items() if value}
+
+
+def note_services(db: Connection, lms: LmsCourse, launch: Launch) -> None:
+    if news := {name: it for name, it in _services(launch).items() if getattr(lms, name) != it}:
         with writing(db):
-            db.execute(
-                update(lms_courses).filter_by(id=lms.id).values(roster_url=launch.roster_url)
-            )
-    assignment = _assignment(db, lms.course, launch)
-    if assignment and launch.column_url:
-        _note_column(db, lms, assignment, launch.column_url)
-    return assignment
-
-
-def _assignment(db: Connection, course: Course, launch: Launch) -> Assignment | None:
-    """The links in a copied LMS course name last term's assignments, so the title is tried too."""
-    listed = assignments.of_course(db, course) if launch.assignment else []
-    by_id = [each for each in listed if str(each.id) == launch.assignment]
-    found = by_id or [a for a in listed if a.title.casefold() == launch.link_title.casefold()]
-    return found[0] if len(found) == 1 else None
-
-
-def _note_column(db: Connection, lms: LmsCourse, assignment: Assignment, url: str) -> None:
-    column = {"lms_course_id": lms.id, "url": url}
-    if db.scalar(select(lms_columns.c.assignment_id).filter_by(**column)) == assignment.id:
-        return
-    new = upsert(db, lms_columns).values(**column, assignment_id=assignment.id)
-    with writing(db):
-        db.execute(delete(lms_columns).filter_by(**column))  # the link may have been chosen anew
-        db.execute(new.on_conflict_do_nothing())
-        outbox.queue(db, assignment.id)
-
-
-def forget_column(db: Connection, actor: Actor, lms: LmsCourse, column_id: int) -> None:
-    """For a column that is gone from the LMS. If it is not, its next launch brings it back."""
-    with writing(db):
-        if db.execute(delete(lms_columns).filter_by(lms_course_id=lms.id, id=column_id)).rowcount:
-            actor.record(db, "forgot an LMS gradebook column", lms.title)
+            db.execute(update(lms_courses).filter_by(id=lms.id).values(news))

@@ -6,9 +6,10 @@ from typing import Any
 from pydantic import ValidationError
 from sqlalchemy import Connection
 
+from grader.campus import columns
 from grader.campus.addresses import origin, with_query
 from grader.campus.errors import RejectedError
-from grader.campus.messages import DEEP_LINKING, LTI, Choosing, Launch
+from grader.campus.messages import DEEP_LINKING, LTI, TEST_USER, Launch
 from grader.campus.platforms import TITLE, Platform
 from grader.course.assignments.assignments import Assignment
 from grader.course.courses import Role
@@ -53,6 +54,11 @@ def verify(platform: Platform, id_token: str, nonce: str) -> Launch:
             f"The deployment “{launch.deployment}” of {platform.name} is not registered. "
             "The server's administrator can add it."
         )
+    if TEST_USER in launch.roles:
+        raise RejectedError(
+            "The LMS's test student is not enrolled here, so that it never counts as a student. "
+            "Leave the student view and open the link again: staff can try every assignment."
+        )
     if launch.role is None:
         raise RejectedError("Only a course's students, assistants and instructors can open this.")
     if launch.kind == "LtiDeepLinkingRequest":
@@ -84,18 +90,19 @@ def reply(
     assert launch.choosing
     claims = {
         "iss": platform.client_id,
+        "sub": platform.client_id,  # which Blackboard requires
         "aud": platform.issuer,
         LTI + "message_type": "LtiDeepLinkingResponse",
         LTI + "version": launch.version,
         LTI + "deployment_id": launch.deployment,
-        DEEP_LINKING + "content_items": [_link(a, launch.choosing, launch_url) for a in chosen],
+        DEEP_LINKING + "content_items": [_link(a, launch, launch_url) for a in chosen],
     }
     if launch.choosing.data is not None:
         claims[DEEP_LINKING + "data"] = launch.choosing.data
     return signatures.sign(db, claims)
 
 
-def _link(assignment: Assignment | None, choosing: Choosing, url: str) -> dict[str, Any]:
+def _link(assignment: Assignment | None, launch: Launch, url: str) -> dict[str, Any]:
     link = {
         "type": "ltiResourceLink",
         "url": url,
@@ -104,6 +111,23 @@ def _link(assignment: Assignment | None, choosing: Choosing, url: str) -> dict[s
     }
     if assignment is None:
         return link
-    column = {"label": assignment.title, "scoreMaximum": assignment.points}
-    graded = {"lineItem": column} if choosing.accept_lineitem and assignment.points else {}
-    return link | {"title": assignment.title, "custom": {"assignment": str(assignment.id)}} | graded
+    column = {
+        "label": assignment.title,
+        "scoreMaximum": _maximum(assignment.points, launch.product),
+        "tag": columns.tag(assignment),
+    }
+    is_graded = launch.choosing and launch.choosing.accept_lineitem and assignment.points
+    custom = {"assignment": str(assignment.id), "title": assignment.title}
+    graded = {"lineItem": column} if is_graded else {}
+    return link | {"title": assignment.title, "custom": custom} | graded
+
+
+def _maximum(points: float, product: str) -> float:
+    """By default Moodle takes only whole maximums up to 100. It scales our scores to fit.
+
+    >>> [_maximum(points, "moodle") for points in (20.0, 7.5, 120)], _maximum(7.5, "canvas")
+    ([20, 100, 100], 7.5)
+    """
+    if product != "moodle":
+        return points
+    return int(points) if points == int(points) <= 100 else 100

@@ -12,9 +12,14 @@ DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/"
 GRADES = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"
 ROSTER = "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice"
 SCORE_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
+OWN_COLUMNS_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem"  # also to write
+COLUMNS_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem.readonly"
+RESULTS_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/result.readonly"
 ROSTER_SCOPE = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
 MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
 TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
+ADMINISTRATOR = "http://purl.imsglobal.org/vocab/lis/v2/system/person#Administrator"
+ASSISTANTS = ("/Instructor#TeachingAssistant", "/Instructor#Grader", "TeachingAssistant")
 JOINERS = "\u200c\u200d"  # invisible, but part of how Persian and Indic names are spelt
 
 
@@ -89,7 +94,7 @@ class Participant(Person):
         """Only roles in this course count: a lecturer may be a student in another's."""
         held = {role.removeprefix(MEMBERSHIP).lstrip("#") for role in self.roles}
         # An assistant is also given the role of instructor, of which theirs is a kind.
-        if any(role.startswith("/Instructor#TeachingAssistant") for role in held):
+        if any(role.startswith(ASSISTANTS) for role in held):
             return Role.ASSISTANT
         if "Instructor" in held:
             return Role.INSTRUCTOR
@@ -113,9 +118,13 @@ class Launch(Participant):
     context: Id = at((LTI + "context", "id"))
     course_title: Line = at((LTI + "context", "title"), (LTI + "context", "label"), default="")
     product: Line = at((LTI + "tool_platform", "product_family_code"), default="")
+    may_be_instructor: bool = False  # ours: an assistant only for want of proof; see `roles`
     link_id: Line = at((LTI + "resource_link", "id"), default="")
     link_title: Line = at((LTI + "resource_link", "title"), default="")
     assignment: Line = at((LTI + "custom", "assignment"), default="")
+    assignment_title: Variable = at((LTI + "custom", "title"), default="")
+    grade_scopes: list[str] | None = at((GRADES, "scope"), default=None)
+    columns_url: Address = at((GRADES, "lineitems"), default="")
     column_url: Address = at((GRADES, "lineitem"), default="")
     roster_url: Address = at((ROSTER, "context_memberships_url"), default="")
     choosing: Choosing | None = at(DEEP_LINKING + "deep_linking_settings", default=None)

@@ -40,7 +40,9 @@ class Guard(HTTPAdapter):
         if (status := response.status_code) >= 300:
             is_page = "html" in response.headers.get("Content-Type", "")
             reason = response.reason if is_page or not body else body.decode(errors="replace")
-            raise CallError(f"{host} answered {status}: {plain(reason)}", status)
+            is_throttled = status == 403 and b"Rate Limit Exceeded" in body  # Canvas's old 429
+            message = f"{host} answered {status}: {plain(reason)}"
+            raise CallError(message, 429 if is_throttled else status)
         response.raw = BytesIO(body)
         return response
 

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from sqlalchemy import ColumnElement, Connection, delete, select, true
 
 from grader.campus.addresses import origin
 from grader.campus.errors import RejectedError
-from grader.campus.messages import ROSTER_SCOPE, SCORE_SCOPE, plain
+from grader.campus.messages import COLUMNS_SCOPE, RESULTS_SCOPE, ROSTER_SCOPE, SCORE_SCOPE, plain
 from grader.errors import InputError, NotFoundError, RefusedError
 from grader.storage.database import upsert, writing
 from grader.storage.schema import platforms
 
 TITLE = "Bayes grader"
-KINDS = ("canvas", "moodle", "other")
+KINDS = ("canvas", "moodle", "blackboard", "other")
 DETAILS = ("issuer", "auth_url", "token_url", "keys_url")
 # Every Canvas that Instructure hosts has these; its services are on its own host.
 CANVAS = (
@@ -23,6 +23,12 @@ CANVAS = (
     "https://sso.canvaslms.com/api/lti/authorize_redirect",
     "https://sso.canvaslms.com/login/oauth2/token",
     "https://sso.canvaslms.com/api/lti/security/jwks",
+)
+BLACKBOARD = (
+    "https://blackboard.com",
+    "https://developer.blackboard.com/api/v1/gateway/oidcauth",
+    "https://developer.blackboard.com/api/v1/gateway/oauth2/jwttoken",
+    "https://developer.blackboard.com/api/v1/management/applications/{}/jwks.json",
 )
 MOODLE = ("", "/mod/lti/auth.php", "/mod/lti/token.php", "/mod/lti/certs.php")
 
@@ -48,9 +54,13 @@ class Platform:
 
 
 def describe(kind: str, address: str, **given: Any) -> Platform:
-    """The platform at `address`. For Canvas and Moodle, what is not given is filled in."""
+    """The platform at `address`. For a kind that we know, what is not given is filled in."""
     address = address.rstrip("/")
-    usual = {"canvas": CANVAS, "moodle": [address + path for path in MOODLE]}.get(kind, ())
+    usual = {
+        "canvas": CANVAS,
+        "moodle": [address + path for path in MOODLE],
+        "blackboard": [url.format(quote(given.get("client_id") or "", "")) for url in BLACKBOARD],
+    }.get(kind, ())
     details: dict[str, Any] = dict(zip(DETAILS, usual, strict=False))
     details |= {name: value for name, value in given.items() if value}
     if missing := [name for name in (*DETAILS, "client_id", "deployments") if name not in details]:
@@ -72,8 +82,10 @@ def register(db: Connection, platform: Platform) -> Platform:
     new = new.on_conflict_do_update(index_elements=["issuer", "client_id"], set_=row)
     with writing(db):
         # People are known by issuer and subject, so either could sign in as the other's users.
+        # Keys may differ on one host: Blackboard has a set for each application.
         for twin in _where(db, platforms.c.issuer == platform.issuer):
-            if twin.client_id != platform.client_id and twin.keys_url != platform.keys_url:
+            elsewhere = origin(twin.keys_url) != origin(platform.keys_url)
+            if twin.client_id != platform.client_id and elsewhere:
                 raise RefusedError(f"{twin.name} has the same issuer, but other keys.")
         return replace(platform, id=db.execute(new.returning(platforms.c.id)).scalar_one())
 
@@ -142,7 +154,7 @@ def canvas_configuration(site: str) -> dict[str, Any]:
         "oidc_initiation_url": ours["login"],
         "target_link_uri": ours["launch"],
         "public_jwk_url": ours["jwks"],
-        "scopes": [SCORE_SCOPE, ROSTER_SCOPE],
+        "scopes": [SCORE_SCOPE, COLUMNS_SCOPE, RESULTS_SCOPE, ROSTER_SCOPE],
         "custom_fields": {"login": "$Canvas.user.loginId"},
         "extensions": [extension],
     }

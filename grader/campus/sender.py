@@ -1,103 +1,75 @@
-"""Sending the outbox. Every worker of every node runs a sender; leases keep them apart."""
+"""The job that sends one student's score to one column of an LMS, and reads it back."""
 
 import logging
-import time
-from contextlib import ExitStack
-from datetime import timedelta
-from threading import Event, Thread
-from typing import TYPE_CHECKING, Self
+from typing import Any
 
-from sqlalchemy import Connection, Engine, select
+from sqlalchemy import Connection, select
 
-from grader import clock
-from grader.campus import connections, handshakes, scores
-from grader.campus.errors import CallError
-from grader.campus.platforms import Platform
+from grader.campus import connections, scores
+from grader.campus.connections import LmsCourse
+from grader.campus.errors import CallError, retrying
+from grader.campus.scores import Score
 from grader.course import outbox
-from grader.errors import InputError
-from grader.storage.schema import Record, enrolments, lms_columns, lms_users
-
-if TYPE_CHECKING:
-    from grader.campus.services import Services
+from grader.storage import jobs
+from grader.storage.database import upsert
+from grader.storage.jobs import Lane, Run
+from grader.storage.schema import Record, enrolments, lms_columns, lms_scores, lms_users
 
 log = logging.getLogger("grader.lms")
 
-POLL_SECONDS = 2.0
-TIDY_SECONDS = 600
-STOP_SECONDS = 15  # a call that takes longer is left to its lease
+HOURLY_FOR_A_MONTH = 750
 
 
-def backoff(tries: int) -> timedelta:
-    """
-    >>> [backoff(tries).seconds for tries in (0, 1, 2, 500)]
-    [15, 30, 60, 3600]
-    """
-    return timedelta(seconds=min(15 << min(tries, 10), 3600))
+@jobs.task(outbox.TASK, Lane.LMS, tries=HOURLY_FOR_A_MONTH, pause=15)
+def send(run: Run) -> None:
+    from grader.campus import services
+
+    db, cell = run.db, outbox.cell_of(run.row.key)
+    if (target := _target(db, **cell)) is None:  # they, or the column, have left the LMS course
+        return
+    lms = connections.get(db, target.lms_course_id)
+    score = scores.current(db, lms, target.assignment_id, target)
+    run.repeat_at = score.hidden_until
+    last = db.execute(select(lms_scores).filter_by(**cell)).first()
+    if str(score) != (last.sent if last else scores.NO_SCORE):
+        message = score.message(target.subject, lms.product, last.sent_at if last else None)
+        # From here on, a crash or a timeout leaves open which score the LMS has.
+        _record(run, sent=outbox.UNKNOWN, is_compared=False, difference=None)
+        with retrying():
+            services.shared(lms.platform).send_score(db, target.url, message)
+        _record(run, sent=str(score), sent_at=scores.time_of(message))
+    elif last is None or last.is_compared:
+        return
+    if lms.shows_results:
+        _compare(run, lms, target, score)
 
 
-class Sender(ExitStack):
-    """Sends in a thread of its own for the length of a `with` block."""
+def _target(db: Connection, column_id: int, enrolment_id: int) -> Record | None:
+    query = (
+        select(enrolments, lms_users.c.subject)
+        .add_columns(*lms_columns.c["lms_course_id", "assignment_id", "url"])
+        .select_from(enrolments.join(lms_users))
+        .join(lms_columns, lms_columns.c.lms_course_id == lms_users.c.lms_course_id)
+        .where(enrolments.c.id == enrolment_id, lms_columns.c.id == column_id)
+    )
+    return db.execute(query).first()
 
-    def __init__(self, engine: Engine) -> None:
-        super().__init__()
-        self.engine, self.stopping = engine, Event()
-        self.services: dict[str, Services] = {}
 
-    def __enter__(self) -> Self:
-        thread = Thread(target=self._run, name="sender", daemon=True)
-        thread.start()
-        self.callback(thread.join, STOP_SECONDS)
-        self.callback(self.stopping.set)
-        return self
+def _compare(run: Run, lms: LmsCourse, target: Record, score: Score) -> None:
+    """Moodle reports success, yet keeps a grade that was edited or imported there."""
+    from grader.campus import services
 
-    def _run(self) -> None:
-        tidied, pause = time.monotonic(), POLL_SECONDS
-        while not self.stopping.wait(pause):
-            try:
-                with self.engine.connect() as db:
-                    self.send_due(db)
-                    if time.monotonic() - tidied > TIDY_SECONDS:
-                        handshakes.forget_expired(db)
-                        tidied = time.monotonic()
-                pause = POLL_SECONDS
-            except Exception:  # such as a database that is down; the lease brings the score back
-                log.exception("The sender of scores failed, and will go on")
-                pause = min(2 * pause, 60)
+    try:
+        result = services.shared(lms.platform).result(run.db, target.url, target.subject)
+    except CallError as error:  # the score itself has arrived
+        log.warning("Job %d could not read its score back: %s", run.id, error)
+        return
+    shown = Score(result.points, result.maximum or 1) if result else Score(None, 0)
+    _record(run, is_compared=True, difference=None if score.is_shown_as(shown) else str(shown))
 
-    def send_due(self, db: Connection) -> None:
-        while not self.stopping.is_set() and (cell := outbox.lease(db)):
-            try:
-                self._send(db, cell)
-            except InputError as error:
-                log.warning("A score for column %d was not sent: %s", cell.column_id, error)
-                again = isinstance(error, CallError) and error.may_pass
-                due_at = clock.now() + backoff(cell.tries) if again else None
-                outbox.release(db, cell, due_at=due_at, error=str(error))
 
-    def _send(self, db: Connection, cell: Record) -> None:
-        query = (
-            select(enrolments, lms_users.c.subject)
-            .add_columns(*lms_columns.c["lms_course_id", "assignment_id", "url"])
-            .select_from(enrolments.join(lms_users))
-            .join(lms_columns, lms_columns.c.lms_course_id == lms_users.c.lms_course_id)
-            .where(enrolments.c.id == cell.enrolment_id, lms_columns.c.id == cell.column_id)
-        )
-        if (target := db.execute(query).first()) is None:  # they have left that LMS course
-            outbox.release(db, cell)
-            return
-        lms = connections.get(db, target.lms_course_id)
-        score = scores.current(db, lms, target.assignment_id, target)
-        if str(score) == (cell.sent or scores.NO_SCORE):
-            outbox.release(db, cell, due_at=score.hidden_until)
-            return
-        outbox.begin_sending(db, cell)
-        self._services(lms.platform).send_score(db, target.url, score.message(target.subject))
-        outbox.release(db, cell, due_at=score.hidden_until, sent=str(score))
-
-    def _services(self, platform: Platform) -> "Services":
-        from grader.campus.services import Services
-
-        key = repr(platform)  # a changed registration takes effect at once
-        if key not in self.services:
-            self.services[key] = Services(platform)
-        return self.services[key]
+def _record(run: Run, **values: Any) -> None:
+    cell = outbox.cell_of(run.row.key)
+    row = upsert(run.db, lms_scores).values({"sent": outbox.UNKNOWN} | cell | values)
+    with run.writing():
+        run.db.execute(row.on_conflict_do_update(index_elements=list(cell), set_=values))

@@ -1,5 +1,6 @@
 """Checking the other side's ID tokens, and signing our own messages."""
 
+import json
 import math
 import time
 from functools import lru_cache
@@ -17,11 +18,14 @@ from grader.campus import outgoing
 from grader.campus.errors import CallError, RejectedError
 from grader.campus.messages import plain
 from grader.storage import keys
+from grader.storage.database import writing
 
 LEEWAY_SECONDS = 60
 KEEP_KEYS_SECONDS = 300  # so long may a withdrawn key still be accepted
 REFETCH_SECONDS = 5  # forged tokens must not make us hammer the other side
 MESSAGE_SECONDS = 300
+RETIREMENT_SECONDS = 24 * 3600
+KEY, RETIRED_KEYS = "lti-key", "lti-retired-keys"
 
 
 class PublishedKeys(BaseModel):
@@ -37,11 +41,11 @@ class Keyring:
 
     def decode(self, token: str, registry: JWSRegistry) -> dict[str, Any]:
         now = time.time()
-        if now - self.fetched_at < KEEP_KEYS_SECONDS:
+        if abs(now - self.fetched_at) < KEEP_KEYS_SECONDS:  # the clock may have been set back
             try:
                 return jwt.decode(token, self.keys, registry=registry).claims
             except (InvalidKeyIdError, BadSignatureError):
-                if now - self.doubted_at < REFETCH_SECONDS:
+                if abs(now - self.doubted_at) < REFETCH_SECONDS:
                     raise
         self._fetch(now)
         return jwt.decode(token, self.keys, registry=registry).claims
@@ -87,11 +91,12 @@ def verify(
     return claims
 
 
-def _own_key(db: Connection) -> RSAKey:
-    def new_key() -> str:
-        return RSAKey.generate_key(2048).as_pem(private=True).decode()
+def _new_key() -> str:
+    return RSAKey.generate_key(2048).as_pem(private=True).decode()
 
-    return _import_key(keys.shared_secret(db, "lti-key", new_key))
+
+def _own_key(db: Connection) -> RSAKey:
+    return _import_key(keys.shared_secret(db, KEY, _new_key))
 
 
 @lru_cache(maxsize=1)
@@ -102,7 +107,21 @@ def _import_key(pem: str) -> RSAKey:
 
 
 def public_keys(db: Connection) -> dict[str, Any]:
-    return {"keys": [_own_key(db).as_dict(private=False)]}
+    retired = json.loads(keys.read_secret(db, RETIRED_KEYS) or "[]")
+    old = [entry["key"] for entry in retired if entry["until"] > time.time()]
+    return {"keys": [_own_key(db).as_dict(private=False), *old]}
+
+
+def rotate(db: Connection, *, keep_old: bool) -> str:
+    """Replace our key, and return its id. Messages that are on their way need the old one."""
+    new, until = _new_key(), time.time() + RETIREMENT_SECONDS
+    with writing(db):
+        old = [{"key": _own_key(db).as_dict(private=False), "until": until}]
+        old += json.loads(keys.read_secret(db, RETIRED_KEYS) or "[]")
+        kept = [entry for entry in old if keep_old and entry["until"] > time.time()]
+        keys.set_secret(db, RETIRED_KEYS, json.dumps(kept))
+        keys.set_secret(db, KEY, new)
+    return str(_import_key(new).kid)
 
 
 def sign(db: Connection, claims: dict[str, Any]) -> str:

@@ -37,7 +37,7 @@ def addresses(url: str, as_json: bool) -> None:
 @click.option("--client-id", required=True)
 @click.option("--deployment", "deployments", multiple=True, required=True, help="Repeatable.")
 @click.option("--name", help="What people call it.")
-@click.option("--issuer", help="This and the three URLs are filled in for Canvas and Moodle.")
+@click.option("--issuer", help="This and the three URLs are needed only for `other`.")
 @click.option("--auth-url", help="The authentication request URL.")
 @click.option("--token-url", help="The access token URL.")
 @click.option("--keys-url", help="The public keyset URL.")
@@ -77,6 +77,19 @@ def remove(number: int, data: Path) -> None:
     """Remove the platform that `list` gives this NUMBER. Accounts and work are kept."""
     with upgrading.connect(data) as db:
         platforms.remove(db, number)
+
+
+@lti.command("rotate-key")
+@data_option
+@click.option("--withdraw", is_flag=True, help="Stop publishing the old key now, if it has leaked.")
+def rotate_key(data: Path, withdraw: bool) -> None:
+    """Sign with a new key from now on. Platforms fetch it from our keyset by themselves."""
+    from grader.campus import signatures
+
+    with upgrading.connect(data) as db:
+        key_id = signatures.rotate(db, keep_old=not withdraw)
+    old = "is withdrawn" if withdraw else "stays in the keyset for a day"
+    click.echo(f"The new key is {key_id}. The old one {old}.")
 
 
 @lti.command()

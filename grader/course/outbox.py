@@ -1,23 +1,22 @@
-"""The scores that an LMS has yet to be told.
+"""The scores that an LMS has yet to be told: a job for each cell of its gradebook.
 
-A row says only that a student's score may have changed. The score is read when it is sent, so a
-newer one always replaces an older one.
+A job says only that a student's score may have changed. The score is read when it is sent, so a
+newer one always replaces an older one. `grader.campus.sender` has the task.
 """
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
     Connection,
     Insert,
-    and_,
+    Text,
     bindparam,
-    case,
+    cast,
     func,
     literal,
-    or_,
+    literal_column,
     select,
     update,
 )
@@ -25,46 +24,67 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from grader import clock
 from grader.storage.database import writing
+from grader.storage.jobs import ANEW
 from grader.storage.schema import (
     Moment,
-    Record,
     assignments,
     enrolments,
+    jobs,
     lms_columns,
+    lms_courses,
+    lms_scores,
     lms_users,
-    outbox,
 )
 
-LEASE = timedelta(minutes=3)  # longer than the calls for one score can take
-# Moodle refuses a second score within the same second. The pause also lets a change that began
-# before a column or a student was linked commit before their first score is read.
+TASK = "send a score"
+# Lets a change that began before a column or a student was linked commit before their first score
+# is read, and turns a quick run of submissions into one call.
 PAUSE = timedelta(seconds=2)
 UNKNOWN = "?"
 
-_NOW = bindparam("now", type_=Moment)
-_IS_FREE = (outbox.c.due_at <= _NOW) & or_(
-    outbox.c.leased_until.is_(None), outbox.c.leased_until <= _NOW
+_CELLS = lms_columns.join(lms_users, lms_users.c.lms_course_id == lms_columns.c.lms_course_id)
+_KEY = cast(lms_columns.c.id, Text) + ":" + cast(lms_users.c.enrolment_id, Text)
+_ITS_JOB = (jobs.c.task == TASK) & (jobs.c.key == _KEY)
+_ITS_SCORE = (lms_scores.c.column_id == lms_columns.c.id) & (
+    lms_scores.c.enrolment_id == lms_users.c.enrolment_id
 )
-_NEXT = select(*outbox.primary_key).where(_IS_FREE).order_by(outbox.c.due_at).limit(1)
+_STATES = _CELLS.outerjoin(jobs, _ITS_JOB).outerjoin(lms_scores, _ITS_SCORE)
+
+
+def cell_of(key: str) -> dict[str, int]:
+    """
+    >>> cell_of("3:41")
+    {'column_id': 3, 'enrolment_id': 41}
+    """
+    return dict(zip(("column_id", "enrolment_id"), map(int, key.split(":")), strict=True))
 
 
 def _queueing(*which: ColumnElement[bool]) -> dict[str, Insert]:
-    """For each database, a statement that makes these cells due."""
+    """For each database, one statement that makes the jobs of these cells due."""
+    values = {
+        "task": literal(TASK),
+        "key": _KEY,
+        "course_id": lms_courses.c.course_id,
+        "enrolment_id": lms_users.c.enrolment_id,
+        "arguments": literal_column("'{}'"),
+        "changed_at": bindparam("now", type_=Moment),
+        "due_at": bindparam("due", type_=Moment),
+    }
     cells = (
-        select(lms_columns.c.id, lms_users.c.enrolment_id, bindparam("due", type_=Moment))
-        .join(lms_users, lms_users.c.lms_course_id == lms_columns.c.lms_course_id)
+        select(*values.values())
+        .select_from(_CELLS.join(lms_courses, lms_courses.c.id == lms_columns.c.lms_course_id))
         .where(*which)
         .order_by(lms_columns.c.id, lms_users.c.enrolment_id)  # one order of locking
     )
 
     def queueing(new: sqlite.Insert | postgresql.Insert) -> Insert:
-        again = {"revision": outbox.c.revision + 1, "due_at": new.excluded.due_at}
-        rows = new.from_select(["column_id", "enrolment_id", "due_at"], cells)
-        return rows.on_conflict_do_update(index_elements=outbox.primary_key, set_=again)
+        again = ANEW | {"due_at": new.excluded.due_at, "changed_at": new.excluded.changed_at}
+        rows = new.from_select(list(values), cells)
+        return rows.on_conflict_do_update(index_elements=["task", "key"], set_=again)
 
     return {
-        "sqlite": queueing(sqlite.insert(outbox)),
-        "postgresql": queueing(postgresql.insert(outbox)),
+        "sqlite": queueing(sqlite.insert(jobs)),
+        "postgresql": queueing(postgresql.insert(jobs)),
     }
 
 
@@ -80,91 +100,94 @@ _QUEUE = {
 def queue(db: Connection, assignment_id: int | None, enrolment_id: int | None = None) -> None:
     """Call it in the transaction that changes scores. None stands for all, in either place."""
     statement = _QUEUE[assignment_id is not None, enrolment_id is not None][db.engine.name]
-    values = {"assignment": assignment_id, "enrolment": enrolment_id, "due": clock.now() + PAUSE}
-    db.execute(statement, {name: value for name, value in values.items() if value is not None})
+    ids, now = {"assignment": assignment_id, "enrolment": enrolment_id}, clock.now()
+    given = {name: id for name, id in ids.items() if id is not None}
+    db.execute(statement, given | {"now": now, "due": now + PAUSE})
 
 
-def lease(db: Connection) -> Record | None:
-    """Take the cell that has waited longest. If its taker dies, it is free again after `LEASE`."""
-    while key := db.execute(_NEXT, {"now": (now := clock.now())}).first():
-        take = update(outbox).where(_cell(key), _IS_FREE).values(leased_until=now + LEASE)
-        with writing(db):
-            if cell := db.execute(take.returning(outbox), {"now": now}).first():
-                return cell
-    return None
-
-
-def _cell(key: Record) -> ColumnElement[bool]:
-    return and_(outbox.c.column_id == key.column_id, outbox.c.enrolment_id == key.enrolment_id)
-
-
-def _update_leased(db: Connection, cell: Record, **values: Any) -> None:
-    still_ours = outbox.c.leased_until == cell.leased_until
-    with writing(db):
-        db.execute(update(outbox).where(_cell(cell), still_ours).values(values))
-
-
-def begin_sending(db: Connection, cell: Record) -> None:
-    """From here on, a crash or a timeout leaves open which score the LMS has."""
-    _update_leased(db, cell, sent=UNKNOWN)
-
-
-def release(
-    db: Connection,
-    cell: Record,
-    *,
-    due_at: datetime | None = None,
-    error: str | None = None,
-    sent: str | None = None,
-) -> None:
-    """Give a leased cell back. One whose score has changed in the meantime stays due."""
-    unchanged = outbox.c.revision == cell.revision
-    _update_leased(
-        db,
-        cell,
-        due_at=case((unchanged, literal(due_at, Moment)), else_=outbox.c.due_at),
-        leased_until=clock.now() + PAUSE,
-        tries=cell.tries + 1 if error else 0,
-        error=error,
-        sent=sent or outbox.c.sent,
+def _queue_now(db: Connection, lms_course_id: int, which: ColumnElement[bool]) -> int:
+    statement = _queueing(lms_columns.c.lms_course_id == lms_course_id, which)[db.engine.name]
+    return len(
+        db.execute(statement.returning(jobs.c.id), {"now": clock.now(), "due": clock.now()}).all()
     )
+
+
+def _update_scores(db: Connection, lms_course_id: int, **values: object) -> None:
+    columns = select(lms_columns.c.id).filter_by(lms_course_id=lms_course_id)
+    db.execute(update(lms_scores).where(lms_scores.c.column_id.in_(columns)).values(values))
+
+
+_HAS_FAILED = select(jobs.c.id).where(_ITS_JOB, jobs.c.error.is_not(None)).exists()
+_WAS_TRIED = select(lms_scores.c.sent).where(_ITS_SCORE).exists()
 
 
 def send_again(db: Connection, lms_course_id: int, *, everything: bool) -> int:
     """Make the failed cells due now, or all of them, whatever the LMS is thought to have."""
-    columns = select(lms_columns.c.id).filter_by(lms_course_id=lms_course_id)
-    which = outbox.c.error.is_not(None)
-    cells = update(outbox).where(
-        outbox.c.column_id.in_(columns), which | outbox.c.sent.is_not(None) if everything else which
-    )
-    fresh = {"due_at": clock.now(), "tries": 0, "error": None, "sent": UNKNOWN}
     with writing(db):
-        return db.execute(cells.values(revision=outbox.c.revision + 1, **fresh)).rowcount
+        if everything:
+            _update_scores(db, lms_course_id, sent=UNKNOWN, difference=None)
+        return _queue_now(
+            db, lms_course_id, _HAS_FAILED | _WAS_TRIED if everything else _HAS_FAILED
+        )
 
 
-def progress(db: Connection, lms_course_id: int) -> Sequence[Record]:
-    """Each column with its assignment's title, and how many scores are sent, waiting, failed."""
-    fine, done = outbox.c.error.is_(None), outbox.c.due_at.is_(None)
-    counts = {
-        "sent": fine & done & outbox.c.sent.is_not(None),
-        "waiting": fine & ~done,
-        "failed": ~fine,
-    }
+def compare_again(db: Connection, lms_course_id: int) -> None:
+    """Read every score back, since staff can change one in the LMS at any time."""
+    with writing(db):
+        _update_scores(db, lms_course_id, is_compared=False)
+        _queue_now(db, lms_course_id, _WAS_TRIED)
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How many scores of one column are in each state."""
+
+    id: int
+    title: str
+    sent: int
+    waiting: int
+    failed: int
+    different: int
+
+
+def progress(db: Connection, lms_course_id: int) -> list[Progress]:
+    fine, done = jobs.c.error.is_(None), jobs.c.due_at.is_(None)
+    same, was_sent = lms_scores.c.difference.is_(None), lms_scores.c.sent.is_not(None)
+    states = (fine & done & same & was_sent, fine & ~done, ~fine, fine & done & ~same)
+    here = lms_columns.c.lms_course_id == lms_course_id
+    counting = select(lms_columns.c.id, *(func.count().filter(state) for state in states))
+    counted = db.execute(counting.select_from(_STATES).where(here).group_by(lms_columns.c.id))
+    counts = {id: numbers for id, *numbers in counted}
+    titles = select(lms_columns.c.id, assignments.c.title).join(assignments).where(here)
+    columns = db.execute(titles.order_by(lms_columns.c.id))
+    return [Progress(id, title, *counts.get(id, [0] * len(states))) for id, title in columns]
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """A score that failed with an `error`, or that the LMS shows with a `difference`."""
+
+    enrolment_id: int
+    name: str
+    title: str
+    error: str | None
+    due_at: datetime | None
+    sent: str | None
+    difference: str | None
+
+
+def troubles(db: Connection, lms_course_id: int, limit: int = 100) -> list[Trouble]:
+    """The first of each sort."""
     query = (
-        select(lms_columns.c.id, assignments.c.title)
-        .add_columns(*(func.count().filter(it).label(name) for name, it in counts.items()))
-        .select_from(lms_columns.join(assignments).outerjoin(outbox))
+        select(enrolments.c.id, enrolments.c.name, assignments.c.title)
+        .add_columns(*jobs.c["error", "due_at"], *lms_scores.c["sent", "difference"])
+        .select_from(_STATES)
+        .join(enrolments, enrolments.c.id == lms_users.c.enrolment_id)
+        .join(assignments, assignments.c.id == lms_columns.c.assignment_id)
         .where(lms_columns.c.lms_course_id == lms_course_id)
+        .order_by(lms_columns.c.id, enrolments.c.name)
+        .limit(limit)
     )
-    columns = lms_columns.c.id, assignments.c.title
-    return db.execute(query.group_by(*columns).order_by(*columns)).all()
-
-
-def failures(db: Connection, lms_course_id: int, limit: int = 100) -> Sequence[Record]:
-    query = (
-        select(outbox, enrolments.c.name, assignments.c.title)
-        .select_from(outbox.join(enrolments).join(lms_columns))
-        .join(assignments, lms_columns.c.assignment_id == assignments.c.id)
-        .where(lms_columns.c.lms_course_id == lms_course_id, outbox.c.error.is_not(None))
-    )
-    return db.execute(query.order_by(outbox.c.column_id, enrolments.c.name).limit(limit)).all()
+    failed = jobs.c.error.is_not(None)
+    different = ~failed & jobs.c.due_at.is_(None) & lms_scores.c.difference.is_not(None)
+    return [Trouble(*row) for sort in (failed, different) for row in db.execute(query.where(sort))]

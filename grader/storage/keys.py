@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from secrets import token_urlsafe
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, select
 
 from grader.errors import InputError
 from grader.storage.database import sqlite_path, upsert, writing
@@ -30,15 +30,13 @@ def secret_key(db: Connection) -> str:
 
 def existing_key(db: Connection) -> str | None:
     database = sqlite_path(db.engine)
-    row: str | None = db.scalar(select(secrets.c.value).filter_by(name=KEY_FILE))
+    row = read_secret(db, KEY_FILE)
     return row or (_read(database.with_name(KEY_FILE)) if database else None)
 
 
 def set_key(db: Connection, key: str) -> None:
     """As a row, so that it is part of the transaction. `secret_key` moves it to SQLite's file."""
-    with writing(db):
-        db.execute(delete(secrets).filter_by(name=KEY_FILE))
-        db.execute(insert(secrets).values(name=KEY_FILE, value=key))
+    set_secret(db, KEY_FILE, key)
 
 
 def _read(path: Path) -> str | None:
@@ -48,9 +46,18 @@ def _read(path: Path) -> str | None:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
 
+def read_secret(db: Connection, name: str) -> str | None:
+    return db.scalar(select(secrets.c.value).filter_by(name=name))
+
+
+def set_secret(db: Connection, name: str, value: str) -> None:
+    row = upsert(db, secrets).values(name=name, value=value)
+    with writing(db):
+        db.execute(row.on_conflict_do_update(index_elements=["name"], set_={"value": value}))
+
+
 def shared_secret(db: Connection, name: str, make: Callable[[], str]) -> str:
-    stored = select(secrets.c.value).where(secrets.c.name == name)
-    if db.scalar(stored) is None:
+    if read_secret(db, name) is None:
         with writing(db):
             db.execute(upsert(db, secrets).values(name=name, value=make()).on_conflict_do_nothing())
-    return str(db.scalar(stored))
+    return str(read_secret(db, name))

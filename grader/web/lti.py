@@ -11,7 +11,7 @@ from flask import Blueprint, Response, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from grader.accounts.tokens import new_token
-from grader.campus import arrivals, connections, launches, places, platforms
+from grader.campus import arrivals, columns, connections, launches, places, platforms, roles
 from grader.campus.addresses import with_query
 from grader.campus.connections import LmsCourse
 from grader.campus.errors import RejectedError
@@ -109,6 +109,7 @@ def launch(visit: Visit) -> ResponseReturnValue:
     step = "choose" if launch.choosing else "enter"
     if handshakes.is_framed() and not launch.choosing:
         raise RejectedError("This link cannot work in a frame. Set it to open in a new window.")
+    launch = roles.checked(visit.db, platform, launch)
     notes = {"platform": platform.id, "launch": launch.model_dump()}
     state = advance(visit.db, asked, f"lti {step}", **notes).token
     return redirect(url_for(f".{step}", state=state), 303)
@@ -125,7 +126,7 @@ def _resume(visit: Visit, step: str) -> tuple[Handshake, Platform, Launch, LmsCo
 @allow(Rule.ANYONE)
 def enter(visit: Visit) -> ResponseReturnValue:
     handshake, platform, launch, lms = _resume(visit, "enter")
-    if lms is None and launch.role != Role.INSTRUCTOR:
+    if lms is None and not (launch.role == Role.INSTRUCTOR or launch.may_be_instructor):
         raise RefusedError(
             "This course is not set up yet. Its instructor must open this link first."
         )
@@ -147,7 +148,7 @@ def enter(visit: Visit) -> ResponseReturnValue:
 
 def _destination(visit: Visit, lms: LmsCourse, launch: Launch, actor: Actor) -> str:
     course = lms.course.short_name
-    if assignment := connections.follow(visit.db, lms, launch):
+    if assignment := columns.follow(visit.db, lms, launch):
         endpoint = "staff.grades.assignment" if actor.is_staff else "student.assignment"
         return url_for(endpoint, course=course, assignment_id=assignment.id)
     if launch.assignment:
@@ -178,7 +179,8 @@ def connect(visit: Visit) -> ResponseReturnValue:
             )
             lms = connections.connect(db, actor, platform, launch)
             places.admit(db, lms, launch, visit.account)
-            connections.follow(db, lms, launch)
+            columns.follow(db, lms, launch)
+            columns.look_for_new(db, lms)
             handshakes.end(visit, handshake)
             return go("staff.lms.index", "The courses are connected.", course=lms.course.short_name)
     return page("campus/connect.html", form=form, launch=launch, taught=taught)
@@ -205,5 +207,8 @@ def choose(visit: Visit) -> ResponseReturnValue:
     chosen = chosen if launch.choosing.accept_multiple else chosen[:1]
     reply = launches.reply(visit.db, platform, launch, chosen, _ours("launch"))
     handshakes.end(visit, handshake)
+    if lms and any(chosen):
+        connections.note_services(visit.db, lms, launch)
+        columns.look_for_new(visit.db, lms)
     back = launch.choosing.deep_link_return_url
     return _framed_page("reply.html", posts_to=" ".join(platform.origins), back=back, reply=reply)

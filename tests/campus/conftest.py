@@ -5,13 +5,16 @@ import requests
 import time_machine
 
 from grader import clock
-from grader.campus.sender import Sender
+from grader.campus import services
+from grader.course.people import enrolments
+from grader.storage import leases
 from tests.support.lms import TEACHER, running_lms
 
 
 @pytest.fixture
 def lms(db, browse):
     """An LMS that is registered, with a course of its own that is not connected yet."""
+    services._KEPT.clear()
     with running_lms() as lms:
         lms.install(db, "http://localhost", browse().client.get("/lti/jwks").json)
         lms.add("teacher", TEACHER)
@@ -42,6 +45,18 @@ def link_to(lms, teacher):
 
 
 @pytest.fixture
+def student(lms, school, teacher, browse):
+    """Launches a student for the first time, and returns their actor."""
+
+    def launch(user="student1"):
+        lms.add(user, ext_user_username=user)
+        lms.open(browse(), user)
+        return enrolments.actor_of(school.course, enrolments.find(school.db, school.course, user))
+
+    return launch
+
+
+@pytest.fixture
 def wait():
     with time_machine.travel(clock.now()) as traveller:
         yield lambda **span: traveller.shift(timedelta(**span))
@@ -49,11 +64,10 @@ def wait():
 
 @pytest.fixture
 def send(db, wait):
-    """Lets some time pass, then runs a sender until nothing is due."""
-    sender = Sender(db.engine)
+    """Lets some time pass, then runs the jobs that are due."""
 
     def send(**span):
         wait(**(span or {"seconds": 3}))
-        sender.send_due(db)
+        leases.run_due(db)
 
     return send

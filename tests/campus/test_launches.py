@@ -30,10 +30,10 @@ def test_the_fixed_addresses_answer_before_any_platform_is_registered(browse):
 def test_a_server_without_a_platform_loads_none_of_the_libraries(tmp_path):
     program = f"""
 import sys, pathlib, grader.cli.serve as serve
-from grader.campus.sender import Sender
-with serve.storage.connect(pathlib.Path({str(tmp_path)!r}), create=True) as db:
+from grader.storage import leases, upgrading
+with upgrading.connect(pathlib.Path({str(tmp_path)!r}), create=True) as db:
     serve.create_app(serve.Settings(db.engine.url, "key")).test_client().get("/login")
-    Sender(db.engine).send_due(db)
+    leases.run_due(db)
 print(sorted({{"authlib", "joserfc", "requests", "cryptography"}} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"
@@ -41,7 +41,7 @@ print(sorted({{"authlib", "joserfc", "requests", "cryptography"}} & set(sys.modu
 
 def test_a_student_lands_on_the_chosen_assignment(lms, school, link_to, browse):
     item = link_to(school.assign())
-    assert lms.links["Homework"]["lineItem"] == {"label": "Homework", "scoreMaximum": 10}
+    assert lms.links["Homework"]["lineItem"]["scoreMaximum"] == 10
     lms.add("student1")
     for browser in (browse(), browse()):
         page = lms.open(browser, "student1", "Homework")

@@ -4,33 +4,19 @@ from datetime import timedelta
 import pytest
 from click.testing import CliRunner
 from flask import Response, abort
-from sqlalchemy import event, func, select
+from sqlalchemy import event, select
 
 from grader import clock
-from grader.campus.sender import Sender
 from grader.cli import main
 from grader.course import outbox
 from grader.course.assignments import assignments, extensions
 from grader.course.assignments.terms import Rules
 from grader.course.grades import gradebook, regrading
-from grader.course.people import enrolments as people
-from grader.storage import schema, upgrading
+from grader.storage import jobs, leases, schema, upgrading
 from grader.storage.database import writing
 from tests.support.school import RIGHT, WRONG_KEY
 
 LMS_PAGE = "/c/sample/staff/lms"
-
-
-@pytest.fixture
-def student(lms, school, teacher, browse):
-    """Launches a student for the first time, and returns their actor."""
-
-    def launch(user="student1"):
-        lms.add(user, ext_user_username=user)
-        lms.open(browse(), user)
-        return people.actor_of(school.course, people.find(school.db, school.course, user))
-
-    return launch
 
 
 def posts(lms):
@@ -64,7 +50,8 @@ def test_submissions_overrides_regrades_and_edits_reach_the_lms(
     arrives(4, out_of=4)
     assignments.edit(db, school.instructor, item.assignment_id, "Newer", Rules(), {"two-draws": 4})
     arrives(4, out_of=4)
-    assert (posts(lms), lms.calls.count("/token")) == (4, 1)
+    assert posts(lms) == 4
+    assert lms.calls.count("/token") == 4  # one for each scope
 
 
 def test_lifting_the_only_score_clears_it(lms, school, link_to, student, send):
@@ -121,13 +108,13 @@ def test_one_refusal_among_five_is_listed_and_can_be_sent_again(
     send(), send(days=1)
     assert (len(lms.scores), posts(lms)) == (4, 5)
     page = teacher.get(LMS_PAGE)
-    assert page.all("td.num") == ["4", "0", "1"]
+    assert page.all("td.num") == ["4", "0", "1", "0"]
     assert "Sample student2" in page.text
     assert '422: {"errors": "<b>not in this course"}' in page.text
     lms.before_score = lambda score: None
     teacher.press(page, "Send these again"), send()
     assert (len(lms.scores), posts(lms)) == (5, 6)
-    assert teacher.get(LMS_PAGE).all("td.num") == ["5", "0", "0"]
+    assert teacher.get(LMS_PAGE).all("td.num") == ["5", "0", "0", "0"]
     teacher.press(LMS_PAGE, "Send all scores again"), send()
     assert posts(lms) == 11
     assert "No scores are sent yet" in teacher.press(LMS_PAGE, "Forget").text
@@ -153,8 +140,11 @@ def test_an_outage_is_waited_out_and_only_the_newest_score_arrives(
 
 def test_a_revoked_access_token_is_replaced(lms, school, link_to, student, send):
     school.submit(student(), link_to(school.assign()), **RIGHT)
-    lms.before_score = lambda score: lms.calls.count("/token") == 1 and abort(401)
-    send(), send(seconds=16)
+    lms.before_score = lambda score: abort(401)
+    send()
+    tokens, lms.before_score = lms.calls.count("/token"), lambda score: None
+    send(seconds=16)
+    assert lms.calls.count("/token") == tokens + 2  # the other is to read the score back
     assert lms.points("Homework") == {"student1": 10}
 
 
@@ -173,13 +163,13 @@ def test_a_dead_senders_score_is_taken_over(lms, school, link_to, student, send,
     send()
     school.submit(student(), item, **RIGHT)
     wait(seconds=3)
-    cell = outbox.lease(school.db)
+    dead = jobs.Run(school.db, leases.take(school.db, jobs.Lane.LMS))
     send()
     assert lms.scores == {}
-    send(seconds=outbox.LEASE.seconds)
+    send(seconds=jobs.LEASE.seconds)
     assert lms.points("Homework") == {"student1": 10}
-    outbox.release(school.db, cell, error="too late")
-    assert outbox.failures(school.db, 1) == []
+    leases.perform(dead)
+    assert posts(lms) == 1
 
 
 def test_senders_side_by_side_send_each_score_once(lms, school, link_to, student, wait):
@@ -190,7 +180,7 @@ def test_senders_side_by_side_send_each_score_once(lms, school, link_to, student
 
     def run(_):
         with engine.connect() as db:
-            Sender(engine).send_due(db)
+            leases.run_due(db)
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(run, range(4)))
@@ -202,16 +192,16 @@ def test_the_outbox_shares_the_fate_of_the_mark(school, link_to, student, send):
     send()
     with pytest.raises(KeyError), writing(school.db):
         school.submit(actor, item, **RIGHT)
-        assert school.db.scalar(select(func.max(schema.outbox.c.due_at)))
+        assert outbox.progress(school.db, 1)[0].waiting == 1
         raise KeyError
-    assert school.db.scalar(select(func.max(schema.outbox.c.due_at))) is None
+    assert outbox.progress(school.db, 1)[0].waiting == 0
 
 
 def test_without_an_lms_queueing_and_polling_are_one_statement_each(school):
     item, actor, statements = school.assign(), school.enrol(), []
     event.listen(school.db, "before_cursor_execute", lambda *call: statements.append(call[2]))
     outbox.queue(school.db, item.assignment_id, actor.enrolment_id)
-    Sender(school.db.engine).send_due(school.db)
+    leases.lanes_with_work(school.db, jobs.Lane)
     assert [statement.split()[0] for statement in statements] == ["INSERT", "SELECT"]
 
 
@@ -233,5 +223,5 @@ def test_a_backup_keeps_the_connection_and_erasing_leaves_no_trace(
     run("restore", tmp_path / "backup", "--data", tmp_path / "restored")
     wait(seconds=3)
     with upgrading.connect(tmp_path / "restored") as db:
-        Sender(db.engine).send_due(db)
+        leases.run_due(db)
     assert lms.points("Homework") == {"student1": 10}

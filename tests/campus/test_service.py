@@ -30,7 +30,7 @@ def test_a_kill_loses_no_score_and_a_stop_lets_the_call_end(lms, school, link_to
     killed.set(), sending.clear()
     assert lms.scores == {}
 
-    school.db.execute(update(schema.outbox).values(leased_until=clock.now()))  # as if time passed
+    school.db.execute(update(schema.jobs).values(leased_until=clock.now()))  # as if time passed
     lms.before_score = lambda score: (sending.set(), time.sleep(2))
     with service:
         assert sending.wait(60)

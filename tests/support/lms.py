@@ -1,6 +1,7 @@
 """An LMS on loopback. Its LTI messages, tokens and signature checks are those of the package
 lti1p3platform. Around it are pages, storage, and the habits of Canvas and Moodle that matter."""
 
+from collections import Counter
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cache
@@ -29,6 +30,8 @@ ROLE = "http://purl.imsglobal.org/vocab/lis/v2/membership"
 LEARNER, TEACHER = [f"{ROLE}#Learner"], [f"{ROLE}#Instructor"]
 ASSISTANT = [*TEACHER, f"{ROLE}/Instructor#TeachingAssistant"]
 ISSUER, CLIENT, DEPLOYMENT = "https://lms.example", "sample-client", "7:sample"
+CANVAS = "https://canvas.instructure.com/lti/submission"
+AGS = "https://purl.imsglobal.org/spec/lti-ags/scope/"
 PAGE = 2
 
 
@@ -76,6 +79,9 @@ class Lms:
         self.platform = concrete(LTI1P3PlatformConfAbstract, init_platform_config=lambda _: None)()
         self.platform._registration = self.registration
         self.people, self.links, self.scores = {}, {"menu": {}}, {}
+        self.edited = {}  # Moodle keeps a grade that was edited there, and reports success
+        self.attempts = Counter()  # as Canvas counts them
+        self.more_claims = {}
         self.context, self.product = "course-1", "moodle"
         self.calls, self.before_score = [], lambda score: None
         self.app = Flask(__name__)
@@ -84,6 +90,8 @@ class Lms:
             self.app.add_url_rule(
                 f"/{name}", name, getattr(self, f"_{name}"), methods=["GET", "POST"]
             )
+        self.app.add_url_rule("/columns", "columns", self._columns)
+        self.app.add_url_rule("/columns/<link>/results", "results", self._results)
         self.app.add_url_rule("/columns/<link>/scores", "scores", self._score, methods=["POST"])
 
     def use_key(self, name):
@@ -153,12 +161,14 @@ class Lms:
         )
         if link == "choose":
             launch.set_dl(f"{self.url}/chosen", extra_data="opaque")
+            launch.set_ags(f"{self.url}/columns")
         else:
             item = self.links[link]
             launch.set_resource_link_claim(link, title=item.get("title"))
             launch.set_custom_parameters_claim(item.get("custom", {}))
             column = f"{self.url}/columns/{link}?type_id=1" if "lineItem" in item else None
-            launch.set_ags(f"{self.url}/columns", column)
+            launch.set_ags(f"{self.url}/columns", column, allow_creating_lineitems=False)
+        launch.set_extra_claims(self.more_claims)
         return launch.lti_launch()
 
     def _page(self):
@@ -181,16 +191,19 @@ class Lms:
 
     def _chosen(self):
         claims = self.platform.tool_validate_and_decode(request.form["JWT"])
-        assert (claims["iss"], claims["aud"]) == (CLIENT, ISSUER)
+        assert (claims["iss"], claims["sub"], claims["aud"]) == (CLIENT, CLIENT, ISSUER)
         assert claims["https://purl.imsglobal.org/spec/lti-dl/claim/data"] == "opaque"
         assert claims[LTI + "deployment_id"] == DEPLOYMENT
         items = self.platform.validate_deeplinking_resp(request.form)
+        for column in (item["lineItem"] for item in items if "lineItem" in item):
+            assert self.product != "moodle" or column["scoreMaximum"] in range(1, 101)
         self.links |= {item["title"]: item for item in items}
         return f"Added {len(items)}"
 
     def _members(self):
         def page_of(_, page, limit):
-            rest = list(self.people.values())[(page - 1) * limit :]
+            listed = [p | {"roles": p.get("listed_as", p["roles"])} for p in self.people.values()]
+            rest = listed[(page - 1) * limit :]
             return {"content": rest[:limit], "has_next": len(rest) > limit}
 
         context = Context(self.context, "sample", "Sample LMS course")
@@ -206,6 +219,28 @@ class Lms:
         following = reply.result.pop("next", None)
         return reply.result, {"Link": generate_next_link(following)} if following else {}
 
+    def _allow(self, media_type, *scopes):
+        assert request.headers["Accept"] == f"application/vnd.ims.lis.v2.{media_type}+json"
+        token = request.headers["Authorization"].removeprefix("Bearer ")
+        assert any(self.platform.validate_token(token, [AGS + scope]) for scope in scopes)
+
+    def _columns(self):
+        self._allow("lineitemcontainer", "lineitem", "lineitem.readonly")
+        return [
+            item["lineItem"] | {"id": f"{self.url}/columns/{link}?type_id=1"}
+            for link, item in self.links.items()
+            if "lineItem" in item
+        ]
+
+    def _results(self, link):
+        self._allow("resultcontainer", "result.readonly")
+        user, maximum = request.args["user_id"], self.links[link]["lineItem"]["scoreMaximum"]
+        score = self.scores.get((link, user), {})
+        scaled = "scoreGiven" in score and score["scoreGiven"] / score["scoreMaximum"] * maximum
+        points = self.edited.get((link, user), scaled)
+        shown = {"resultScore": round(points, 5), "resultMaximum": maximum}
+        return [{"userId": user} | ({} if points is False else shown)]
+
     def _score(self, link):
         def update(_, link, score):
             self.before_score(score)
@@ -216,6 +251,7 @@ class Lms:
             if old and _second(old) >= _second(score):
                 return UpdateScoreStatus.OLD_TIMESTAMP
             self.scores[link, score["userId"]] = score
+            self.attempts[score["userId"]] += score.get(CANVAS, {}).get("new_submission", True)
             return UpdateScoreStatus.SUCCESS
 
         assert request.content_type == "application/vnd.ims.lis.v1.score+json"

@@ -27,7 +27,7 @@ ROUTES = {
     r"lti\.(jwks|canvas|login|launch|enter|choose)|sso\.(login|callback|enter)": EVERYONE,
     r"lti\.connect": SIGNED_IN,
     r"lti\.lost": ENROLMENTS,
-    r"staff\.lms\.(index|roster|send_again|forget_column|unlink|disconnect)": INSTRUCTORS,
+    r"staff\.lms\.(index|roster|send_again|compare|forget_column|unlink|disconnect)": INSTRUCTORS,
     r"student\.(overview|assignment|problem|submit|new_numbers|solution|history)": ENROLMENTS,
     r"staff\.course\.index": STAFF,
     r"staff\.course\.(settings|joining|trail)": INSTRUCTORS,

@@ -4,8 +4,8 @@ from grader.storage.schema.campus import (
     handshakes,
     lms_columns,
     lms_courses,
+    lms_scores,
     lms_users,
-    outbox,
     platforms,
 )
 from grader.storage.schema.columns import Moment, Record, metadata
@@ -50,9 +50,9 @@ __all__ = [
     "links",
     "lms_columns",
     "lms_courses",
+    "lms_scores",
     "lms_users",
     "metadata",
-    "outbox",
     "overrides",
     "platforms",
     "problems",

@@ -2,8 +2,8 @@
 
 from sqlalchemy import (
     JSON,
+    Boolean,
     Column,
-    Integer,
     Table,
     Text,
     UniqueConstraint,
@@ -51,6 +51,8 @@ lms_courses = Table(
     required("title"),
     required("product"),
     required("roster_url"),
+    required("columns_url", server_default=""),
+    required("grade_scopes", server_default=""),  # what we may do in its gradebook
     UniqueConstraint("platform_id", "deployment", "context"),
 )
 
@@ -76,16 +78,14 @@ lms_columns = Table(
     UniqueConstraint("lms_course_id", "url"),
 )
 
-# One student's cell in such a column. It waits to be sent while it has a `due_at`.
-outbox = Table(
-    "outbox",
+# One student's cell in such a column, from the first try to send it a score.
+lms_scores = Table(
+    "lms_scores",
     metadata,
     owner("column_id", "lms_columns", primary_key=True),
     owner("enrolment_id", "enrolments", primary_key=True, index=True),
-    required("revision", Integer, default=0),
-    Column("due_at", Moment, index=True),
-    Column("leased_until", Moment),
-    required("tries", Integer, default=0),
-    Column("error", Text),
-    Column("sent", Text),  # the score that the LMS has or, if "?", may have
+    required("sent"),  # the score that the LMS accepted or, if "?", unknown
+    Column("sent_at", Moment),
+    required("is_compared", Boolean, default=False),
+    Column("difference", Text),  # what the LMS showed when it was read back, if not `sent`
 )

@@ -3,7 +3,7 @@
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from grader.campus import connections, places, rosters
+from grader.campus import columns, connections, places, rosters
 from grader.campus.connections import LmsCourse
 from grader.course import outbox
 from grader.course.people import enrolments
@@ -26,7 +26,7 @@ def _named(visit: Visit) -> LmsCourse:
 @allow(Rule.INSTRUCTOR)
 def index(visit: Visit) -> ResponseReturnValue:
     connected = [
-        (lms, outbox.progress(visit.db, lms.id), outbox.failures(visit.db, lms.id))
+        (lms, outbox.progress(visit.db, lms.id), outbox.troubles(visit.db, lms.id))
         for lms in connections.of_course(visit.db, visit.actor.course)
     ]
     return page("campus/lms.html", connected=connected)
@@ -55,10 +55,19 @@ def send_again(visit: Visit) -> ResponseReturnValue:
     return go(".index", f"Scores to be sent again: {count}.")
 
 
+@blueprint.post("/compare")
+@allow(Rule.INSTRUCTOR)
+def compare(visit: Visit) -> ResponseReturnValue:
+    lms = _named(visit)
+    columns.look_for_new(visit.db, lms)
+    outbox.compare_again(visit.db, lms.id)
+    return go(".index", "The LMS's gradebook is being read. Reload this page in a moment.")
+
+
 @blueprint.post("/forget-column")
 @allow(Rule.INSTRUCTOR)
 def forget_column(visit: Visit) -> ResponseReturnValue:
-    connections.forget_column(visit.db, visit.actor, _named(visit), whole_number("column") or 0)
+    columns.forget(visit.db, visit.actor, _named(visit), whole_number("column") or 0)
     return go(".index", "That column gets no scores until its link is opened again.")
 
 
