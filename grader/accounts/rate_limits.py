@@ -10,6 +10,8 @@ from grader.errors import TooFastError
 from grader.storage.database import upsert, writing
 from grader.storage.schema import throttles
 
+LONGEST_QUEUE = 30  # seconds by which `now` may lag, in a request that waited for its turn
+
 
 @dataclass(frozen=True)
 class Rate:
@@ -21,6 +23,8 @@ class Rate:
 
     def pace(self, paced_until: float, now: float) -> float:
         """Count one more use, and return the new `paced_until`."""
+        if paced_until > now + self.burst * self.seconds + LONGEST_QUEUE:
+            paced_until = now  # no use could have put it there, so the clock was set back
         paced_until = max(paced_until, now) + self.seconds
         wait = paced_until - now - self.burst * self.seconds
         if wait > 1e-3:

@@ -16,17 +16,20 @@ from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+from sqlalchemy.exc import ArgumentError, OperationalError, SQLAlchemyError
 from sqlalchemy.exc import TimeoutError as BusyError
 
 from grader.errors import InputError
 
 SQLITE_FILE = "grader.sqlite3"
+OLDEST_SQLITE = (3, 35)  # for RETURNING
 CONNECTIONS = 10
 CONNECT_SECONDS = 5
 # How long to wait for a lock: in the service, where a student waits too, and in a command.
 SERVICE_PATIENCE = 10
 COMMAND_PATIENCE = 600
+# From a database whose encoding is SQL_ASCII, psycopg would otherwise return bytes.
+_POSTGRES_OPTIONS = {"connect_timeout": CONNECT_SECONDS, "client_encoding": "utf8"}
 
 
 def database_url(data: Path) -> URL:
@@ -51,11 +54,11 @@ def open_engine(url: URL, *, serving: bool = True) -> Engine:
         pool_use_lifo=True,
         pool_pre_ping=not on_sqlite,  # a restart of PostgreSQL must not fail the next request
         hide_parameters=True,  # or errors would put answers and password hashes in the log
-        connect_args={"timeout": patience} if on_sqlite else {"connect_timeout": CONNECT_SECONDS},
+        connect_args={"timeout": patience} if on_sqlite else _POSTGRES_OPTIONS,
         execution_options={"patience": patience},
     )
     if on_sqlite:
-        event.listen(engine, "connect", _configure_sqlite)
+        _configure_sqlite(engine)
     else:
         from grader.storage.postgres import configure  # psycopg is slow to import
 
@@ -63,8 +66,34 @@ def open_engine(url: URL, *, serving: bool = True) -> Engine:
     return engine
 
 
-def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    connection.executescript("PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON")
+def _configure_sqlite(engine: Engine) -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise InputError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and 3.35 or later is needed. "
+            "Use a newer Python, or PostgreSQL."
+        )
+    engine.update_execution_options(file=_identity(engine))
+    event.listen(engine, "do_connect", lambda *_: _require_same_file(engine))
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _record: object) -> None:
+        connection.executescript("PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON")
+
+
+def _identity(engine: Engine) -> tuple[int, int] | None:
+    try:
+        status = Path(str(engine.url.database)).stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+def _require_same_file(engine: Engine) -> None:
+    """SQLite goes on writing to a file that was moved or deleted, where nobody will find it."""
+    opened = engine.get_execution_options().get("file")
+    if opened and opened != _identity(engine):
+        problem = f"{engine.url.database} was moved, deleted or replaced. Restart the service."
+        raise OperationalError(None, None, OSError(problem))
 
 
 def sqlite_path(engine: Engine) -> Path | None:
@@ -79,6 +108,7 @@ def writing(db: Connection) -> Iterator[None]:
         yield
         return
     path = sqlite_path(db.engine)
+    _require_same_file(db.engine)
     with write_lock(db, path) if path else nullcontext():
         db.exec_driver_sql("BEGIN IMMEDIATE" if path else "BEGIN")
         state["writing"] = True
@@ -92,6 +122,7 @@ def writing(db: Connection) -> Iterator[None]:
             raise
         finally:
             state.pop("writing", None)
+    _require_same_file(db.engine)
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from sqlalchemy import (
     bindparam,
     case,
     delete,
+    exists,
     func,
     literal,
     or_,
@@ -42,19 +43,21 @@ def _names(lanes: Collection[Lane]) -> tuple[str, ...]:
 
 
 @cache
-def _due_tasks(names: tuple[str, ...]) -> Select[str]:
-    return select(jobs.c.task).distinct().where(jobs.c.task.in_(names), _IS_FREE)
+def _any_due(names: tuple[str, ...]) -> Select[*tuple[bool, ...]]:
+    return select(*(exists().where(jobs.c.task == name, _IS_FREE) for name in names))
 
 
 def lanes_with_work(db: Connection, lanes: Collection[Lane]) -> set[Lane]:
-    """One read of an index, which is all that an idle worker does."""
-    due = db.scalars(_due_tasks(_names(lanes)), {"now": clock.now()})
-    return {TASKS[name].lane for name in due}
+    """One look into an index for each task, which is all that an idle worker does."""
+    names = _names(lanes)
+    due = db.execute(_any_due(names), {"now": clock.now()}).one() if names else ()
+    return {TASKS[name].lane for name, is_due in zip(names, due, strict=True) if is_due}
 
 
 def take(db: Connection, lane: Lane) -> Record | None:
     """Lease the job whose turn it is. If its worker dies, it is free again after `LEASE`."""
-    if _next(db, lane) is None:  # found out without the lock that submissions need
+    # Found out without the lock that submissions need.
+    if not lanes_with_work(db, [lane]) or _next(db, lane) is None:
         return None
     with writing(db):
         if db.engine.name != "sqlite":

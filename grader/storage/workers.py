@@ -8,8 +8,8 @@ import logging
 import os
 import signal
 import time
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from threading import Event, Thread
 
 from sqlalchemy import Connection, Engine
@@ -44,6 +44,7 @@ class Loop:
 
     def __init__(self, engine: Engine) -> None:
         self.engine, self.stopping, self.woken = engine, Event(), Event()
+        self.is_done = False  # a plain flag, since a signal handler must take no lock
 
     def step(self, db: Connection) -> None:
         raise NotImplementedError
@@ -53,9 +54,9 @@ class Loop:
 
     def run(self, parent: int | None = None) -> None:
         for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, lambda *_: self.stopping.set())
+            signal.signal(number, lambda *_: setattr(self, "is_done", True))
         pause = POLL_SECONDS
-        while not self.stopping.is_set() and parent in (None, os.getppid()):
+        while not self.is_done and parent in (None, os.getppid()):
             self.woken.clear()
             try:
                 with self.engine.connect() as db:
@@ -68,13 +69,14 @@ class Loop:
         self.stopping.set()
         self.finish()
 
-    def fork(self) -> int:
+    def fork(self, prepare: Callable[[], None] = lambda: None) -> int:
         """Not by `multiprocessing`, whose exit handler gunicorn's workers would inherit."""
         self.engine.dispose()  # a connection must not be open in two processes
         parent = os.getpid()
         if child := os.fork():
             return child
         try:
+            prepare()
             self.run(parent)
         finally:
             os._exit(0)
@@ -90,17 +92,14 @@ class LaneWorker(Loop):
     def step(self, db: Connection) -> None:
         if self.renewal.is_due() and self.running:
             leases.renew(db, list(self.running))
-        if leases.lanes_with_work(db, [self.lane]):
-            while len(self.running) < THREADS[self.lane] and (row := leases.take(db, self.lane)):
-                thread = self.running[row.lease] = Thread(
-                    target=self._perform, args=[row], daemon=True
-                )
-                thread.start()
-                self.busy_at = time.monotonic()
-                if self.renewal.next < self.busy_at or self.stopping.is_set():
-                    break
-        if not self.running and time.monotonic() - self.busy_at > IDLE_SECONDS:
-            self.stopping.set()
+        has_room = len(self.running) < THREADS[self.lane]
+        if has_room and (row := leases.take(db, self.lane)):
+            self.running[row.lease] = Thread(target=self._perform, args=[row], daemon=True)
+            self.running[row.lease].start()
+            self.woken.set()  # there may be more
+            self.busy_at = time.monotonic()
+        elif not self.running and time.monotonic() - self.busy_at > IDLE_SECONDS:
+            self.is_done = True
 
     def _perform(self, row: Record) -> None:
         try:
@@ -136,35 +135,25 @@ class Supervisor(Loop):
         if self.tidying.is_due():
             for chore in self.chores:
                 chore(db)
-        self.processes = {lane: it for lane, it in self.processes.items() if _is_alive(it)}
+        self.processes = {lane: it for lane, it in self.processes.items() if is_alive(it)}
         needed = leases.lanes_with_work(db, [it for it in self.lanes if it not in self.processes])
         db.close()
         for lane in needed:
             self.processes[lane] = LaneWorker(self.engine, lane).fork()
 
     def finish(self) -> None:
-        _stop(self.processes.values())
+        stop(self.processes.values())
 
 
-def _is_alive(child: int) -> bool:
+def is_alive(child: int) -> bool:
     with suppress(ChildProcessError):  # gunicorn collects every child that ends
         return os.waitpid(child, os.WNOHANG)[0] == 0
     return False
 
 
-def _stop(children: Collection[int]) -> None:
-    for child in filter(_is_alive, children):
-        os.kill(child, signal.SIGTERM)
-    while any(map(_is_alive, children)):
-        time.sleep(0.01)
-
-
-@contextmanager
-def in_background(supervisor: Supervisor) -> Iterator[None]:
-    """Run jobs for the length of the block."""
-    process, parent = supervisor.fork(), os.getpid()
-    try:
-        yield
-    finally:
-        if os.getpid() == parent:  # gunicorn's workers leave the block too, as they exit
-            _stop([process])
+def stop(children: Collection[int]) -> None:
+    """Asks more than once, since a child that is only starting may not hear it."""
+    while children := [child for child in children if is_alive(child)]:
+        for child in children:
+            os.kill(child, signal.SIGTERM)
+        time.sleep(0.02)

@@ -1,6 +1,10 @@
 """The web service."""
 
+from typing import Any
+
 from flask import Flask
+from flask.sessions import SecureCookieSessionInterface
+from itsdangerous import URLSafeTimedSerializer
 from jinja2 import StrictUndefined
 from werkzeug.middleware.proxy_fix import ProxyFix
 
@@ -25,6 +29,27 @@ from grader.web.settings import Settings
 AUDIENCES = (home, accounts, practice, explore, student, staff, lti, sso, platforms)
 
 
+class AgelessSerializer(URLSafeTimedSerializer):
+    def loads(self, s: str | bytes, *_: Any, **__: Any) -> Any:  # type: ignore[override]
+        return super().loads(s)
+
+
+class Sessions(SecureCookieSessionInterface):
+    """Sign-ins expire in the database. Flask's own check of a cookie's age would also refuse one
+    from the future, and so sign everyone out when the server's clock is set back."""
+
+    def get_signing_serializer(self, app: Flask) -> URLSafeTimedSerializer:
+        return AgelessSerializer(
+            app.config["SECRET_KEY"],
+            salt=self.salt,
+            serializer=self.serializer,
+            signer_kwargs={
+                "key_derivation": self.key_derivation,
+                "digest_method": self.digest_method,
+            },
+        )
+
+
 def create_app(settings: Settings) -> Flask:
     """An app on a database that is migrated already."""
     app = Flask(__name__)
@@ -37,6 +62,7 @@ def create_app(settings: Settings) -> Flask:
         MAX_FORM_MEMORY_SIZE=None,  # each route limits its whole body instead
         SEND_FILE_MAX_AGE_DEFAULT=3600,
     )
+    app.session_interface = Sessions()
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     app.extensions.update(settings=settings, engine=open_engine(settings.database))
     if settings.is_behind_tls:

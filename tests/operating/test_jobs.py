@@ -154,8 +154,11 @@ def test_a_full_lane_holds_up_no_other_and_a_dead_lane_is_replaced(db):
     slow = [endless.add(db) for _ in range(20)]
     db.invalidate()  # no connection may be open at a fork
     db.rollback()
-    with workers.in_background(workers.Supervisor(open_engine(db.engine.url))):
+    supervisor = workers.Supervisor(open_engine(db.engine.url)).fork()
+    try:
         first = finished(db, pid.add(db)).result
         os.kill(first, signal.SIGKILL)
         assert finished(db, pid.add(db)).result not in (first, os.getpid(), None)
+    finally:
+        workers.stop([supervisor])
     assert not any(jobs.get(db, job).is_running or jobs.get(db, job).error for job in slow)

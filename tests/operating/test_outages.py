@@ -1,12 +1,12 @@
 """When the database fails, the student is told and keeps the text, and the service recovers."""
 
 import resource
+import shutil
 import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from itertools import count
-from pathlib import Path
 
 import pytest
 
@@ -112,6 +112,23 @@ def test_another_program_keeps_sqlite_locked(tmp_path):
         assert_survives(student, stuck_program(tmp_path / "data"))
 
 
+@contextmanager
+def replaced(data, by_a_copy):
+    aside = data.rename(data.with_name("aside"))
+    if by_a_copy:
+        shutil.copytree(aside, data)
+    yield
+    shutil.rmtree(data, ignore_errors=True)
+    aside.rename(data)
+
+
+@pytest.mark.parametrize("by_a_copy", [True, False])
+def test_the_data_folder_is_replaced(tmp_path, by_a_copy):
+    with student_at_work(tmp_path / "data") as student:
+        assert_survives(student, replaced(tmp_path / "data", by_a_copy))
+        assert "was moved, deleted or replaced" in student.service.log.read_text()
+
+
 @pytest.fixture
 def small_disk(tmp_path):
     """A folder that is a file system of its own, if we may mount one."""
@@ -135,8 +152,7 @@ def filled(service):
 
 @contextmanager
 def size_limited(service):
-    master = service.process.pid
-    worker = int(Path(f"/proc/{master}/task/{master}/children").read_text())
+    worker = service.children()[0]
     size = (service.data / "grader.sqlite3-wal").stat().st_size
     before = resource.prlimit(worker, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
     yield

@@ -59,6 +59,12 @@ class Service:
     def set_up_link(self):
         return re.search(r"\S+/link/\S+", self.log.read_text())[0]
 
+    def children(self):
+        """The web workers, and then the supervisor of jobs."""
+        table = subprocess.check_output(["ps", "-A", "-o", "ppid=,pid="], text=True)
+        pairs = (map(int, line.split()) for line in table.splitlines())
+        return [pid for parent, pid in pairs if parent == self.process.pid]
+
     def stop(self):
         self.process.terminate()
         return self.process.wait(60)

@@ -1,0 +1,116 @@
+"""Running the app under gunicorn, and its jobs beside it."""
+
+import ctypes
+import gc
+import logging
+import os
+import platform
+import signal
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from typing import Any
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+from gunicorn.arbiter import Arbiter
+from sqlalchemy import Engine
+from sqlalchemy.exc import SQLAlchemyError
+
+from grader.campus import handshakes, sender  # noqa: F401 (`sender` declares its task)
+from grader.storage import workers
+from grader.storage.database import CONNECTIONS
+from grader.storage.jobs import Lane
+from grader.web.server.balance import Balance
+from grader.web.server.worker import Worker
+
+THREADS = CONNECTIONS - 2
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
+
+
+def start_logging() -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("grader").setLevel(logging.INFO)
+
+
+def _without_request_text(record: logging.LogRecord) -> bool:
+    """gunicorn quotes a request that it cannot handle, with its link token or cookie."""
+    if str(record.msg).startswith(("Invalid request", "Error handling request")):
+        record.msg, record.args = str(record.msg).partition(": ")[0].partition(" %s")[0], ()
+    return True
+
+
+def _give_back_large_blocks() -> None:
+    """Otherwise glibc keeps, for every thread, the 19 MiB that checking a password takes."""
+    if platform.libc_ver()[0] == "glibc":
+        for setting in (M_MMAP_THRESHOLD, M_TRIM_THRESHOLD):
+            ctypes.CDLL(None).mallopt(setting, 2**20)
+
+
+def supervisor(engine: Engine, lanes: Collection[Lane]) -> workers.Supervisor:
+    """Made here, where the whole app is imported and so every task is known."""
+    return workers.Supervisor(engine, lanes, chores=[handshakes.forget_expired])
+
+
+class Master(Arbiter):  # type: ignore[misc]
+    """Keeps the supervisor of jobs running, as it does the web workers."""
+
+    supervisor_pid = 0
+
+    def manage_workers(self) -> None:
+        super().manage_workers()
+        if not (self.supervisor_pid and workers.is_alive(self.supervisor_pid)):
+            engine = self.app.app.extensions["engine"]
+            self.supervisor_pid = supervisor(engine, list(Lane)).fork(self._leave_gunicorn)
+
+    def _leave_gunicorn(self) -> None:
+        for listener in self.LISTENERS:
+            listener.close()
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+
+    def stop(self, graceful: bool = True) -> None:
+        """Jobs and requests get their time to finish side by side."""
+        running = [pid for pid in [self.supervisor_pid] if pid and workers.is_alive(pid)]
+        for pid in running:
+            os.kill(pid, signal.SIGTERM)
+        super().stop(graceful)
+        workers.stop(running)
+
+
+class Server(BaseApplication):  # type: ignore[misc]
+    """Handed the app itself, since a bare `gunicorn` would import from the working directory."""
+
+    def __init__(self, app: Flask, address: str, workers: int, ready: Callable[[], None]) -> None:
+        self.app, balance = app, Balance()
+        self.options: dict[str, Any] = {
+            "bind": address,
+            "workers": workers,
+            "worker_class": Worker,
+            "threads": THREADS,
+            "graceful_timeout": 30,
+            "control_socket_disable": True,
+            "loglevel": "warning",
+            "when_ready": lambda _master: ready(),
+            "pre_fork": lambda _master, worker: setattr(worker, "share", balance.join()),
+            "child_exit": lambda _master, worker: balance.leave(worker.share),
+            "post_worker_init": lambda _worker: self._connect(),
+        }
+        super().__init__()
+
+    def _connect(self) -> None:
+        """By this connection `grader restore` can tell that even an idle service is running."""
+        with suppress(SQLAlchemyError):
+            self.app.extensions["engine"].connect().close()
+
+    def load_config(self) -> None:
+        for name, value in self.options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Flask:
+        return self.app
+
+    def run(self) -> None:
+        start_logging()
+        logging.getLogger("gunicorn.error").addFilter(_without_request_text)
+        _give_back_large_blocks()
+        gc.freeze()  # what is loaded by now stays shared between the workers
+        Master(self).run()
