@@ -50,7 +50,7 @@ class Explorer:
     examples: Mapping[str, Mapping[str, str]]  # something to try -> its fields
 
     def run(self, query: Mapping[str, Sequence[str]]) -> tuple[State, Result]:
-        state = self._read(query)
+        state = self.read(query)
         if state.errors:
             labels = {each.name: each.label for each in state.fields}
             return state, _failure(" ".join(f"{labels[n]}: {e}" for n, e in state.errors.items()))
@@ -63,7 +63,7 @@ class Explorer:
             return state, _failure(f"{message[:1].upper()}{message[1:]}.")
         return state, result
 
-    def _read(self, query: Mapping[str, Sequence[str]]) -> State:
+    def read(self, query: Mapping[str, Sequence[str]]) -> State:
         state, query = State(), {"kind": [self._likely_tab(query)], **query}
         for each in self.fields:
             if each.tabs and state.values.get("kind") not in each.tabs:

@@ -70,7 +70,7 @@ def _fields_among(page: str, known: list[str], given: list[str]) -> list[str]:
     explorer = explorer_of(page)
     offered = [each.name for each in explorer.fields if each.name in known and each.name != "kind"]
     tabbed = [each.name for each in explorer.fields if each.tabs and each.name in given]
-    in_use = explorer._read({name: [""] for name in tabbed or offered}).texts
+    in_use = explorer.read({name: [""] for name in tabbed or offered}).texts
     return [name for name in offered if name in in_use]
 
 
@@ -78,7 +78,7 @@ def check_link(link: ExplorerLink, address: str, draw_page: bool) -> None:
     """Raises `SpecError` unless the explorer takes every field of the address, and can show it."""
     explorer = explorer_of(link.page)
     query = parse_qs(urlsplit(address).query, keep_blank_values=True)
-    state = explorer._read(query)
+    state = explorer.read(query)
     for name, expression in link.fields.items():
         if name in state.errors:
             raise expression.place.error(

@@ -17,7 +17,7 @@ from grader.problems.language.budget import Exhausted
 from grader.problems.language.scopes import Names
 from grader.problems.mistakes import default_say, mistake_id
 from grader.problems.passages import Passage
-from grader.problems.schema import MistakeFields
+from grader.problems.schema import MistakeFields, written_part
 from grader.problems.tolerances import read_tolerance
 from grader.quoting import did_you_mean
 from reference.truth import as_truth
@@ -58,7 +58,8 @@ class _PartLoader:
             tolerance = None if written is None else read_tolerance(written, usual)
             if tolerance and not self.kind.has_tolerance:
                 raise Fault(f"a part of kind {self.kind.name} is exact, and takes no tolerance")
-        self.compiler.check_items((*path, "hints"), fields.hints, slips.check_sentences)
+        listed = written_part(self.document, self.id).get("hints")
+        self.compiler.check_items((*path, "hints"), listed, slips.check_sentences)
         hints = [(*path, "hints", n) for n in range(len(fields.hints))]
         return PartSpec(
             id=self.id,

@@ -141,6 +141,9 @@ def _tidied(document: Document, path: Path, data: Any) -> Any:
     fields = model.model_fields
     optional = {name for name, field in fields.items() if not field.is_required()}
     kept = {name: value for name, value in data.items() if value != "" or name not in optional}
+    if isinstance(kept.get("hints"), str):  # a lone hint needs no list
+        document.passages[(*path, "hints", 0)] = document.passages[(*path, "hints")]
+        kept["hints"] = [kept["hints"]]
     for name in _kind_fields(data) if "kind" in fields else ():  # the loader reads these
         kept.pop(name, None)
     for group in {"parts", "mistakes"} & fields.keys():

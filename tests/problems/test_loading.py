@@ -86,7 +86,7 @@ GOOD = spec()
         (spec(part="kind: choice\noptions: [u, v]\nanswer: p"), 11, "parts.a.answer", "not among"),
         (spec(part=PART + "\nnames: [A]"), 11, "parts.a.names", "takes no names"),
         (spec(part=PART + "\nweight: 0"), 11, "parts.a.weight", "greater than"),
-        (spec(part=PART + "\nhints: Think"), 11, "parts.a.hints", "expected a list"),
+        (spec(part=PART + "\nhints: {a: b}"), 11, "parts.a.hints", "expected a list"),
         (spec(part=PART + "\ntolerance: 0.1"), 11, "parts.a.tolerance", "absolute"),
         (spec(part=PART + "\ntolerance: {abslute: 1}"), 11, "parts.a.tolerance", "'absolute'"),
         (

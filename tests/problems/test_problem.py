@@ -168,7 +168,7 @@ def test_a_fault_in_a_test_for_right_answers_is_no_wrong_answer():
 
 
 def test_the_sheet_is_inert_and_holds_no_key_or_seed():
-    part = "kind: probability\nanswer: p * 0.123\nhints: [Think.]\nweight: 2"
+    part = "kind: probability\nanswer: p * 0.123\nhints: Think.\nweight: 2"
     sheet = problem(987654321, params="p: 0.5", part=part, statement="<b>{{ '<i>' }}").sheet()
     assert sheet["statement"] == "<p>&lt;b&gt;&lt;i&gt;</p>"
     assert (sheet["parts"][0]["hints"], sheet["parts"][0]["weight"]) == (["<p>Think.</p>"], 2)
