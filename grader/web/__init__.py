@@ -12,6 +12,7 @@ from grader.storage.database import open_engine
 from grader.web import (
     access,
     accounts,
+    assets,
     explore,
     failures,
     home,
@@ -26,7 +27,7 @@ from grader.web import (
 )
 from grader.web.settings import Settings
 
-AUDIENCES = (home, accounts, practice, explore, student, staff, lti, sso, platforms)
+AUDIENCES = (home, assets, accounts, practice, explore, student, staff, lti, sso, platforms)
 
 
 class AgelessSerializer(URLSafeTimedSerializer):

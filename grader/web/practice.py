@@ -1,31 +1,60 @@
 """Practice on the built-in exercises. It needs no account and stores nothing."""
 
+import re
 from collections.abc import Iterable
+from functools import cache
 from secrets import randbelow
+from typing import Any
 
-from flask import Blueprint, abort, request
+from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from grader.course.exercises.previews import preview
 from grader.course.exercises.versions import BUILT_INS
+from grader.folding import fold
 from grader.problems import TOPICS, Exercise
 from grader.problems.practice import draw_practice, is_in_practice
 from grader.web import sheets
 from grader.web.access import Rule, allow
-from grader.web.pages import page, whole_number
+from grader.web.pages import page, topic_title
+from grader.web.readings import reading_of
 from grader.web.visit import Visit
 
 blueprint = Blueprint("practice", __name__, url_prefix="/practice")
 
 SEEDS = 9_999_999
 AIMING_DRAWS = 20
+ANSWER = "answer-"  # in an address, followed by a part's id
+LONGEST_ADDRESS = 3500  # gunicorn takes 4,094 bytes
 
 
 @blueprint.get("")
 @allow(Rule.PUBLIC)
 def index(visit: Visit) -> ResponseReturnValue:
-    topics, wanted = by_topic(filter(is_in_practice, BUILT_INS)), request.args.get("topic", "")
-    return page("practice.html", topics={wanted: topics[wanted]} if wanted in topics else topics)
+    words, wanted = request.args.get("q", "")[:200], request.args.get("topic", "")
+    topics = by_topic(e for e in BUILT_INS if is_in_practice(e) and _mentions(e, words))
+    chosen = {wanted: topics[wanted]} if wanted in topics else topics
+    return page("practice.html", topics=chosen, words=words)
+
+
+def _mentions(exercise: Exercise, words: str) -> bool:
+    return all(word in _searched(exercise.id) for word in _plain(words).split())
+
+
+@cache
+def _searched(name: str) -> str:
+    exercise = BUILT_INS[name]
+    texts = [exercise.statement, *(part.ask for part in exercise.parts.values())]
+    about = [name, exercise.title, topic_title(exercise.topic), exercise.difficulty]
+    return _plain(" ".join([*about, *(piece for text in texts for piece in text.pieces)]))
+
+
+def _plain(text: str) -> str:
+    """
+    >>> _plain("Bayes’ rule, d-Separation")
+    'bayes rule d separation'
+    """
+    return " ".join(re.findall(r"[^\W_]+", fold(text)))
 
 
 def by_topic(exercises: Iterable[Exercise]) -> dict[str, list[Exercise]]:
@@ -43,13 +72,43 @@ def offers(name: str) -> bool:
 @blueprint.route("/<name>", methods=["GET", "POST"])
 @allow(Rule.PUBLIC, csrf=False)
 def exercise(visit: Visit, name: str) -> ResponseReturnValue:
+    """The address holds the seed and the answers, so reloading or going back shows the same."""
+    exercise, aim = _offered(name), request.args.get("aim")
+    seed = _seed() or _fresh_seed(exercise, aim)
+    answers = {id: texts for id in exercise.parts if any(texts := _typed(id))}
+    solved = "show-solution" in request.values
+    if request.method == "POST" or not _seed():
+        query: dict[str, Any] = {ANSWER + id: texts for id, texts in answers.items()}
+        query["show-solution"] = "yes" if solved else None
+        address = url_for(".exercise", name=name, seed=seed, aim=aim, **query)
+        if len(address) <= LONGEST_ADDRESS:
+            return redirect(address)
+    tried = preview(draw_practice(exercise, seed), answers, solved=solved)
+    response = page("practise.html", exercise=exercise, seed=seed, aim=aim, **sheets.shown(tried))
+    response.headers["Cache-Control"] = "private, no-cache"  # Back works after a long post too
+    return response
+
+
+def _typed(part_id: str) -> list[str]:
+    return request.form.getlist(part_id) or request.args.getlist(ANSWER + part_id)
+
+
+@blueprint.post("/<name>/reading")
+@allow(Rule.PUBLIC, csrf=False)
+def reading(visit: Visit, name: str) -> ResponseReturnValue:
+    return reading_of(draw_practice(_offered(name), _seed() or 1))
+
+
+def _seed() -> int | None:
+    """Not from the form, where a part may be called `seed`."""
+    seed = request.args.get("seed", 0, type=int)
+    return seed if 0 < seed <= SEEDS else None
+
+
+def _offered(name: str) -> Exercise:
     if not offers(name):
         abort(404)
-    exercise, aim = BUILT_INS[name], request.args.get("aim")
-    seed = whole_number("seed") or _fresh_seed(exercise, aim)
-    problem = draw_practice(exercise, seed)
-    tried = preview(problem, sheets.posted(), solved="show-solution" in request.values)
-    return page("practise.html", exercise=exercise, seed=seed, aim=aim, **sheets.shown(tried))
+    return BUILT_INS[name]
 
 
 def _fresh_seed(exercise: Exercise, mistake: str | None) -> int:

@@ -19,7 +19,7 @@ EVERYONE = SIGNED_IN | {"stranger"}
 
 # Who may reach each endpoint, by a pattern for its name. The first match counts.
 ROUTES = {
-    r"static|home\.(index|health)|practice\.(index|exercise)|explore\..*": EVERYONE,
+    r"static|home\.(index|health)|practice\..*|assets\.font|explore\..*": EVERYONE,
     r"accounts\.(login|logout|resume|join|link)": EVERYONE,
     r"accounts\.account": SIGNED_IN,
     r"home\.new_course": {"instructor", "rival", "admin"},
@@ -56,6 +56,7 @@ def campus(school):
         "assignment_id": item.assignment_id,
         "item_id": item.id,
         "enrolment_id": student.enrolment_id,
+        "piece": "common",
         "filename": "site.css",
         "code": courses.join_code(school.db, school.course),
         "token": links.invite(school.db, school.teacher),
@@ -115,7 +116,7 @@ def test_an_instructor_cannot_reach_another_courses_rows_through_their_own(app, 
 
 
 def test_no_post_goes_through_without_its_token(app, browse, campus):
-    exempt = ("practice.exercise",)  # changes nothing
+    exempt = ("practice.exercise", "practice.reading")  # they change nothing
     for login in ("sample-instructor", "admin"):
         browser = browse(login)
         for endpoint, method, path in requests_to(app, campus[1]):

@@ -6,8 +6,22 @@
   const TYPING_PAUSE = 350;
   const explorer = document.getElementById("explorer");
   const announcer = document.getElementById("announcer");
-  let latest = 0;
+  const typedSinceClick = new Map();
+  let queue = Promise.resolve();
+  let updateIsQueued = false;
   let timer = null;
+
+  // Each step builds on the page that the last one left, so no click is lost on a slow line.
+  function inTurn(step) {
+    queue = queue.then(step).catch(reportError);
+  }
+
+  const nameOf = ({ id, dataset }) => id || dataset.node || dataset.action;
+
+  function twinOf(element) {
+    const candidates = [...explorer.querySelectorAll("[id], [data-node], [data-action]")];
+    return candidates.find((each) => nameOf(each) === nameOf(element));
+  }
 
   function formAddress() {
     const fields = [...new FormData(explorer.querySelector("form"))];
@@ -30,7 +44,7 @@
       const invalid = fresh?.getAttribute("aria-invalid");
       if (invalid) control.setAttribute("aria-invalid", invalid);
       const follows = control.type === "range" && control !== document.activeElement;
-      if (fresh && follows && !timer) control.value = fresh.value;
+      if (fresh && follows && !timer && !updateIsQueued) control.value = fresh.value;
     }
   }
 
@@ -38,6 +52,9 @@
     const unfolded = explorer.querySelector("details")?.open;
     explorer.replaceChildren(...page.getElementById("explorer").childNodes);
     if (unfolded) explorer.querySelector("details")?.setAttribute("open", "");
+    for (const [id, { value, checked }] of typedSinceClick) {
+      Object.assign(document.getElementById(id) ?? {}, { value, checked });
+    }
     enhance();
   }
 
@@ -45,14 +62,10 @@
     const focused = document.activeElement;
     swap();
     if (focused.isConnected) return;
-    const name = ({ id, dataset }) => id || dataset.node || dataset.action;
-    const candidates = [...explorer.querySelectorAll("[id], [data-node], [data-action]")];
-    const twin = candidates.find((each) => name(each) === name(focused));
-    (twin ?? document.getElementById("upshot")).focus({ preventScroll: true });
+    (twinOf(focused) ?? document.getElementById("upshot")).focus({ preventScroll: true });
   }
 
   async function load(address, swap, remember) {
-    const ticket = ++latest;
     let page = null;
     try {
       const response = await fetch(location.pathname + address);
@@ -60,7 +73,6 @@
     } catch {
       // Reported below, like any answer that is not an explorer.
     }
-    if (ticket !== latest) return;
     if (!page?.getElementById("explorer")) {
       const message = "The server did not answer, so what is below is out of date. Try again.";
       announcer.textContent = document.getElementById("headline").textContent = message;
@@ -73,7 +85,13 @@
 
   function update() {
     cancel();
-    load(formAddress(), swapResults, history.replaceState);
+    if (updateIsQueued) return;
+    updateIsQueued = true;
+    inTurn(() => {
+      updateIsQueued = false;
+      typedSinceClick.clear();
+      return load(formAddress(), swapResults, history.replaceState);
+    });
   }
 
   function cancel() {
@@ -82,8 +100,10 @@
   }
 
   explorer.addEventListener("input", ({ target }) => {
+    const control = target.type === "range" ? document.getElementById(target.dataset.sets) : target;
+    typedSinceClick.set(control.id, control);
     if (target.type === "range") {
-      document.getElementById(target.dataset.sets).value = target.value;
+      control.value = target.value;
       timer ??= setTimeout(update, PAUSE);
     } else {
       cancel();
@@ -96,19 +116,23 @@
     update();
   });
 
-  explorer.addEventListener("click", async (event) => {
-    const address = event.target.closest("a")?.getAttribute("href");
-    if (!address?.startsWith("?") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  explorer.addEventListener("click", (event) => {
+    const link = event.target.closest("a");
+    if (!link?.getAttribute("href")?.startsWith("?") || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    cancel();
-    const fromBelow = event.target.closest(".onward");
-    await load(address, swapAll, history.pushState);
-    // On a phone the things to try are far below what they change.
-    if (fromBelow && explorer.getBoundingClientRect().top < 0) explorer.scrollIntoView();
+    if (timer) update();
+    const fromBelow = link.closest(".onward");
+    inTurn(async () => {
+      const current = link.isConnected ? link : twinOf(link);
+      if (current) await load(current.getAttribute("href"), swapAll, history.pushState);
+      // On a phone the things to try are far below what they change.
+      if (fromBelow && explorer.getBoundingClientRect().top < 0) explorer.scrollIntoView();
+    });
   });
 
   addEventListener("popstate", () => {
-    if (!location.hash) load(location.search, swapAll); // a hash is the link that skips to the content
+    // A hash is the link that skips to the content.
+    if (!location.hash) inTurn(() => load(location.search, swapAll));
   });
   enhance();
 })();

@@ -1,0 +1,23 @@
+"""How an answer is read, for a student who is still typing it. No key is looked at."""
+
+from fractions import Fraction
+
+from flask import Response, request
+
+from grader.marking import Mark, Verdict, join_answer
+from grader.problems import Problem
+from grader.web.pages import page
+
+
+def reading_of(problem: Problem) -> Response:
+    """A piece of HTML about the first part that the post has text for."""
+    part = next((part for id, part in problem.parts.items() if id in request.form), None)
+    if part is None:
+        return Response("")
+    with problem.working():
+        text = join_answer(part.kind.name, request.form.getlist(part.id))
+        mark = part.kind.read_or_mark(text)
+        if not isinstance(mark, Mark):
+            value, read_as = mark
+            mark = part.kind.typeset(Mark(Verdict.PENDING, Fraction(0), read_as), value)
+        return page("reading.html", mark=mark, typeset=part.typeset(mark))
