@@ -1,9 +1,6 @@
 """Error pages. Each says what happened, and none throws away what someone typed."""
 
 import logging
-from contextlib import suppress
-from functools import partial
-from typing import IO
 
 from flask import Flask, Response, flash, make_response, request
 from flask.typing import ResponseReturnValue
@@ -13,7 +10,7 @@ from sqlalchemy.exc import TimeoutError as BusyError
 from werkzeug.exceptions import HTTPException
 
 from grader.errors import ForbiddenError, InputError, NotFoundError, RefusedError, TooFastError
-from grader.web.access import MIB, Rule, access_of
+from grader.web.access import Rule, access_of
 from grader.web.accounts import login_page
 from grader.web.pages import go, local_path, page
 from grader.web.posts import stamps
@@ -24,7 +21,6 @@ log = logging.getLogger("grader")
 
 # PostgreSQL's refusal to write, as a standby, is an InternalError.
 OUTAGES = (OperationalError, InterfaceError, InternalError, BusyError)
-DISCARDED_MIB = 16
 ADVICE = {
     403: "Your role does not let you use this page.",
     404: "There is nothing at this address, or nothing that your account can see.",
@@ -88,16 +84,7 @@ def _http_error(error: HTTPException) -> Response:
     message = ADVICE.get(status, error.description or "")
     response = _failure(status, error.name, message, may_pass=status >= 500)
     response.headers.update(dict(error.get_headers()))
-    if status == 413:
-        response.call_on_close(partial(_discard, request.input_stream))
     return response
-
-
-def _discard(body: IO[bytes]) -> None:
-    """Hanging up on a sender resets the connection, and the page that says why is lost."""
-    with suppress(OSError):
-        for _ in range(DISCARDED_MIB):
-            body.read(MIB)
 
 
 def _input_error(error: InputError) -> Response:
