@@ -49,7 +49,7 @@ def show(
         return
     blocks = [opening(problem)]
     for part in problem.parts.values():
-        blocks.append(question(part) + (f"\n  Answer: {part.answer}" if solution else ""))
+        blocks.append(question(part) + (f"\n  Answer:{written(part.answer)}" if solution else ""))
     if solution and problem.solution:
         blocks.append(worked_solution(problem))
     echo("\n\n".join(blocks))
@@ -88,6 +88,11 @@ def question(part: Part) -> str:
     rule = click.style(f"{part.kind.rule} {part.kind.details}".strip(), dim=True)
     details = indent("\n".join([*part.kind.listing, rule]), "  ")
     return f"{click.style(f'[{part.id}]', bold=True)} {part.ask.plain}\n{details}"
+
+
+def written(answer: str) -> str:
+    """An answer to follow a label: on the same line, or under it if it has several."""
+    return f"\n{indent(answer.rstrip(), '    ')}" if "\n" in answer else f" {answer}"
 
 
 def worked_solution(problem: Problem) -> str:

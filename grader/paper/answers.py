@@ -50,17 +50,28 @@ class Unmarked:
     reason: str
 
 
-class AnswerTable:
-    """Reads a file. `find` gives the exercise for a cell's text, or raises `InputError`."""
+class Answers:
+    """What a class handed in."""
 
-    def __init__(self, data: bytes, find: Callable[[str], Exercise]) -> None:
+    def __init__(self) -> None:
+        self.scripts: list[Script] = []
         self.names: dict[str, str] = {}  # each student's name, in the order of the file
         self.unmarked: list[Unmarked] = []
         self.notes: list[str] = []  # what is no fault, but may not be what was meant
+        self._order = count()
+
+    def _fault(self, place: str, student: str, reason: object) -> None:
+        self.unmarked.append(Unmarked(next(self._order), place, student, str(reason)))
+
+
+class AnswerTable(Answers):
+    """Reads a file. `find` gives the exercise for a cell's text, or raises `InputError`."""
+
+    def __init__(self, data: bytes, find: Callable[[str], Exercise]) -> None:
+        super().__init__()
         self._scripts: dict[tuple[str, Exercise, int], Script] = {}
         self._spellings: dict[str, str] = {}
         self._find, self._found = find, dict[str, Exercise | str]()
-        self._order = count()
         tables = read_tables(data, recognise, ANSWER_LIMITS)
         if not any(table.header for table in tables):
             raise no_header(tables[0])
@@ -71,10 +82,7 @@ class AnswerTable:
                 self.notes.append(f"Sheet “{table.sheet}” has no table of answers.")
         if not (self._scripts or self.unmarked):
             raise InputError("The table has a header, but no rows.")
-
-    @property
-    def scripts(self) -> list[Script]:
-        return list(self._scripts.values())
+        self.scripts = list(self._scripts.values())
 
     def _read(self, table: Table) -> None:
         layout = Layout(table)
@@ -128,6 +136,3 @@ class AnswerTable:
             self._fault(f"{place}, part {part}", script.student, error)
         else:
             script.answers.append(Answer(next(self._order), place, part, typed, text))
-
-    def _fault(self, place: str, student: str, error: InputError) -> None:
-        self.unmarked.append(Unmarked(next(self._order), place, student, str(error)))
