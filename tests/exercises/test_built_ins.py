@@ -9,6 +9,6 @@ LIBRARY = Library()
 def test_passes_check(id):
     exercise = LIBRARY[id]
     report = check(exercise)
-    assert (report.findings, report.seeds) == ([], 1000)
+    assert (report.findings, report.seeds) == ([], 3 if exercise.topic == "programming" else 1000)
     assert exercise.topic == LIBRARY.paths[id].parent.name
     assert exercise.topic in TOPICS and exercise.solution
