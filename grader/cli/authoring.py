@@ -85,10 +85,12 @@ def _read(
 def _reports(
     exercises: list[Exercise], seeds: int, strict: bool, advance: Callable[[int], None]
 ) -> Iterator[Report]:
-    workers = min(len(exercises), os.cpu_count() or 1, 16)
+    cores = min(os.cpu_count() or 1, 16)
+    workers = min(len(exercises), cores)
     if workers <= 1:
+        tick, processes = partial(advance, 1), min(cores, 8) if hasattr(os, "fork") else 1
         for exercise in exercises:
-            yield check_exercise(exercise, seeds, partial(advance, 1), strict=strict)
+            yield check_exercise(exercise, seeds, tick, strict=strict, processes=processes)
         return
     from concurrent.futures import ProcessPoolExecutor  # late: one spec does without it
 

@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
@@ -14,18 +15,18 @@ from grader.problems.drawing import draw, why_ruled_out
 from grader.problems.errors import Place, SpecError
 from grader.problems.exercise import Exercise
 from grader.problems.explorer_links import check_link
-from grader.problems.expressions import Prose
 from grader.problems.lost_digits import lost_digits
 from grader.problems.part import Part
 from grader.problems.problem import Problem
 from grader.problems.restoring import restore
+from grader.problems.sampling import Sample, samples
 from grader.problems.variety import ENOUGH_SEEDS, Variety
 from grader.quoting import shorten
 from grader.sandbox.python.errors import Unconfined
 
 LEAST_ACCEPTED = Fraction(1, 20)  # of the candidates that are drawn
 SLOWEST = 0.1  # seconds to issue a problem, on average
-FULLY_TRIED = 20  # seeds; a later problem is typeset and marked only if it has something new
+FULLY_TRIED = 20  # seeds; a later problem is typeset and marked only if it has a new word or form
 FULLY_MARKED = 3  # seeds on which model answers also get the slow marking of a job
 PATIENCE = 0.3  # seconds spent on seeds that fail, or beyond SLOWEST, before giving up
 
@@ -66,23 +67,28 @@ def check(
     progress: Callable[[], None] | None = None,
     *,
     strict: bool = False,
+    processes: int = 1,
 ) -> Report:
     """Tries the seeds from 0 up, calling `progress` after each. `strict` makes advice a finding.
 
-    It stops early on a slow spec, and on one that draws nothing.
+    It stops early on a slow spec, and on one that draws nothing. `processes` are forked to share
+    the work, so a program that has threads must leave it at 1.
     """
     report, survey, wasted = Report(notes=_never_shown(exercise)), _Survey(exercise), 0.0
     wanted = seeds if exercise.drawn else min(seeds, FULLY_MARKED)
-    while report.seeds < wanted and wasted <= PATIENCE and not survey.is_slow(2 * PATIENCE):
-        started = thread_time()
-        try:
-            survey.examine(report.seeds)
-        except SpecError as error:
-            report.add(error)
-            wasted += thread_time() - started
-        report.seeds += 1
-        if progress:
-            progress()
+    with closing(samples(exercise, wanted, processes)) as drawn:
+        for sample in drawn:
+            started = thread_time()
+            try:
+                survey.examine(sample)
+            except SpecError as error:
+                report.add(error)
+                wasted += sample.seconds + thread_time() - started
+            report.seeds += 1
+            if progress:
+                progress()
+            if wasted > PATIENCE or survey.is_slow(margin=2 * PATIENCE):
+                break
     is_complete = report.passed and report.seeds == wanted
     advice = list(survey.variety.advice()) if is_complete else []
     for fault in [*survey.patterns(is_complete), *(advice if strict else ())]:
@@ -113,8 +119,7 @@ class _Survey:
         self.seconds: dict[int, float] = {}
         self.total_seconds = 0.0
         self.rejections: Counter[Place] = Counter()
-        self.texts = _texts(exercise)
-        self.shapes: set[object] = set()
+        self.words: set[str] = set()
         self.undiagnosed = {
             (id, name)
             for id, part in exercise.parts.items()
@@ -123,26 +128,30 @@ class _Survey:
         }
         self.not_run = ""
 
-    def examine(self, seed: int) -> None:
-        started = thread_time()
-        problem = draw(self.exercise, seed, self.rejections)
-        is_new = self.has_something_new(problem) or seed < FULLY_TRIED
-        if is_new:
-            _ = problem.sheet(), problem.stored
-        self.seconds[seed] = thread_time() - started
-        self.total_seconds += self.seconds[seed]
-        with problem.working():
-            self.variety.add(problem)
-            self.diagnose(problem)
-        if is_new:
-            self.try_fully(problem, seed)
-
-    def has_something_new(self, problem: Problem) -> bool:
-        return True
+    def examine(self, sample: Sample) -> None:
+        """Typesetting and marking depend on the form of a value, and hardly on its digits."""
+        seed = sample.seed
+        self.rejections.update(sample.rejections)
+        if sample.error:
+            raise sample.error
+        self.seconds[seed] = sample.seconds
+        self.total_seconds += sample.seconds
+        self.variety.add(seed, sample.traits)
+        is_new = seed < FULLY_TRIED or not sample.words <= self.words
+        self.words |= sample.words
+        if is_new or self.undiagnosed:
+            problem = sample.problem or draw(self.exercise, seed)
+            with problem.working():
+                self.diagnose(problem)
+            if is_new:
+                self.try_fully(problem, seed)
 
     def try_fully(self, problem: Problem, seed: int) -> None:
+        started = thread_time()
+        _ = problem.sheet(), problem.stored
+        self.total_seconds += thread_time() - started
         with problem.working():
-            _typeset(problem, self.texts)
+            _typeset(problem)
             restored = restore(self.exercise, json.loads(json.dumps(problem.stored)))
             _mark_model_answers(problem, restored.mark)
             lost_digits(problem)
@@ -194,17 +203,9 @@ class _Survey:
                 )
 
 
-def _texts(exercise: Exercise) -> list[Prose]:
-    texts = [exercise.statement]
-    for part in exercise.parts.values():
-        texts += [part.ask, *part.hints, *(mistake.say for mistake in part.mistakes.values())]
-        texts += part.options.values() if isinstance(part.options, dict) else ()
-    return [*texts, exercise.solution] if exercise.solution else texts
-
-
-def _typeset(problem: Problem, texts: list[Prose]) -> None:
+def _typeset(problem: Problem) -> None:
     _ = problem.params
-    for prose in texts:
+    for prose in problem.exercise.texts:
         text = problem.fill(prose)
         if lost := _LOST_PICTURE.search(text.html):
             raise prose.place.error(f"there is no picture {shorten(lost[1])} beside the spec")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from grader.lazy import lazy
 from grader.marking import Kind, Syntax, Tolerance
 from grader.problems.errors import Place
 from grader.problems.expressions import Expression, Prose
@@ -105,16 +106,25 @@ class Exercise:
     def part_ids(self) -> tuple[str, ...]:
         return tuple(self.parts)
 
-    @property
+    @lazy
     def drawn(self) -> list[str]:
         """The names whose values are drawn at random: the story, and the random params."""
         random = [name for name, param in self.params.items() if param.is_random]
         return ["story", *random] if self.stories else random
 
-    @property
+    @lazy
     def visible(self) -> list[Expression]:
         parts = self.parts.values()
         return [*self.statement.holes, *(hole for part in parts for hole in part.visible)]
+
+    @property
+    def texts(self) -> list[Prose]:
+        """All the Markdown, but for what is in a kind's own fields."""
+        texts = [self.statement]
+        for part in self.parts.values():
+            texts += [part.ask, *part.hints, *(mistake.say for mistake in part.mistakes.values())]
+            texts += part.options.values() if isinstance(part.options, dict) else ()
+        return [*texts, self.solution] if self.solution else texts
 
     def behind(self, expressions: Iterable[Expression]) -> set[str]:
         """The names that these expressions read, directly or through params."""

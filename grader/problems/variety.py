@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -41,7 +42,7 @@ def advice(exercise: Exercise) -> tuple[str, ...]:
     """Sentences on a lack of variety, from fewer seeds than a check tries."""
     variety = Variety(exercise)
     for problem in () if is_fixed(exercise) else _problems(exercise, SEEDS_FOR_ADVICE):
-        variety.add(problem)
+        variety.add(problem.seed or 0, traits_of(problem))
     return tuple(f"{one.message[0].upper()}{one.message[1:]}." for one in variety.advice())
 
 
@@ -70,31 +71,51 @@ def _is_general(part: PartSpec) -> bool:
     return part.has_inputs or part.kind.answer_syntax is Syntax.TEXT
 
 
+@dataclass(frozen=True)
+class Traits:
+    """Problems are distinct if they differ both in what their keys depend on and in their look."""
+
+    inputs: int = 0  # a hash
+    look: int = 0
+    keys: dict[str, Fraction] = field(default_factory=dict)  # those that are numbers
+
+
+def traits_of(problem: Problem) -> Traits:
+    inputs, look = (
+        hash(repr([problem.names[name] for name in names])) for names in _telling(problem.exercise)
+    )
+    keys = {id: example(part.key) for id, part in problem.parts.items() if not part.kind.guessable}
+    numbers = {id: Fraction(key) for id, key in keys.items() if type(key) in (Fraction, int)}
+    return Traits(inputs, look, numbers)
+
+
+@lru_cache(maxsize=16)
+def _telling(exercise: Exercise) -> tuple[list[str], list[str]]:
+    """The names that tell problems apart: by their inputs, and by their look."""
+    used = [*exercise.visible, *(part.answer for part in exercise.parts.values())]
+    names = {name for expression in used for name in expression.names}
+    return _drawn_behind_keys(exercise), sorted(names & {"story", *exercise.params})
+
+
 class Variety:
-    """Is shown problems one by one, and then says what they have in common."""
+    """Is given the traits of problems one by one, and then says what they have in common."""
 
     def __init__(self, exercise: Exercise) -> None:
         self.exercise, self.count = exercise, 0
-        # Problems are distinct if they differ both in what the keys depend on, and visibly.
-        used = [*exercise.visible, *(part.answer for part in exercise.parts.values())]
-        visible = {name for expression in used for name in expression.names} - set(exercise.parts)
-        self._groups = [_drawn_behind_keys(exercise), sorted(visible & {"story", *exercise.params})]
-        self._seen: list[set[int]] = [set(), set()]
+        self._inputs: set[int] = set()
+        self._looks: set[int] = set()
         self._keys: dict[str, list[tuple[Fraction, int]]] = defaultdict(list)
-        self._kinds: dict[str, Kind[Any]] = {}
 
-    def add(self, problem: Problem) -> None:
+    def add(self, seed: int, traits: Traits) -> None:
         self.count += 1
-        for names, seen in zip(self._groups, self._seen, strict=True):
-            seen.add(hash(repr([problem.names[name] for name in names])))
-        for id, part in problem.parts.items():
-            if isinstance(key := example(part.key), Fraction | int) and not part.kind.guessable:
-                self._keys[id].append((Fraction(key), problem.seed or 0))
-                self._kinds[id] = part.kind
+        self._inputs.add(traits.inputs)
+        self._looks.add(traits.look)
+        for id, key in traits.keys.items():
+            self._keys[id].append((key, seed))
 
     @property
     def distinct(self) -> int:
-        return min(*map(len, self._seen), 1 if is_fixed(self.exercise) else self.count)
+        return min(len(self._inputs), len(self._looks), 1 if is_fixed(self.exercise) else self.count)
 
     def advice(self) -> Iterator[SpecError]:
         exercise = self.exercise
@@ -113,7 +134,7 @@ class Variety:
 
     def _guesses(self) -> Iterator[SpecError]:
         for id, keys in self._keys.items():
-            kind = self._kinds[id]
+            kind = draw(self.exercise, keys[0][1]).parts[id].kind
             guess, seeds = _best_guess(kind, sorted(keys, key=lambda pair: _roughly(pair[0])))
             if len(seeds) > MOST_GUESSED * len(keys):
                 share = f"{len(seeds) / len(keys):.0%} of problems; vary the numbers more"
@@ -132,13 +153,11 @@ def _best_guess(kind: Kind[Any], keys: list[tuple[Fraction, int]]) -> tuple[Any,
     It can pass too often only where the sorted keys crowd together, so only there is it sought.
     """
     span = int(MOST_GUESSED * len(keys))
-    ends = dict.fromkeys(
-        (low, high) for (low, _), (high, _) in zip(keys, keys[span:], strict=False)
-    )
-    crowded = sorted((pair for pair in ends if kind.overlap(*pair)), key=lambda p: p[1] - p[0])
+    ends = [(low, high) for (low, _), (high, _) in zip(keys, keys[span:], strict=False)]
+    crowded = dict.fromkeys(pair for pair in ends if kind.overlap(*pair))
     guesses = [
         guess
-        for low, high in crowded[:5]
+        for low, high in sorted(crowded, key=lambda pair: pair[1] - pair[0])[:5]
         for middle in [(low + high) / 2]
         for guess in (*(to_places(middle, places) for places in range(4)), low, high, middle)
         if kind.equal(guess, low) and kind.equal(guess, high)

@@ -125,9 +125,9 @@ def _digits(count: int, least: int) -> int:
 
 def _as_decimal(value: Fraction) -> Decimal | None:
     """None unless the denominator divides a power of ten."""
-    if pow(10, value.denominator.bit_length(), value.denominator):
-        return None
-    return _UNROUNDED.divide(value.numerator, value.denominator)
+    places = value.denominator.bit_length()
+    digits, rest = divmod(value.numerator * 10**places, value.denominator)
+    return None if rest else _UNROUNDED.scaleb(digits, -places)
 
 
 def _round(value: Fraction, digits: int) -> Decimal:
