@@ -15,6 +15,7 @@ from grader.storage.database import writing
 from grader.web import create_app
 from grader.web.settings import Settings
 from tests.support.browser import Browser
+from tests.support.regrading import regrade
 from tests.support.school import PASSWORD, School
 
 REAL_STUDENTS, ITEMS, SUBMISSIONS = 50, 20, 10
@@ -65,7 +66,8 @@ class Site:
         self.instructor, self.student, self.queries = Browser(app), Browser(app), 0
         self.instructor.sign_in("sample-instructor", PASSWORD)
         self.student.sign_in("student0", PASSWORD)
-        event.listen(app.extensions["engine"], "before_cursor_execute", self._count)
+        self.engine = app.extensions["engine"]
+        event.listen(self.engine, "before_cursor_execute", self._count)
 
     def _count(self, *_: object) -> None:
         self.queries += 1
@@ -78,7 +80,10 @@ class Site:
             sum(map(len, reply.response))
 
     def regrade(self, item: int) -> None:
-        assert self.instructor.press(f"{STAFF}/items/{item}/regrade", "Apply").status == 200
+        with self.engine.connect() as db:
+            assert (
+                "was applied" in regrade(db, self.instructor, f"{STAFF}/items/{item}/regrade").text
+            )
 
 
 PAGES = {

@@ -10,9 +10,17 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
-def has_passed(deadline: datetime | None, at: datetime) -> bool:
+def from_timestamp(timestamp: float) -> datetime:
+    return datetime.fromtimestamp(timestamp, UTC)
+
+
+def end_of(deadline: datetime) -> datetime:
     """A deadline includes its whole minute: 23:59:30 is on time for 23:59."""
-    return deadline is not None and at >= deadline + timedelta(minutes=1)
+    return deadline + timedelta(minutes=1)
+
+
+def has_passed(deadline: datetime | None, at: datetime) -> bool:
+    return deadline is not None and at >= end_of(deadline)
 
 
 def from_wall_clock(wall: datetime, zone: ZoneInfo) -> datetime:

@@ -47,9 +47,13 @@ def db(data):
 
 
 @pytest.fixture
-def school(db):
+def school(db, monkeypatch):
+    """Its exercise `two-draws` stands for one whose keys vary, though tests must know them."""
+    from grader.course.work import issuing
+    from grader.problems import is_fixed
     from tests.support.school import School
 
+    monkeypatch.setattr(issuing, "is_fixed", lambda it: it.id != "two-draws" and is_fixed(it))
     return School(db)
 
 

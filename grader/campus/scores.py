@@ -1,16 +1,17 @@
 """What an LMS is told of one student's work on one assignment."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection
 
 from grader import clock
 from grader.campus.connections import LmsCourse
-from grader.course.grades import overview
-from grader.course.people import enrolments
-from grader.storage.schema import Record, problems, submissions
+from grader.course.assignments import assignments
+from grader.course.courses import Role
+from grader.course.grades import scores
+from grader.storage.schema import Record
 
 NO_SCORE = "none"
 CANVAS_SUBMISSION = "https://canvas.instructure.com/lti/submission"
@@ -64,18 +65,13 @@ def _iso(moment: datetime) -> str:
 
 
 def current(db: Connection, lms: LmsCourse, assignment_id: int, enrolment: Record) -> Score:
-    actor = enrolments.actor_of(lms.course, enrolment)
-    theirs = overview.of_student(db, actor)
-    found = next((pair for pair in theirs.assignments if pair[0].id == assignment_id), None)
-    if found is None or actor.is_staff:
+    found = [each for each in assignments.of_course(db, lms.course) if each.id == assignment_id]
+    if not found or enrolment.role != Role.STUDENT:
         return Score(None, 0)
-    assignment, terms = found
-    points = theirs.grades.of(assignment)
-    if points is None or not assignment.points:
+    result = scores.of_student(db, found[0], enrolment.id)
+    if result.points is None or not result.assignment.points:
         return Score(None, 0)
-    if terms.closes_at and terms.is_blind(clock.now()):
-        return Score(None, 0, hidden_until=terms.closes_at + timedelta(minutes=1))
-    latest = select(func.max(submissions.c.received_at)).join(problems)
-    its_items = problems.c.item_id.in_([item.id for item in assignment.items])
-    submitted_at = db.scalar(latest.where(problems.c.enrolment_id == enrolment.id, its_items))
-    return Score(points, assignment.points, submitted_at)
+    if result.terms.closes_at and result.terms.withholds_marks(clock.now()):
+        return Score(None, 0, hidden_until=clock.end_of(result.terms.closes_at))
+    submitted_at = clock.from_timestamp(result.submitted_at) if result.submitted_at else None
+    return Score(float(result.points), float(result.assignment.points), submitted_at)

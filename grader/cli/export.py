@@ -12,6 +12,7 @@ import click
 from grader.cli.options import course_option, data_option, json_option
 from grader.course import courses
 from grader.course.assignments import assignments
+from grader.course.courses import Actor
 from grader.course.grades import exports
 from grader.course.people import privacy
 from grader.spreadsheets import GRADE_FORMATS, Cell, csv_lines
@@ -46,7 +47,8 @@ def export() -> None:
 def submissions(data: Path, course: str | None, output: str, as_json: bool) -> None:
     """Every answer with its raw text and its mark, as CSV."""
     with upgrading.connect(data) as db:
-        rows = exports.answers(db, courses.find(db, course) if course else None)
+        chosen = [courses.find(db, course)] if course else courses.every(db)
+        rows = exports.answers(db, *map(Actor, chosen))
         _write(output, _json_lines(rows) if as_json else csv_lines(rows, bom=output != "-"))
 
 
@@ -70,7 +72,7 @@ def grades(course: str, data: Path, format: str, assignment: str | None, output:
     with upgrading.connect(data) as db:
         found = courses.find(db, course)
         chosen = assignments.named(db, found, assignment)
-        _write(output, exports.grades(db, found, chosen, format).chunks)
+        _write(output, exports.grades(db, Actor(found), chosen, format).chunks)
 
 
 @export.command()

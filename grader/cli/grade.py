@@ -112,10 +112,10 @@ def _record(one: Marked) -> dict[str, object]:
         "seed": one.script.seed,
         "part": one.answer.part,
         "answer": one.answer.typed,
-        "verdict": one.mark.verdict.value,
-        "score": float(one.mark.score),
-        "mistake": one.mark.mistake,
-        "feedback": one.feedback,
+        "verdict": one.mark["verdict"],
+        "score": one.mark["score"],
+        "mistake": one.mark["mistake"],
+        "feedback": one.mark["feedback"],
     }
 
 
@@ -123,11 +123,11 @@ def _readable(marked: list[Marked]) -> Iterator[str]:
     rows = [["student", "exercise", "part", "answer", "verdict", "score", "feedback"]]
     for one in marked:
         texts = [one.script.student, one.script.exercise.id, one.answer.part, one.answer.typed]
-        texts += [one.mark.verdict, f"{float(one.mark.score):.2g}", one.feedback]
+        texts += [one.mark["verdict"], f"{one.mark['score']:.2g}", one.mark["feedback"]]
         rows.append([harmless(text) for text in texts])
     widths = [min(max(map(len, column)), WIDEST_COLUMN) for column in zip(*rows, strict=True)]
     for row in rows if marked else []:
         yield "  ".join(map(str.ljust, row, widths)).rstrip()
-    verdicts = Counter(one.mark.verdict for one in marked)
+    verdicts = Counter(one.mark["verdict"] for one in marked)
     counts = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in Verdict if verdicts[verdict])
     yield f"\nMarked {len(marked)}: {counts}." if marked else "Nothing was marked."

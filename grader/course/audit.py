@@ -1,4 +1,4 @@
-"""The audit trail: who changed what in a course, and the faults found in its specs."""
+"""Adding to the audit trail: who changed what in a course, and the faults found in its specs."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -7,10 +7,9 @@ from sqlalchemy import Connection, insert, select
 
 from grader import clock
 from grader.storage.database import writing
-from grader.storage.schema import Record, accounts, enrolments, events
+from grader.storage.schema import events
 
-FAULT = "found a fault in a spec"
-PAGE = 100
+FAULT = "found a fault"
 
 
 def record(
@@ -33,9 +32,19 @@ def record(
         db.execute(new)
 
 
-def record_fault(db: Connection, course_id: int, fault: Exception) -> None:
+def record_fault(db: Connection, course_id: int, fault: Exception | str) -> None:
     if str(fault) not in recent_faults(db, course_id):
         record(db, course_id, None, FAULT, str(fault))
+
+
+def record_our_fault(db: Connection, course_id: int, title: str) -> None:
+    """The instructor must know of unmarked answers, but has nothing to mend."""
+    record_fault(
+        db,
+        course_id,
+        f"A fault in bayes-grader itself, not in the exercise, left answers to “{title}” unmarked. "
+        "The server's log has the details.",
+    )
 
 
 def recent_faults(db: Connection, course_id: int) -> Sequence[str]:
@@ -44,19 +53,3 @@ def recent_faults(db: Connection, course_id: int) -> Sequence[str]:
     return db.scalars(
         faults.where(events.c.action == FAULT).order_by(events.c.id.desc()).limit(5)
     ).all()
-
-
-def trail(
-    db: Connection, course_id: int, *, enrolment_id: int | None = None, page: int = 1
-) -> Sequence[Record]:
-    """A page of events, newest first."""
-    query = (
-        select(events, accounts.c.name.label("actor"), enrolments.c.name.label("enrolment"))
-        .outerjoin(accounts, events.c.actor_id == accounts.c.id)
-        .outerjoin(enrolments, events.c.enrolment_id == enrolments.c.id)
-        .where(events.c.course_id == course_id)
-        .order_by(events.c.id.desc())
-    )
-    if enrolment_id:
-        query = query.where(events.c.enrolment_id == enrolment_id)
-    return db.execute(query.limit(PAGE).offset((page - 1) * PAGE)).all()

@@ -134,6 +134,10 @@ def get(db: Connection, course_id: int) -> Course:
     return Course(*db.execute(select(*COURSE).where(courses.c.id == course_id)).one())
 
 
+def every(db: Connection) -> list[Course]:
+    return [Course(*row) for row in db.execute(select(*COURSE).order_by(courses.c.id))]
+
+
 def find(db: Connection, short_name: str) -> Course:
     short_name = harmless(short_name)
     row = db.execute(select(*COURSE).where(courses.c.short_name == short_name.lower())).first()

@@ -13,13 +13,12 @@ from grader import clock
 from grader.accounts import accounts
 from grader.accounts.accounts import Rank
 from grader.course import courses
-from grader.course.assignments import assignments
+from grader.course.assignments import assignments, editing
 from grader.course.assignments.assignments import Assignment
 from grader.course.assignments.terms import Rules, When
 from grader.course.courses import Actor, Role
 from grader.course.people import enrolments
 from grader.course.work import issuing, submissions
-from grader.course.work.standing import changed
 from grader.course.work.work import Work
 from grader.demo.simulation import Learner
 from grader.errors import RefusedError
@@ -93,7 +92,7 @@ def _set(
     db: Connection, actor: Actor, title: str, rules: Rules, names: tuple[str, ...]
 ) -> Assignment:
     points = dict.fromkeys(names, POINTS)
-    return assignments.get(db, actor.course, assignments.create(db, actor, title, rules, points))
+    return assignments.get(db, actor.course, editing.create(db, actor, title, rules, points))
 
 
 def _enrol(db: Connection, instructor: Actor, number: int, login: Login, hashed: str) -> Actor:
@@ -136,7 +135,7 @@ def _sitting(learner: Learner, rules: Rules) -> datetime | None:
 def _do_exercise(db: Connection, learner: Learner, work: Work) -> datetime:
     """Try, and perhaps try again with new numbers. Returns the time when that is over."""
     work = _do_problem(db, learner, work)
-    if work.row.score < 1 and work.is_finished() and learner.happens(-0.5):
+    if work.standing.score < 1 and work.is_finished() and learner.happens(-0.5):
         issuing.redraw(db, work)
         work = _do_problem(db, learner, _later(db, work, minutes=1))
     return work.at
@@ -146,16 +145,15 @@ def _do_problem(db: Connection, learner: Learner, work: Work) -> Work:
     problem = work.problem()
     for attempt in range(PATIENCE):
         fixed = [part["id"] for part in work.parts if not work.can_change(part)]
-        kept = {id: work.standing[id]["answer"] for id in fixed}
+        kept = {id: work.standing.parts[id]["answer"] for id in fixed}
         answers = learner.answers(problem, kept, attempt)
-        if changed(work.standing, answers):
-            submissions.submit(db, work, submissions.Form(str(attempt), answers))
+        if submissions.submit(db, work, submissions.Form(str(attempt), answers)):
             work = _later(db, work, minutes=learner.random.uniform(1, 9))
-        if work.row.score == 1 or work.is_finished() or not learner.happens(3):
+        if work.standing.score == 1 or work.is_finished() or not learner.happens(3):
             break
     return work
 
 
 def _later(db: Connection, work: Work, minutes: float) -> Work:
     at = work.at + timedelta(minutes=minutes)
-    return issuing.open_problem(db, work.actor, work.row.item_id, at)
+    return issuing.open_problem(db, work.actor, work.setting.item_id, at)

@@ -1,57 +1,70 @@
 """Marks for a table's scripts."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from grader.marking import Mark, Verdict
 from grader.paper.answers import Answer, Script
 from grader.problems import Problem
+from grader.scoring.marks import Marks, StoredMark
+from grader.scoring.standing import Standing, Submission
 
 
 @dataclass(frozen=True, slots=True)
 class Marked:
     script: Script
     answer: Answer
-    mark: Mark
-    feedback: str  # the product's, then the spec's explanation of the mistake
+    mark: StoredMark  # its feedback is the product's, then the spec's explanation of the mistake
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
     script: Script
     marked: list[Marked]  # one for each of the script's answers
-    counted: dict[str, Marked]  # by part: the last answer that is not blank
-    score: Fraction | None  # from 0 to 1; None if nothing was answered
+    counted: dict[str, Marked]  # by part: the last answer that could be read, or else the last
+    standing: Standing
 
 
 def mark_script(script: Script, problem: Problem) -> Result:
     """Mark a script's parts together, so that errors carry.
 
     Rows that repeat a part are further attempts: the second answer to each part goes with the
-    second answer to every other, or with its latest if it has no second.
+    second answer to every other, or with its latest if it has no second. The student saw no marks
+    in between, so they are scored as a course scores answers whose marks are withheld.
     """
-    marked: list[Marked] = []
-    standing: dict[str, Answer] = {}
-    marks: dict[str, Mark] = {}
 
-    def explained(answer: Answer, mark: Mark) -> Marked:
-        say = problem.parts[answer.part].say(mark.mistake).plain if mark.mistake else ""
-        return Marked(script, answer, mark, " ".join(f"{mark.feedback} {say}".split()))
+    def marker(answers: Mapping[str, str]) -> Marks:
+        marks = problem.mark_fully(answers)
+        return {id: _in_plain_text(problem, id, marks[id]) for id in answers}
 
+    standing, marked, latest = Standing.of_problem(problem), [], {}
+    blank = _in_plain_text(problem, "", Mark(Verdict.BLANK, Fraction(0)))
     for attempt in _attempts(script.answers):
-        standing |= {answer.part: answer for answer in attempt if answer.text}
-        marks = problem.mark({part: answer.text for part, answer in standing.items()})
-        marked += [explained(a, marks[a.part] if a.text else _BLANK) for a in attempt]
-    latest = {one.answer: one for one in marked}
-    counted = {
-        part: latest[a] if latest[a].mark is marks[part] else explained(a, marks[part])
-        for part, a in standing.items()
-    }
-    return Result(script, marked, counted, _score(problem, marks) if standing else None)
+        texts = {answer.part: answer.text for answer in attempt if answer.text}
+        marks = standing.mark(marker, texts, withheld=True)
+        if texts:
+            standing.take(Submission(0, texts, marks, withheld=True))
+        for answer in attempt:
+            id, stands = answer.part, standing.parts.get(answer.part)
+            mark = blank if not answer.text else marks.get(id) or standing.parts[id]["mark"]
+            marked.append(Marked(script, answer, mark))
+            if answer.text and (stands is None or stands["answer"] == answer.text):
+                latest[id] = marked[-1]
+    counted = latest | {id: replace(latest[id], mark=p["mark"]) for id, p in standing.parts.items()}
+    return Result(script, marked, counted, standing)
 
 
-_BLANK = Mark(Verdict.BLANK, Fraction(0))
+def _in_plain_text(problem: Problem, id: str, mark: Mark) -> StoredMark:
+    say = problem.parts[id].say(mark.mistake).plain if mark.mistake else ""
+    return StoredMark(
+        verdict=mark.verdict.value,
+        score=float(mark.score),
+        read_as=mark.read_as,
+        mistake=mark.mistake,
+        feedback=" ".join(f"{mark.feedback} {say}".split()),
+        explanation="",
+    )
 
 
 def _attempts(answers: list[Answer]) -> Iterator[list[Answer]]:
@@ -60,9 +73,3 @@ def _attempts(answers: list[Answer]) -> Iterator[list[Answer]]:
         by_part.setdefault(answer.part, []).append(answer)
     for number in range(max(map(len, by_part.values()), default=0)):
         yield [given[number] for given in by_part.values() if number < len(given)]
-
-
-def _score(problem: Problem, marks: dict[str, Mark]) -> Fraction:
-    parts = problem.parts.values()
-    earned = sum((part.weight * marks[part.id].score for part in parts), Fraction(0))
-    return earned / sum(part.weight for part in parts)

@@ -2,44 +2,44 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from fractions import Fraction
 
 from grader.paper.answers import AnswerTable, Unmarked
 from grader.paper.grading import Result
 from grader.paper.issued import Issued
 from grader.paper.text import file_stems
+from grader.points import rounded
 from grader.quoting import harmless
+from grader.scoring.score import Progress, Score, score
 from grader.spreadsheets import Cell
 
 
 @dataclass
-class Standing:
+class Student:
     """One student's results. Each exercise is worth one point, shared by its parts' weights."""
 
     student: str
     name: str
-    best: dict[str, Result] = field(default_factory=dict)  # by exercise id
+    results: dict[str, list[Result]] = field(default_factory=dict)  # by exercise id
     notes: list[str] = field(default_factory=list)  # for the instructor
     is_complete: bool = True  # none of their rows went unmarked
 
     def add(self, result: Result) -> None:
-        if result.score is None:
+        if not result.counted:
             return
         id = result.script.exercise.id
         if sum(bool(answer.text) for answer in result.script.answers) > len(result.counted):
             self.notes.append(f"{id}: a part is answered more than once; the last answer counts.")
-        if other := self.best.get(id):
+        if id in self.results:
             self.notes.append(f"{id}: there is more than one seed; the best problem counts.")
-        if other is None or result.score > (other.score or 0):
-            self.best[id] = result
+        self.results.setdefault(id, []).append(result)
 
-    def score(self, exercise: str) -> Fraction | None:
-        return self.best[exercise].score if exercise in self.best else None
+    def score(self, exercise: str) -> Score:
+        results = enumerate(self.results.get(exercise, ()))
+        return score([Progress(index, each.standing.timeline) for index, each in results], out_of=1)
 
     @property
-    def total(self) -> Fraction | None:
-        scores = [result.score for result in self.best.values() if result.score is not None]
-        return sum(scores, Fraction(0)) if scores else None
+    def total(self) -> float | None:
+        return sum(self.score(id).points or 0 for id in self.results) if self.results else None
 
 
 class Report:
@@ -47,49 +47,49 @@ class Report:
         self, table: AnswerTable, results: Iterable[Result], unmarked: Iterable[Unmarked]
     ) -> None:
         self.exercises = {script.exercise.id: script.exercise.title for script in table.scripts}
-        self.standings = {student: Standing(student, name) for student, name in table.names.items()}
+        self.students = {student: Student(student, name) for student, name in table.names.items()}
         for result in results:
-            self.standings[result.script.student].add(result)
+            self.students[result.script.student].add(result)
         for fault in unmarked:
-            if standing := self.standings.get(fault.student):
-                standing.notes.append(f"{fault.place} is not marked.")
-                standing.is_complete = False
+            if each := self.students.get(fault.student):
+                each.notes.append(f"{fault.place} is not marked.")
+                each.is_complete = False
 
     def totals(self) -> Iterator[list[Cell]]:
         """An exercise with no answers has an empty cell, and adds nothing to the total."""
         yield ["student", "name", *self.exercises, "total", "out of", "percent", "notes"]
         out_of = len(self.exercises)
-        for standing in self.standings.values():
-            total = standing.total
+        for each in self.students.values():
+            total = each.total
             yield [
-                standing.student,
-                standing.name,
-                *(_number(standing.score(id), 4) for id in self.exercises),
+                each.student,
+                each.name,
+                *(_number(each.score(id).points, 4) for id in self.exercises),
                 _number(total, 4),
                 out_of,
                 _number(total and 100 * total / out_of, 2),
-                " ".join(dict.fromkeys(standing.notes)),
+                " ".join(dict.fromkeys(each.notes)),
             ]
 
     def feedback(self, issued: Issued, solutions: bool) -> Iterator[tuple[str, bytes]]:
         """A text file for each student. It has no seed, and no key unless `solutions` is set."""
-        stems = file_stems(self.standings)
-        for student, standing in self.standings.items():
-            lines = self._letter(standing, issued, solutions)
+        stems = file_stems(self.students)
+        for student, each in self.students.items():
+            lines = self._letter(each, issued, solutions)
             yield f"{stems[student]}.txt", "".join(f"{line}\n" for line in lines).encode()
 
-    def _letter(self, standing: Standing, issued: Issued, solutions: bool) -> Iterator[str]:
-        who = f"{standing.name} ({standing.student})" if standing.name else standing.student
+    def _letter(self, each: Student, issued: Issued, solutions: bool) -> Iterator[str]:
+        who = f"{each.name} ({each.student})" if each.name else each.student
         yield harmless(who)
-        if standing.total is None:
+        if each.total is None:
             yield "No answers were marked."
         else:
-            yield f"Total: {_number(standing.total, 2)} out of {len(self.exercises)}"
-        if not standing.is_complete:
+            yield f"Total: {_number(each.total, 2)} out of {len(self.exercises)}"
+        if not each.is_complete:
             yield "Some of your answers could not be read from the table. Ask your instructor."
         for id, title in self.exercises.items():
-            if id in standing.best:
-                yield from _explanation(standing.best[id], issued, solutions)
+            if counting := each.score(id).counting:
+                yield from _explanation(each.results[id][counting.number], issued, solutions)
             else:
                 yield from ("", f"{title}: no answers")
 
@@ -97,13 +97,15 @@ class Report:
 def _explanation(result: Result, issued: Issued, solutions: bool) -> Iterator[str]:
     script = result.script
     problem = issued.problem(script.student, script.exercise, script.seed)
-    title = f"{script.exercise.title}: {_number(result.score, 2)} out of 1"
+    title = f"{script.exercise.title}: {_number(result.standing.score, 2)} out of 1"
     yield from ("", title, "=" * len(title), problem.statement.plain)
     for part in problem.parts.values():
         yield from ("", part.ask.plain)
         if marked := result.counted.get(part.id):
             yield f"  Your answer: {harmless(marked.answer.typed)}"
-            yield harmless(f"  {marked.mark.verdict.capitalize()}. {marked.feedback}".rstrip())
+            yield harmless(
+                f"  {marked.mark['verdict'].capitalize()}. {marked.mark['feedback']}".rstrip()
+            )
         else:
             yield "  No answer."
         if solutions:
@@ -112,8 +114,5 @@ def _explanation(result: Result, issued: Issued, solutions: bool) -> Iterator[st
         yield from ("", "Solution", problem.solution.plain)
 
 
-def _number(value: Fraction | None, decimals: int) -> int | float | None:
-    if value is None:
-        return None
-    rounded = round(value, decimals)
-    return int(rounded) if rounded.denominator == 1 else float(rounded)
+def _number(value: float | None, decimals: int) -> float | None:
+    return None if value is None else rounded(value, decimals)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from grader.errors import InputError
+from grader.points import rounded, total
 from grader.spreadsheets.rosters import Person
 from grader.spreadsheets.writing import Cell, csv_lines, xlsx_bytes
 
@@ -64,13 +65,7 @@ def _distinct(columns: Sequence[Column]) -> list[Column]:
 
 
 def _points(scores: Scores, nothing: str | None = None) -> list[Cell]:
-    return [nothing if score is None else _rounded(score) for score in scores]
-
-
-def _rounded(points: float) -> float:
-    """Two decimals, as the systems show them, and 10 for 10.0."""
-    rounded = round(float(points), 2)
-    return int(rounded) if rounded.is_integer() else rounded
+    return [nothing if score is None else rounded(score) for score in scores]
 
 
 def _names(person: Person) -> tuple[str, str]:
@@ -83,13 +78,12 @@ def _names(person: Person) -> tuple[str, str]:
 def _plain(columns: Sequence[Column], students: Students) -> Rows:
     yield [
         *("Login", "Name", "Email", "Student ID", "Section"),
-        *(f"{column.title} (out of {_rounded(column.points)})" for column in columns),
-        f"Total (out of {_rounded(sum(column.points for column in columns))})",
+        *(f"{column.title} (out of {rounded(column.points)})" for column in columns),
+        f"Total (out of {rounded(sum(column.points for column in columns))})",
     ]
     for person, scores in students:
-        earned = [score for score in scores if score is not None]
         who = [person.login, person.name, person.email, person.student_id, person.section]
-        yield [*who, *_points([*scores, sum(earned) if earned else None])]
+        yield [*who, *_points([*scores, total(scores)])]
 
 
 def _canvas(columns: Sequence[Column], students: Students) -> Rows:
@@ -118,7 +112,7 @@ def _moodle(columns: Sequence[Column], students: Students) -> Rows:
 
 
 def _blackboard(columns: Sequence[Column], students: Students) -> Rows:
-    titles = [f"{column.title} [Total Pts: {_rounded(column.points)} Score]" for column in columns]
+    titles = [f"{column.title} [Total Pts: {rounded(column.points)} Score]" for column in columns]
     yield ["Last Name", "First Name", "Username", "Student ID", *titles]
     for person, scores in students:
         yield [*_names(person), person.login, person.student_id, *_points(scores)]

@@ -13,8 +13,11 @@ from flask_wtf.csrf import generate_csrf
 from werkzeug.routing import IntegerConverter
 from werkzeug.wrappers import Response as Redirect
 
-from grader import clock
-from grader.problems import TOPICS
+from grader import clock, points
+from grader.course.assignments.terms import Terms
+from grader.course.grades.reasons import explain
+from grader.problems import TOPICS, mistake_title
+from grader.scoring.score import Score
 from grader.web.posts import stale, stamps
 from grader.web.visit import current
 
@@ -34,7 +37,13 @@ def install(app: Flask) -> None:
     app.url_map.converters["id"] = IdConverter
     app.url_defaults(_stay_in_course)
     app.jinja_env.filters.update(
-        when=when, points=points, share=share, words=words, topic=topic_title
+        when=when,
+        points=points.show,
+        share=points.percent,
+        reasons=reasons,
+        words=words,
+        mistake=mistake_title,
+        topic=topic_title,
     )
     app.jinja_env.globals.update(
         stamp=stamps.stamp,
@@ -100,21 +109,8 @@ def when(moment: datetime) -> str:
     return clock.show(moment, current().actor.course.zone)
 
 
-def points(value: float | None) -> str:
-    """
-    >>> points(7.5), points(2 / 3), points(None)
-    ('7.5', '0.67', '–')
-    """
-    return "–" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
-
-
-def share(value: float) -> str:
-    """A whole percentage, which is 100% only for all of it.
-
-    >>> share(2 / 3), share(0.999), share(1)
-    ('67%', '99%', '100%')
-    """
-    return f"{value if value >= 1 else min(value, 0.99):.0%}"
+def reasons(score: Score, terms: Terms) -> list[str]:
+    return explain(score, terms, current().actor.course.zone)
 
 
 def words(identifier: str) -> str:

@@ -68,8 +68,10 @@ def regrade(tab, assignment):
     tab.goto(STAFF)
     follow(tab, assignment)
     follow(tab, "Regrade")
-    assert "1 would rise, 0 would fall" in tab.inner_text("main")
+    press(tab, "Preview the regrade")
+    tab.get_by_text("1 would rise, 0 would fall").wait_for()
     press(tab, "Apply the regrade")
+    tab.get_by_text("The regrade was applied").wait_for()
 
 
 def grades(tab):
@@ -107,8 +109,9 @@ def test_a_term(service, new_tab):
     assert grades(instructor) == {"away": ("", ""), "early": ("", "10"), "late": ("5", "")}
 
     follow(instructor, "Sample Late")
-    instructor.select_option("[name=assignment_id]", label="Week 1")
+    instructor.locator("section", has_text="Week 1").get_by_text("Grant an extension").click()
     fill(instructor, days="1")
+    instructor.get_by_text("That makes it due").wait_for()
     press(instructor, "Save the extension")
     assert grades(instructor)["late"] == ("10", "")
     late.reload()

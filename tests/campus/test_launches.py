@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import func, select
 
 from grader.campus.messages import Participant
-from grader.course.assignments import assignments
+from grader.course.assignments import editing
 from grader.course.assignments.terms import Rules
 from grader.storage import schema
 from tests.support.browser import Browser
@@ -200,7 +200,7 @@ def test_a_link_reaches_only_the_connected_courses_assignments(lms, school, teac
 def test_a_title_that_is_a_number_is_not_taken_for_an_id(lms, school, teacher):
     theirs = School(school.db, "last-term").assign().assignment_id
     points = {"positive-test": 10}
-    assignments.create(school.db, school.instructor, str(theirs), Rules(), points)
+    editing.create(school.db, school.instructor, str(theirs), Rules(), points)
     ours = school.assign().assignment_id
     lms.links["copied"] = {"title": "Homework", "custom": {"assignment": theirs}}
     assert lms.open(teacher, "teacher", "copied").path.endswith(f"/{ours}")

@@ -9,9 +9,9 @@ from sqlalchemy import event, select
 from grader import clock
 from grader.cli import main
 from grader.course import outbox
-from grader.course.assignments import assignments, extensions
+from grader.course.assignments import editing, extensions
 from grader.course.assignments.terms import Rules
-from grader.course.grades import gradebook, regrading
+from grader.course.grades import gradebook
 from grader.storage import jobs, leases, schema, upgrading
 from grader.storage.database import writing
 from tests.support.school import RIGHT, WRONG_KEY
@@ -39,16 +39,14 @@ def test_submissions_overrides_regrades_and_edits_reach_the_lms(
     assert posts(lms) == 0
     arrives(5)
     school.publish()
-    regrading.apply(
-        db, school.instructor, regrading.plan(db, school.instructor, item), may_fall=False
-    )
+    school.regrade(item)
     arrives(10)
     gradebook.override(db, school.instructor, actor.enrolment_id, item.id, 0, "a sample reason")
     arrives(0)
     gradebook.override(db, school.instructor, actor.enrolment_id, item.id, None, "a sample reason")
-    assignments.edit(db, school.instructor, item.assignment_id, "New", Rules(), {"two-draws": 4})
+    editing.edit(db, school.instructor, item.assignment_id, "New", Rules(), {"two-draws": 4})
     arrives(4, out_of=4)
-    assignments.edit(db, school.instructor, item.assignment_id, "Newer", Rules(), {"two-draws": 4})
+    editing.edit(db, school.instructor, item.assignment_id, "Newer", Rules(), {"two-draws": 4})
     arrives(4, out_of=4)
     assert posts(lms) == 4
     assert lms.calls.count("/token") == 4  # one for each scope

@@ -49,7 +49,7 @@ def test_a_changed_key_points_to_the_regrade(sync, school, folder):
     school.submit(school.enrol(), item, source="0.5")
     (folder / "coin.yaml").rename(folder / "two-draws.yml")
     assert "grader regrade two-draws --course sample" in sync()
-    assert school.open(school.enrol("other"), item).row.source == COIN
+    assert school.open(school.enrol("other"), item).version.source == COIN
 
 
 @on_sqlite

@@ -1,18 +1,20 @@
 import csv
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from threading import Barrier
 
 import pytest
 from sqlalchemy import select
 
 from grader import clock
-from grader.course import audit
-from grader.course.assignments import assignments, extensions
+from grader.course import trail
+from grader.course.assignments import assignments, editing, extensions
 from grader.course.assignments.terms import Rules
-from grader.course.grades import exports, gradebook, regrading
+from grader.course.courses import Role
+from grader.course.grades import exports, gradebook, regrades, replays
 from grader.course.people import enrolments
-from grader.errors import InputError, RefusedError
+from grader.course.work import views
+from grader.errors import ForbiddenError, InputError, RefusedError
 from grader.problems import Problem
 from grader.storage import schema
 from tests.support.school import RIGHT, TWO_DRAWS, WRONG_KEY, School
@@ -21,8 +23,11 @@ AS_THE_WRONG_KEY = {"red": "0.37", "twice": "0.2331"}
 
 
 def regrade(school, item, may_fall):
-    plan = regrading.plan(school.db, school.instructor, item)
-    regrading.apply(school.db, school.instructor, plan, may_fall=may_fall)
+    school.regrade(item, may_fall)
+
+
+def changes_in(school, regrade):
+    return regrades.changes(school.db, school.instructor, regrade)
 
 
 @pytest.mark.parametrize("may_fall", [True, False])
@@ -35,9 +40,9 @@ def test_a_wrong_key_is_fixed_after_twenty_submissions(school, may_fall):
     history = db.execute(select(schema.submissions)).all()
     school.publish(TWO_DRAWS)
 
-    changes = regrading.changes(db, school.instructor, regrading.plan(db, school.instructor, item))
+    changes = changes_in(school, school.preview(item))
     assert [(c.before, c.after) for c in changes] == [(5, 10)] * 15 + [(10, 5)] * 5
-    assert [c.overridden for c in changes] == [True] + [False] * 19
+    assert [c.is_overridden for c in changes] == [True] + [False] * 19
     assert school.points(students[1], item) == 5, "a preview changes nothing"
 
     regrade(school, item, may_fall)
@@ -55,32 +60,113 @@ def test_a_right_answer_that_the_wrong_key_talked_the_student_out_of_counts(scho
     assert school.points(student, item) == 10
 
 
-def test_a_regrade_takes_in_what_arrived_after_its_preview(school):
-    item, early, late = school.assign(WRONG_KEY), school.enrol(), school.enrol("student2")
-    school.open(early, item), school.open(late, item)
-    school.publish(TWO_DRAWS)
-    plan = regrading.plan(school.db, school.instructor, item)
+def test_a_student_who_submits_after_the_preview_gets_a_new_one(school):
+    item, early, late, idle = school.assign(WRONG_KEY), *map(school.enrol, "abc")
     school.submit(early, item, **RIGHT)
-    regrading.apply(school.db, school.instructor, plan, may_fall=True)
-    school.submit(late, item, **RIGHT)
-    assert (school.points(early, item), school.points(late, item)) == (10, 10)
+    school.open(late, item), school.open(idle, item)
+    school.publish(TWO_DRAWS)
+    preview = school.preview(item)
+    school.submit(late, item, **AS_THE_WRONG_KEY)
+    applied = school.apply(preview.id, may_fall=True)
+    school.submit(idle, item, **RIGHT)
+    assert [school.points(each, item) for each in (early, late, idle)] == [10, 10, 10]
+
+    again = regrades.get(school.db, school.instructor, regrades.follow_up(school.db, applied))
+    listed = [(c.student.login, c.before, c.after) for c in changes_in(school, again)]
+    assert listed == [("b", 10, 5)]
+    school.apply(again.id, may_fall=True)
+    assert school.points(late, item) == 5
+
+
+def test_a_submission_during_a_regrade_is_neither_held_up_nor_lost(school, monkeypatch):
+    item, student = school.assign(WRONG_KEY), school.enrol()
+    school.submit(student, item, twice="0.1369")
+    school.publish(TWO_DRAWS)
+    preview, outcomes = school.preview(item), replays.outcomes
+
+    def interrupted(*arguments):
+        found = outcomes(*arguments)
+        monkeypatch.setattr(replays, "outcomes", outcomes)
+        assert "writing" not in school.db.info
+        school.submit(student, item, red="0.9")
+        return found
+
+    monkeypatch.setattr(replays, "outcomes", interrupted)
+    school.apply(preview.id)
+    assert (school.points(student, item), school.open(student, item).standing.submitted) == (5, 2)
+
+
+def test_a_regrade_lists_dropped_students(school):
+    item, student = school.assign(WRONG_KEY), school.enrol()
+    school.submit(student, item, **RIGHT)
+    enrolments.edit(school.db, school.instructor, student.enrolment_id, dropped=True)
+    school.publish(TWO_DRAWS)
+    assert [change.student.dropped for change in changes_in(school, school.preview(item))] == [True]
 
 
 def test_a_slow_regrade_does_not_undo_a_version_published_meanwhile(school):
-    plan = regrading.plan(school.db, school.instructor, school.assign(WRONG_KEY))
+    preview = school.preview(school.assign(WRONG_KEY))
     school.publish(TWO_DRAWS)
     with pytest.raises(RefusedError, match="published again"):
-        regrading.apply(school.db, school.instructor, plan, may_fall=False)
+        school.apply(preview.id)
 
 
-def test_a_regrade_that_fails_midway_changes_nothing(school, monkeypatch):
+def test_a_regrade_that_fails_midway_goes_on_and_does_nothing_twice(school, monkeypatch):
+    item, students = school.assign(WRONG_KEY), [school.enrol(login) for login in "abc"]
+    for student in students:
+        school.submit(student, item, **RIGHT)
+    school.publish(TWO_DRAWS)
+    monkeypatch.setattr(regrades, "BATCH", 1)
+    regrade = regrades.accept(school.db, school.instructor, school.preview(item).id, may_fall=True)
+    with pytest.raises(ZeroDivisionError):
+        regrades.apply(school.db, school.instructor, regrade, lambda done, _: 1 / (done - 1))
+    assert [school.points(student, item) for student in students] == [10, 5, 5]
+    for _ in range(2):
+        school.apply(regrade.id)
+    assert [school.points(student, item) for student in students] == [10, 10, 10]
+    actions = [event.action for event in trail.read(school.db, school.instructor)]
+    assert (actions.count("regraded"), actions.count("regraded a score")) == (1, 3)
+    assert regrades.follow_up(school.db, regrade) is None
+
+
+def test_an_answer_after_one_that_was_right_all_along_is_not_counted(school):
     item, student = school.assign(WRONG_KEY), school.enrol()
     school.submit(student, item, **RIGHT)
+    school.submit(student, item, **AS_THE_WRONG_KEY)
     school.publish(TWO_DRAWS)
-    monkeypatch.setattr(audit, "record", lambda *_: 1 / 0)
-    with pytest.raises(ZeroDivisionError):
-        regrade(school, item, may_fall=True)
-    assert school.points(student, item) == 5
+    regrade(school, item, may_fall=True)
+    header, *rows = exports.answers(school.db, school.instructor)
+    assert [row[header.index("verdict")] for row in rows[1::2]] == ["correct", "not counted"]
+    latest = views.problem(student, school.open(student, item)).recent[0]
+    assert latest.lines[1][1].verdict == "uncounted"
+
+
+@pytest.mark.parametrize("answered", [True, False])
+def test_a_regrade_drops_a_part_that_the_spec_no_longer_has(school, browse, answered):
+    item, student = school.assign(), school.enrol()
+    school.submit(student, item, red="0.9", twice="0.9" if answered else "")
+    school.publish(TWO_DRAWS[: TWO_DRAWS.index("  twice:")])
+    regrade(school, item, may_fall=True)
+    school.submit(student, item, red="0.37", twice="0.5")
+    assert school.points(student, item) == 10
+    assert "taken out of the exercise" in browse("student1").get(school.path(item)).text
+
+
+def test_everyone_can_be_given_a_part(school):
+    due = clock.now() - timedelta(hours=1)
+    item = school.assign(due_at=due, closes_at=due + timedelta(1))
+    tried, looked, absent = map(school.enrol, "abc")
+    school.submit(tried, item, due, red="0.37", twice="0.9")
+    school.open(looked, item)
+    preview = school.preview(item, given=["twice"])
+    assert [(c.before, c.after) for c in changes_in(school, preview)] == [(5, 10), *[(None, 5)] * 2]
+    school.apply(preview.id)
+    assert [school.points(each, item) for each in (tried, looked, absent)] == [10, 5, 5]
+    assert not changes_in(school, school.preview(item)), "it stays given"
+    school.submit(absent, item, red="0.37")
+    assert school.points(absent, item) == 7.5
+    school.regrade(item, may_fall=True, given=[])
+    assert [school.points(each, item) for each in (tried, looked, absent)] == [5, None, 2.5]
 
 
 def test_a_regrade_keeps_lateness_and_a_later_extension_keeps_the_regrade(school):
@@ -107,9 +193,9 @@ def test_a_regrade_does_not_bank_a_score_that_it_left_alone(school):
     school.submit(carrying, item, red="0.3", twice="0.09")
     assert school.points(carrying, item) == 2.5
     regrade(school, item, may_fall=False)
-    extensions.grant(*whose)
-    school.submit(carrying, item, red="0.2")
-    assert (school.points(extended, item), school.points(carrying, item)) == (5, 0)
+    extensions.grant(*whose, days=0)
+    assert school.points(extended, item) == 5
+    assert not school.db.execute(select(schema.kept_scores)).all()
 
 
 def test_a_score_that_was_kept_outlasts_more_answers_and_regrades(school):
@@ -134,14 +220,14 @@ def test_answers_that_a_fault_left_unmarked_are_neither_attempts_nor_guesses(sch
         school.submit(student, item, twice="0.9")
     regrade(school, item, may_fall=True)
     assert school.points(student, item) == 5
-    assert school.submit(student, item, **RIGHT).row.score == 1
+    assert school.submit(student, item, **RIGHT).standing.score == 1
 
 
 def test_a_version_that_asks_something_else_leaves_marks_alone(school):
     item, student = school.assign(), school.enrol()
     school.submit(student, item, **RIGHT)
     school.publish(TWO_DRAWS.replace("  twice:", "  both:").replace("{{ twice }}", "it"))
-    assert len(regrading.plan(school.db, school.instructor, item).faults) == 1
+    assert sum(school.preview(item).unfit.values()) == 1
     regrade(school, item, may_fall=True)
     assert school.points(student, item) == 10
 
@@ -153,11 +239,20 @@ def test_an_override_needs_a_reason_is_audited_and_can_be_lifted(school):
     with pytest.raises(InputError, match="reason"):
         gradebook.override(*whose, 8, " ")
     gradebook.override(*whose, 0, "copied")
-    assert school.points(student, item) == school.open(student, item).earned == 0
+    assert school.points(student, item) == 0
     gradebook.override(*whose, None, "a misunderstanding")
-    assert school.points(student, item) == school.open(student, item).earned == 5
-    events = audit.trail(school.db, school.course.id, enrolment_id=student.enrolment_id)
-    assert [event.action for event in events] == ["lifted an override", "overrode a score to 0"]
+    assert school.points(student, item) == 5
+    events = trail.read(school.db, school.instructor, about=student.enrolment_id)
+    assert [(event.action, event.detail) for event in events] == [
+        (
+            "lifted an override",
+            "“Two draws” in “Homework” went from 0 to 5, out of 10. The reason: a misunderstanding",
+        ),
+        (
+            "overrode a score",
+            "“Two draws” in “Homework” went from 5 to 0, out of 10. The reason: copied",
+        ),
+    ]
 
 
 def test_an_override_keeps_its_share_when_the_points_change(school):
@@ -165,14 +260,12 @@ def test_an_override_keeps_its_share_when_the_points_change(school):
     course = (school.db, school.instructor)
 
     def points_when_worth(worth):
-        assignments.edit(*course, item.assignment_id, "H", Rules(), {item.name: worth})
-        points = school.points(student, assignments.get_item(school.db, school.course, item.id))
-        assert school.open(student, item).earned == points
-        return points
+        editing.edit(*course, item.assignment_id, "H", Rules(), {item.name: worth})
+        return school.points(student, assignments.get_item(school.db, school.course, item.id))
 
     gradebook.override(*course, student.enrolment_id, item.id, 8, "a reason")
     assert [points_when_worth(worth) for worth in (20, 10, 0)] == [16, 8, 0]
-    gradebook.override(*course, student.enrolment_id, item.id, 2, "a bonus")
+    gradebook.override(*course, student.enrolment_id, item.id, 2, "a bonus", may_exceed=True)
     assert points_when_worth(0) == 2
 
 
@@ -185,7 +278,7 @@ def test_the_export_tells_zero_from_nothing_and_leaves_out_staff_and_the_dropped
     school.open(looked, item)
     enrolments.edit(school.db, school.instructor, dropped.enrolment_id, dropped=True)
     listed = assignments.of_course(school.db, school.course)
-    text = b"".join(exports.grades(school.db, school.course, listed, "csv").chunks).decode()
+    text = b"".join(exports.grades(school.db, school.instructor, listed, "csv").chunks).decode()
     rows = list(csv.reader(text.splitlines()))[1:]
     assert [(row[0], row[-2]) for row in rows] == [("a", "10"), ("b", "0"), ("c", "")]
     assert school.points(dropped, item) == 10
@@ -202,7 +295,7 @@ def test_the_export_of_answers_is_whole_across_batches_and_keeps_to_its_course(s
     other.submit(other.enrol("outsider"), other.assign(), red="0.5")
     for text in texts:
         school.submit(student, item, red=text)
-    header, *rows = exports.answers(school.db, school.course)
+    header, *rows = exports.answers(school.db, school.instructor)
     records = [dict(zip(header, row, strict=True)) for row in rows]
     assert [record["answer"] for record in records if record["part"] == "red"] == texts
 
@@ -212,8 +305,8 @@ def test_an_assignment_with_work_in_it_cannot_be_deleted(school):
     school.submit(school.enrol(), used, red="0.9")
     school.submit(school.instructor, tried, red="0.9")
     with pytest.raises(RefusedError, match="Students have work"):
-        assignments.remove(school.db, school.instructor, used.assignment_id)
-    assignments.remove(school.db, school.instructor, tried.assignment_id)
+        editing.remove(school.db, school.instructor, used.assignment_id)
+    editing.remove(school.db, school.instructor, tried.assignment_id)
     assert [a.id for a in assignments.of_course(school.db, school.course)] == [used.assignment_id]
 
 
@@ -223,7 +316,7 @@ def test_a_double_click_does_a_thing_once(school, change):
     which = (school.instructor, item.assignment_id)
     points = {item.name: 10, "positive-test": 10}
     act, table, rows = {
-        "edit": (lambda db: assignments.edit(db, *which, "H", Rules(), points), schema.items, 2),
+        "edit": (lambda db: editing.edit(db, *which, "H", Rules(), points), schema.items, 2),
         "extension": (
             lambda db: extensions.grant(db, *which, student.enrolment_id, extra_attempts=1),
             schema.extensions,
@@ -245,6 +338,55 @@ def test_a_double_click_does_a_thing_once(school, change):
 
 def test_a_link_to_a_deleted_assignment_never_opens_the_next_one(school):
     old = school.assign()
-    assignments.remove(school.db, school.instructor, old.assignment_id)
+    editing.remove(school.db, school.instructor, old.assignment_id)
     new = school.assign()
     assert new.assignment_id != old.assignment_id and new.id != old.id
+
+
+def test_work_done_as_a_student_outlasts_a_promotion(school):
+    item, student = school.assign(), school.enrol()
+    school.submit(student, item, red="0.9")
+    enrolments.edit(school.db, school.instructor, student.enrolment_id, role=Role.ASSISTANT)
+    with pytest.raises(RefusedError, match="Students have work"):
+        editing.remove(school.db, school.instructor, item.assignment_id)
+
+
+def test_a_total_is_the_sum_of_the_printed_scores(school, browse):
+    parts = "".join(f"  p{n}: {{ask: Type {n}., kind: count, answer: {n}}}\n" for n in range(3))
+    student = school.enrol()
+    for _ in range(3):
+        school.submit(
+            student, school.assign(f"title: T\nstatement: S\nparts:\n{parts}"), p0="0", p1="1"
+        )
+    instructor, expected = browse("sample-instructor"), ["6.67", "6.67", "6.67", "20.01"]
+    assert instructor.get("/c/sample/staff/gradebook").all("tbody td.num") == expected
+    assert instructor.get("/c/sample/staff/export/grades").html.strip().split(",")[-4:] == expected
+
+
+def test_the_audit_trail_tells_an_edit_in_words(school):
+    item, due = school.assign(), datetime(2030, 1, 1, tzinfo=UTC)
+    rules = Rules(due_at=due, attempts=None)
+    editing.edit(school.db, school.instructor, item.assignment_id, "Week 1", rules, {item.name: 5})
+    assert trail.read(school.db, school.instructor)[0].detail == (
+        "“Week 1”. It was called “Homework”. "
+        "The due time changed from “never” to “Mon 31 Dec 2029, 19:00 EST”. "
+        "The attempts per part changed from “3” to “no limit”. "
+        "“Two draws” went from 10 to 5 points."
+    )
+
+
+def test_services_check_the_role_themselves(school):
+    item, student, db = school.assign(), school.enrol(), school.db
+    assistant, id = school.enrol("assistant", Role.ASSISTANT), student.enrolment_id
+    for act in (
+        lambda: extensions.grant(db, student, item.assignment_id, id, extra_attempts=9),
+        lambda: gradebook.rows(db, student, [], []),
+        lambda: views.problem(student, school.open(assistant, item)),
+        lambda: gradebook.override(db, assistant, id, item.id, 10, "a reason"),
+        lambda: editing.remove(db, assistant, item.assignment_id),
+        lambda: regrades.start(db, assistant, item),
+        lambda: next(exports.answers(db, assistant)),
+        lambda: trail.read(db, assistant, about=id),
+    ):
+        with pytest.raises(ForbiddenError):
+            act()

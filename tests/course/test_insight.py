@@ -3,7 +3,6 @@ from random import Random
 import pytest
 from scipy.stats import pointbiserialr
 
-from grader.course.assignments import assignments
 from grader.course.courses import Role
 from grader.course.grades import insight
 from grader.course.people import enrolments
@@ -13,12 +12,11 @@ from tests.support.school import RIGHT, WRONG_KEY
 
 
 def figures(school, item, section=""):
-    rules = assignments.get(school.db, school.course, item.assignment_id).rules
-    return insight.of_item(school.db, school.course, item, rules, section)
+    return insight.of_item(school.db, school.instructor, item, section)
 
 
 def summary(school, item):
-    return insight.overview(school.db, school.course).summaries[item.id]
+    return insight.overview(school.db, school.instructor).summaries[item.id]
 
 
 def answer(school, actor, item, *reds):
@@ -27,7 +25,7 @@ def answer(school, actor, item, *reds):
     return work
 
 
-def test_a_small_class_counted_by_hand(school):
+def test_a_small_class_counted_one_by_one(school):
     item = school.assign(attempts=2)
     quick, slow, stuck, carried, idle = (school.enrol(f"student{n}") for n in range(5))
     school.submit(quick, item, **RIGHT)
@@ -43,14 +41,14 @@ def test_a_small_class_counted_by_hand(school):
 
     found = figures(school, item)
     red, twice = found.parts["red"], found.parts["twice"]
-    assert (found.students, found.scores) == (5, [1, 1, 0, 0.5])
+    assert (found.students, found.summary.shares) == (5, [1, 1, 0, 0.5])
     assert (red.tried, red.first_try, red.solved, red.needed) == (4, 1, 2, [1, 4])
     assert (twice.tried, twice.first_try, twice.mean_attempts) == (3, 3, 1)
     assert red.mistakes == [("complement", 2)]
     (who,) = found.stuck
     assert (who.student.id, who.worst.attempts, who.worst.number) == (stuck.enrolment_id, 3, 2)
     total = summary(school, item)
-    assert (total.started, total.finished, total.score, total.stuck) == (4, 2, 0.625, 1)
+    assert (total.started, total.finished, total.mean, total.stuck) == (4, 2, 0.625, 1)
 
 
 def test_only_enrolled_students_count(school):
@@ -61,7 +59,7 @@ def test_only_enrolled_students_count(school):
     enrolments.edit(school.db, school.instructor, student.enrolment_id, section="A")
     assert [each.student.id for each in figures(school, item).stuck] == [student.enrolment_id]
     assert (summary(school, item).started, summary(school, item).stuck) == (1, 1)
-    assert [len(figures(school, item, section).scores) for section in "AB"] == [1, 0]
+    assert [len(figures(school, item, section).summary.shares) for section in "AB"] == [1, 0]
 
 
 def test_a_student_with_no_attempt_left_is_stuck(school):
@@ -110,3 +108,17 @@ def test_there_is_no_discrimination_where_students_do_not_differ(school):
         answer(school, actor, other, "0.37")
     assert figures(school, item).parts["red"].discrimination is None
     assert figures(school, other).parts["red"].discrimination is None
+
+
+def test_a_carried_part_was_solved_though_its_carry_lapses(school):
+    item, student = school.assign(), school.enrol()
+    school.submit(student, item, red="0.3", twice="0.09")
+    school.submit(student, item, red="0.37")
+    assert figures(school, item).parts["twice"].first_try == 1
+
+
+def test_a_student_out_of_guesses_is_stuck(school):
+    parts = "parts:\n  a: {ask: Is it, kind: boolean, answer: 1 < 2}\n"
+    item = school.assign(f"title: Guess\nstatement: Guess.\n{parts}", attempts=None)
+    school.submit(school.enrol(), item, a="no")
+    assert len(figures(school, item).stuck) == summary(school, item).stuck == 1

@@ -89,7 +89,7 @@ def test_two_rows_that_would_be_one_login_are_refused(school, rows):
 
 def test_a_new_name_reaches_the_files_that_split_names(school):
     enrol(school, CANVAS), enrol(school, b"login,name\nsample1,Sample Renamed\n")
-    text = b"".join(exports.grades(school.db, school.course, [], "canvas").chunks).decode()
+    text = b"".join(exports.grades(school.db, school.instructor, [], "canvas").chunks).decode()
     assert "Sample Renamed" in text and "Ünö" not in text
 
 

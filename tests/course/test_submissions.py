@@ -1,13 +1,15 @@
 from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
 
 import pytest
 from sqlalchemy import func, select
 
 from grader import clock
 from grader.course import audit
-from grader.course.work import issuing, submissions
+from grader.course.work import history, issuing, later_marks, submissions, views
 from grader.course.work.submissions import SUBMITTING, Form
 from grader.errors import RefusedError, TooFastError
+from grader.marking import Mark, Verdict
 from grader.problems import SpecError
 from grader.problems.problem import Problem
 from grader.storage import schema
@@ -24,7 +26,9 @@ def stored(db):
 
 
 def summary(work):
-    return {id: (part["mark"]["verdict"], part["attempts"]) for id, part in work.standing.items()}
+    return {
+        id: (part["mark"]["verdict"], part["attempts"]) for id, part in work.standing.parts.items()
+    }
 
 
 def test_blank_unreadable_and_unchanged_answers_use_no_attempt(school, student):
@@ -32,7 +36,7 @@ def test_blank_unreadable_and_unchanged_answers_use_no_attempt(school, student):
     for red in ("", "no idea", "0.9", "0.9", " 0.9 ", "37", ""):
         work = school.submit(student, item, red=red)
     assert summary(work) == {"red": ("incorrect", 1)}
-    assert stored(school.db) == 7
+    assert stored(school.db) == 3, "only the answers that are new"
 
 
 def test_only_the_first_imprecise_answer_is_free(school, student):
@@ -109,7 +113,7 @@ def test_tabs_that_open_a_problem_together_get_the_same_one(school, student):
 
     def open_tab(_):
         with school.db.engine.connect() as db:
-            return issuing.open_problem(db, student, item.id, clock.now()).row.problem_id
+            return issuing.open_problem(db, student, item.id, clock.now()).issued.id
 
     with ThreadPoolExecutor(6) as tabs:
         assert len(set(tabs.map(open_tab, range(6)))) == 1
@@ -128,18 +132,18 @@ def test_the_best_whole_problem_counts_not_the_best_of_each_part(school, student
     issuing.redraw(school.db, first)
     issuing.redraw(school.db, first)  # a double click
     second = school.submit(student, item, twice="0.1369")
-    assert (second.row.number, school.points(student, item)) == (2, 5)
+    assert (second.issued.number, school.points(student, item)) == (2, 5)
     with pytest.raises(RefusedError, match="no new numbers"):
         issuing.redraw(school.db, second)
 
 
 def test_a_problem_is_marked_on_the_numbers_that_the_student_saw(school, student):
     item = school.assign()
-    seen = school.open(student, item).row.sheet
+    seen = school.open(student, item).issued.sheet
     school.publish(TWO_DRAWS.replace("0.63", "0.82"))
     work = school.submit(student, item, **RIGHT)
-    assert (work.row.sheet, work.row.score) == (seen, 1)
-    assert "82%" in school.open(school.enrol("student2"), item).row.sheet["statement"]
+    assert (work.issued.sheet, work.standing.score) == (seen, 1)
+    assert "82%" in school.open(school.enrol("student2"), item).issued.sheet["statement"]
 
 
 def test_a_shown_solution_ends_the_problem(school, student):
@@ -164,8 +168,8 @@ def test_a_fault_in_marking_keeps_the_text_and_costs_no_attempt(school, student,
 
     monkeypatch.setattr(Problem, "mark", fail)
     work = school.submit(student, item, **RIGHT)
-    assert work.standing == {}
-    assert submissions.history(school.db, work, 1)[0].answers == RIGHT
+    assert work.standing.parts == {}
+    assert history.of_problems(school.db, [work.issued.id])[work.issued.id][0].answers == RIGHT
     assert "the spec broke" in audit.recent_faults(school.db, school.course.id)[0]
 
 
@@ -180,12 +184,82 @@ def test_a_spec_that_cannot_be_drawn_is_reported_to_the_instructor_alone(school,
 def test_a_burst_is_taken_and_a_flood_is_not(school, student):
     item, at = school.assign(), clock.now()
     for _ in range(SUBMITTING.burst):
-        school.submit(student, item, at)
+        school.submit(student, item, at, red="hmm")
     with pytest.raises(TooFastError):
-        school.submit(student, item, at)
+        school.submit(student, item, at, red="hmm")
     assert stored(school.db) == SUBMITTING.burst >= 60
 
 
 def test_another_courses_item_is_not_found(school, student):
     with pytest.raises(Exception, match="no such problem"):
         school.open(student, School(school.db, "other").assign())
+
+
+def test_an_empty_form_stores_nothing_and_is_no_score(school, student, browse):
+    item = school.assign()
+    page = browse("student1").press(school.path(item), "Submit")
+    assert "no new answer" in page.text
+    assert (stored(school.db), school.points(student, item)) == (0, None)
+
+
+def test_pages_say_how_many_parts_are_answered(school, student, browse):
+    school.submit(student, school.assign(), red="0.9")
+    assert "1 of 2 parts answered" in browse("student1").get("/c/sample/").text
+
+
+def test_a_part_whose_carry_lapses_says_so_and_gets_an_attempt_back(school, student):
+    item = school.assign(attempts=2)
+    school.submit(student, item, red="0.3", twice="0.9")
+    school.submit(student, item, twice="0.09")
+    twice = views.problem(student, school.submit(student, item, **RIGHT)).parts[1]
+    assert (twice.verdict, twice.attempts_left, twice.locked) == ("incorrect", 1, False)
+    assert "no longer carried" in twice.note and "0.1369 was not counted" in twice.note
+    assert school.points(student, item) == 5
+    school.submit(student, item, **RIGHT)
+    assert school.points(student, item) == 10
+
+
+def test_no_submission_lowers_a_score(school, student):
+    item = school.assign()
+    school.submit(student, item, red="0.3", twice="0.09")
+    assert school.submit(student, item, red="0.2").standing.share == 0
+    assert school.points(student, item) == 5
+
+
+def test_history_shows_the_marks_of_answers_that_stand(school, student):
+    item = school.assign()
+    school.submit(student, item, twice="0.1369")
+    work = school.submit(student, item, red="0.37")
+    shown = views.submissions(school.db, student, work)
+    assert shown == views.problem(student, work).recent
+    assert [[line.verdict for _, line in each.lines] for each in shown] == [
+        ["correct", "correct"],
+        ["blank", "correct"],
+    ]
+
+
+def test_a_fault_of_ours_is_logged_and_not_blamed_on_the_spec(school, student, monkeypatch, caplog):
+    item = school.assign()
+    monkeypatch.setattr(Problem, "mark", lambda *_: {}["a bug"])
+    work = school.submit(student, item, **RIGHT)
+    assert views.problem(student, work).parts[0].verdict == "unmarked"
+    assert "KeyError" in caplog.text
+    assert "not in the exercise" in audit.recent_faults(school.db, school.course.id)[0]
+
+
+def test_a_pending_answer_uses_an_attempt_and_counts_from_its_arrival(school, student, monkeypatch):
+    item = school.assign(attempts=2)
+    pending = Mark(Verdict.PENDING, Fraction(0))
+    monkeypatch.setattr(Problem, "mark", lambda _, answers: dict.fromkeys(answers, pending))
+    school.submit(student, item, red="first")
+    work = school.submit(student, item, red="second")
+    assert school.score(student, item).is_waiting and work.attempts_left(work.parts[0]) == 0
+
+    first = history.of_problems(school.db, [work.issued.id])[work.issued.id][0]
+    right = first.marks["red"] | {"verdict": "correct", "score": 1.0, "by": "job"}
+    for _ in range(2):
+        later_marks.give(school.db, first.id, "red", right)
+    work = school.submit(student, item, twice="third")
+    assert summary(work) == {"red": ("correct", 1), "twice": ("pending", 1)}
+    assert work.standing.timeline[0][:2] == [first.at, 0.5]
+    assert len(school.db.execute(select(schema.later_marks)).all()) == 1

@@ -11,10 +11,11 @@ from http.client import HTTPException
 from itertools import count
 
 import pytest
-from sqlalchemy import func, select, true, update
+from sqlalchemy import func, select, update
 
 from grader import clock
-from grader.course.assignments import credit
+from grader.course.grades import gradebook
+from grader.course.people import enrolments
 from grader.storage import upgrading
 from grader.storage.database import writing
 from grader.storage.schema import assignments, standings
@@ -122,13 +123,15 @@ def test_an_answer_counts_from_its_arrival_though_it_waits(school, data):
     with Service(data, "--workers", "1") as service:
         students = students_of(school, service, item, THREADS + 2)
         with writing(db):  # some wait for this lock, and the others for their threads
-            credit.hold(db, true())
+            db.execute(update(standings).values(revision=standings.c.revision + 1))
             sent = [student.send("0.37") for student in students]
             time.sleep(3)
             db.execute(update(assignments).values(due_at=clock.now() - timedelta(minutes=1)))
         assert set(map(status_of, sent)) == {302}
         assert "has closed" in students[0].answer("0.5").text
-    assert db.scalars(select(standings.c.credit)).all() == [0.5] * len(students)
+    everyone = enrolments.read(db, enrolments.students(school.course))
+    points = [gradebook.of_student(db, school.instructor, each)[0].points for each in everyone]
+    assert points == [5] * len(students)
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,11 @@ from grader import clock
 from grader.accounts import accounts
 from grader.accounts.accounts import Rank
 from grader.course import courses
-from grader.course.assignments import assignments
+from grader.course.assignments import assignments, editing
 from grader.course.assignments.terms import Rules
 from grader.course.courses import Role
 from grader.course.exercises import authoring
-from grader.course.grades import gradebook
+from grader.course.grades import regrades, scores
 from grader.course.work import issuing, submissions
 
 PASSWORD = "a sample password"
@@ -73,7 +73,7 @@ class School:
         if "\n" in exercise:
             self.publish(exercise)
         name = "two-draws" if "\n" in exercise else exercise
-        id = assignments.create(self.db, self.instructor, "Homework", Rules(**rules), {name: 10})
+        id = editing.create(self.db, self.instructor, "Homework", Rules(**rules), {name: 10})
         return assignments.get(self.db, self.course, id).items[0]
 
     def open(self, actor, item, at=None):
@@ -85,8 +85,26 @@ class School:
         submissions.submit(self.db, work, submissions.Form(form_id or token_hex(), answers))
         return self.open(actor, item, at)
 
+    def score(self, actor, item):
+        assignment = assignments.get(self.db, self.course, item.assignment_id)
+        return scores.of_student(self.db, assignment, actor.enrolment_id).scores[item.id]
+
     def points(self, actor, item):
-        return gradebook.grades(self.db, [actor.enrolment_id])[actor.enrolment_id].of_item(item)
+        return self.score(actor, item).points
+
+    def preview(self, item, given=None):
+        item = assignments.get_item(self.db, self.course, item.id)
+        regrade = regrades.start(self.db, self.instructor, item, given)
+        regrades.preview(self.db, self.instructor, regrade, lambda *_: None)
+        return regrades.get(self.db, self.instructor, regrade.id)
+
+    def apply(self, regrade_id, may_fall=False):
+        regrade = regrades.accept(self.db, self.instructor, regrade_id, may_fall=may_fall)
+        regrades.apply(self.db, self.instructor, regrade, lambda *_: None)
+        return regrade
+
+    def regrade(self, item, may_fall=False, given=None):
+        return self.apply(self.preview(item, given).id, may_fall)
 
     def path(self, item):
         return f"/c/{self.course.short_name}/problems/{item.id}"

@@ -7,7 +7,7 @@ from sqlalchemy import JSON, Boolean, DateTime, Float, Integer, insert, select
 from grader import clock
 from grader.accounts import accounts, sign_ins
 from grader.course.assignments import extensions
-from grader.course.grades import gradebook, regrading
+from grader.course.grades import gradebook
 from grader.course.people import enrolments, personal_links
 from grader.storage import schema
 from tests.support.school import RIGHT, TWO_DRAWS, WRONG_KEY
@@ -22,7 +22,7 @@ def run_term(school, login="student1"):
     school.submit(student, item, red=ODD_TEXT, twice=f"answer of {login}")
     school.submit(student, item, **RIGHT)
     school.publish(TWO_DRAWS)
-    regrading.apply(db, staff, regrading.plan(db, staff, item), may_fall=False)
+    school.regrade(item)
     extensions.grant(db, staff, item.assignment_id, student.enrolment_id, days=2)
     gradebook.override(db, staff, student.enrolment_id, item.id, 20 / 3, f"note on {login}")
     personal_links.personal(db, staff, enrolments.get(db, school.course, student.enrolment_id))

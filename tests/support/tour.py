@@ -5,6 +5,7 @@ import json
 from grader.accounts import accounts, links
 from grader.course import courses
 from grader.course.assignments import assignments
+from grader.course.grades import regrade_jobs
 from grader.course.people import enrolments
 from grader.storage import upgrading
 from grader.web import create_app
@@ -32,6 +33,7 @@ class Tour:
                 "course": "demo",
                 "assignment_id": item.assignment_id,
                 "item_id": item.id,
+                "regrade_id": regrade_jobs.preview(db, courses.Actor(course), item, given=None),
                 "name": item.name,
                 "enrolment_id": enrolments.find(db, course, self.student["login"]).id,
                 "code": courses.join_code(db, course),

@@ -5,12 +5,13 @@ import subprocess
 import pytest
 from sqlalchemy.exc import OperationalError
 
-from grader.course import audit
+from grader.course import trail
 from grader.course.exercises import authoring, versions
 from grader.course.exercises.versions import BUILT_INS
 from grader.problems import SpecError, check, draw, parse_exercise
 from grader.sandbox import trial
 from grader.web.staff import exercises
+from tests.support.regrading import regrade
 from tests.support.school import PASSWORD, School
 from tests.support.specs import COIN, COIN_WRONG_KEY
 
@@ -54,7 +55,7 @@ def test_an_exercise_is_started_checked_published_and_assigned(school, instructo
     assert "Version 1 is published" in instructor.press(page, "Publish").text
     assert "Two tosses" in instructor.get(f"{STAFF}/assignments/new").text
     assert spec_of(school).draft is None
-    event = audit.trail(school.db, school.course.id)[0]
+    event = trail.read(school.db, school.instructor)[0]
     assert (event.actor_id, event.detail) == (school.teacher.id, "coin, version 1")
 
 
@@ -97,7 +98,7 @@ def test_a_failed_check_publishes_nothing_and_points_to_the_line(
 
 def test_mending_an_assigned_built_in_changes_only_new_problems(school, instructor):
     item, early, late = school.assign("positive-test"), school.enrol("a"), school.enrol("b")
-    before = school.submit(early, item, positive="0.5").row
+    before = school.submit(early, item, positive="0.5").issued
     start = instructor.get(f"{STAFF}/exercises").link("Posterior after a positive test")
     page = instructor.press(instructor.get(start).link("Start from this one"), "Open the editor")
     assert text_in(page) == BUILT_INS["positive-test"].source
@@ -105,8 +106,8 @@ def test_mending_an_assigned_built_in_changes_only_new_problems(school, instruct
     page = instructor.press(page, "Publish", {"source": mended})
     assert "still marks 1 problem (1 with submissions)" in page.text
     assert page.link("regrade Homework").endswith(f"/items/{item.id}/regrade")
-    assert school.open(early, item).row == before
-    assert school.open(late, item).row.sheet["title"] == "Mended"
+    assert school.open(early, item).issued == before
+    assert school.open(late, item).issued.sheet["title"] == "Mended"
     rival = School(school.db, "rival")
     assert versions.current(school.db, rival.course, "positive-test") is BUILT_INS["positive-test"]
 
@@ -117,7 +118,7 @@ def test_the_call_to_regrade_ends_with_the_regrade(school, instructor):
     school.submit(school.enrol(), item, source="0.5")
     school.publish(COIN)
     page = instructor.get(f"{STAFF}/exercises/two-draws")
-    instructor.press(page.link("regrade Homework"), "Apply")
+    regrade(school.db, instructor, page.link("regrade Homework"))
     assert "still marks" not in instructor.get(page.url).text
 
 

@@ -1,6 +1,7 @@
 from sqlalchemy import event
 
 from grader.course.courses import Role
+from tests.support.regrading import regrade
 from tests.support.school import RIGHT, TWO_DRAWS, WRONG_KEY
 
 INSIGHT = "/c/sample/staff/insight"
@@ -40,7 +41,7 @@ def test_a_wrong_key_is_flagged_until_it_is_mended_and_regraded(school, browse):
     page = instructor.get(f"{INSIGHT}/{item.id}")
     assert page.link("Open it in the editor").endswith("/exercises/two-draws")
     school.publish(TWO_DRAWS)
-    instructor.press(page.link("regrade"), "Apply")
+    regrade(school.db, instructor, page.link("regrade"))
     assert "Nearly everyone" not in instructor.get(INSIGHT).text + instructor.get(page.url).text
 
 

@@ -8,7 +8,11 @@ import pytest
 from grader import clock
 from grader.accounts import links
 from grader.course.assignments import assignments
+from grader.course.grades import gradebook
+from grader.course.work import issuing
 from grader.spreadsheets import GRADE_FORMATS
+from grader.storage.leases import run_due
+from tests.support import regrading
 from tests.support.school import RIGHT, TWO_DRAWS, WRONG_KEY
 
 STAFF = "/c/sample/staff"
@@ -89,7 +93,7 @@ def test_the_gradebook_leads_down_to_the_problem_as_it_was_seen(school, instruct
     assert page.all(".statement") == seen.all(".statement")
     assert "0.9; oops" in page.text
     page = instructor.press(page, "Save the score", {"points": "7,5", "reason": "Shown on paper"})
-    assert page.all(".score") == ["7.5 / 10 Overridden"]
+    assert page.all(".score") == ["7.5 / 10"] and "Overridden" in page.text
     assert "Shown on paper" in instructor.get(f"{STAFF}/audit").text
 
 
@@ -107,18 +111,49 @@ def test_the_gradebook_pages_and_searches(instructor):
 def test_a_regrade_applies_only_the_version_that_was_previewed(school, instructor):
     item, student = school.assign(WRONG_KEY), school.enrol()
     school.submit(student, item, **RIGHT)
-    preview = instructor.get(f"{STAFF}/items/{item.id}/regrade")
+    preview = regrading.press(school.db, instructor, f"{STAFF}/items/{item.id}/regrade", "Preview")
     school.publish(TWO_DRAWS)
-    preview = instructor.press(preview, "Apply")
+    following = instructor.press(preview, "Apply")
+    assert "published again" in following.text and following.all("progress")
+    run_due(school.db)
+    preview = instructor.get(following.url)
     assert "1 would rise" in preview.text and school.points(student, item) == 5
     instructor.press(preview, "Apply")
+    assert "was applied" in regrading.press(school.db, instructor, preview, "Apply").text
     assert school.points(student, item) == 10
+
+
+def test_an_override_above_full_marks_asks_first(school, instructor):
+    item, student = school.assign(), school.enrol()
+    page = f"{STAFF}/people/{student.enrolment_id}/problems/{item.id}"
+    for points in ("75", "76"):
+        page = instructor.press(page, "Save the score", {"points": points, "reason": "A bonus"})
+        assert "more than the 10 points" in page.text and school.points(student, item) is None
+    instructor.press(page, "Save the score")
+    assert school.points(student, item) == 76
+
+
+def test_the_gradebook_opens_the_set_that_counts(school, instructor):
+    item, student = school.assign(), school.enrol()
+    issuing.redraw(school.db, school.submit(student, item, **RIGHT))
+    page = instructor.get(f"{STAFF}/people/{student.enrolment_id}/problems/{item.id}")
+    assert page.all(".chip") == ["1: 100%, counts", "2"] and "0.1369 ✓ Correct" in page.text
+
+
+def test_an_assistant_does_not_see_a_students_audit_trail(school, instructor, browse):
+    item, student = school.assign(), school.enrol()
+    school.enrol("assistant", "assistant")
+    gradebook.override(school.db, school.instructor, student.enrolment_id, item.id, 0, "copied")
+    person = f"{STAFF}/people/{student.enrolment_id}"
+    assert "copied" in instructor.get(person).text
+    assert "copied" not in browse("assistant").get(person).text
 
 
 def test_an_extension_from_the_students_page(school, instructor):
     item, student = school.assign(due_at=clock.now()), school.enrol()
     person = f"{STAFF}/people/{student.enrolment_id}"
-    refused = instructor.press(person, "Save the extension", {"due_at": "2001-01-01T00:00"})
+    form = instructor.get(person).link("Grant an extension")
+    refused = instructor.press(form, "Save the extension", {"due_at": "2001-01-01T00:00"})
     assert "must end after" in refused.text
     assert (
         "(extended)"
@@ -154,3 +189,19 @@ def test_the_log_has_request_ids_and_no_secrets(school, browse, caplog):
         browse().get(f"/login?next=/link/{token}")
     assert page.headers["X-Request-Id"] in caplog.text
     assert token not in caplog.text
+
+
+def test_the_extension_form_shows_what_is_in_force_and_keeps_it(school, instructor):
+    item, student = school.assign(due_at=clock.now()), school.enrol()
+    form = f"{STAFF}/people/{student.enrolment_id}/extensions/{item.assignment_id}"
+    instructor.press(form, "Save the extension", {"days": "2"})
+    due_at = school.open(student, item).terms.due_at
+    assert (
+        instructor.get(form)
+        .value("#due_at")
+        .startswith(f"{due_at.astimezone(school.course.zone):%F}")
+    )
+    saved = instructor.press(form, "Save the extension", {"extra_attempts": "1"})
+    assert f"due {clock.show(due_at, school.course.zone)}; 1 extra attempt" in saved.text
+    instructor.press(form, "Remove the extension")
+    assert not school.open(student, item).terms.extension

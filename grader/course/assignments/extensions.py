@@ -1,25 +1,63 @@
 """Later deadlines and extra attempts for one student."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
+from dataclasses import asdict, replace
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import ColumnElement, Connection, func, insert, select
 
 from grader import clock
 from grader.course import outbox
-from grader.course.assignments import assignments, credit
-from grader.course.courses import Actor, lock
+from grader.course.assignments import assignments, wording
+from grader.course.assignments.assignments import Assignment
+from grader.course.assignments.terms import EXTENSION, IN_FORCE, NO_EXTENSION, Extension, Terms
+from grader.course.courses import Actor, Role, lock
 from grader.course.people import enrolments
+from grader.course.people.enrolments import Enrolment
 from grader.errors import InputError
 from grader.storage import schema
 from grader.storage.database import writing
-from grader.storage.schema import Record, extensions
+from grader.storage.schema import extensions, grants
 
 
-def of_assignment(db: Connection, assignment_id: int) -> Sequence[Record]:
-    query = select(extensions, schema.enrolments.c.name).join(schema.enrolments)
-    query = query.where(extensions.c.assignment_id == assignment_id)
-    return db.execute(query.order_by(*enrolments.BY_NAME)).all()
+def _in_force(db: Connection, *which: ColumnElement[bool]) -> dict[tuple[int, int], Extension]:
+    """By enrolment and assignment."""
+    query = select(*extensions.c["enrolment_id", "assignment_id"], *EXTENSION)
+    return {
+        (row[0], row[1]): Extension(*row[2:]) for row in db.execute(query.where(IN_FORCE, *which))
+    }
+
+
+def of_students(db: Connection, ids: Collection[int]) -> dict[tuple[int, int], Extension]:
+    return _in_force(db, extensions.c.enrolment_id.in_(ids))
+
+
+def _of_class(db: Connection, assignment: Assignment) -> dict[int, Terms]:
+    found = _in_force(db, extensions.c.assignment_id == assignment.id)
+    return {id: Terms.of(assignment.rules, each) for (id, _), each in found.items() if each}
+
+
+def of_assignment(
+    db: Connection, actor: Actor, assignment: Assignment
+) -> list[tuple[Enrolment, Terms]]:
+    actor.require(Role.ASSISTANT)
+    terms = _of_class(db, assignment)
+    extended = enrolments.everyone(actor.course).where(schema.enrolments.c.id.in_(terms))
+    return [(each, terms[each.id]) for each in enrolments.read(db, extended)]
+
+
+def terms_of(db: Connection, assignment: Assignment, enrolment_id: int) -> Terms:
+    found = of_students(db, [enrolment_id]).get((enrolment_id, assignment.id), NO_EXTENSION)
+    return Terms.of(assignment.rules, found)
+
+
+def last_closing(db: Connection, assignment_id: int) -> datetime | None:
+    """When the last extension of an enrolled student ends."""
+    ends = select(func.max(extensions.c.due_at), func.max(extensions.c.closes_at))
+    ends = ends.join(schema.enrolments).where(~schema.enrolments.c.dropped, IN_FORCE)
+    row = db.execute(ends.where(extensions.c.assignment_id == assignment_id)).one()
+    return max(filter(None, row), default=None)
 
 
 def grant(
@@ -28,38 +66,83 @@ def grant(
     assignment_id: int,
     enrolment_id: int,
     *,
-    days: int = 0,
+    days: int | None = None,
     due_at: datetime | None = None,
-    extra_attempts: int = 0,
-) -> None:
-    """Replace the student's extension; one that grants nothing removes it.
+    extra_attempts: int | None = None,
+    may_have_passed: bool = False,
+) -> Terms:
+    """Change a student's extension, and return their terms. What is None stays as it is.
 
-    `days` moves the due time and the end of late work alike; `due_at` moves only the first.
+    `days` count from the class's times, and move the end of late work too; with 0 the student has
+    the class's times again. `due_at` moves only the due time. A time that has passed can only
+    excuse late work, and needs `may_have_passed`.
     """
+    actor.require(Role.ASSISTANT)
     zone = actor.course.zone
     with writing(db):
         lock(db, actor.course)
         assignment = assignments.get(db, actor.course, assignment_id)
         enrolments.get(db, actor.course, enrolment_id)
-        due, closes_at = assignment.rules.due_at, None
-        if days and due_at:
-            raise InputError("Give a number of days or a new due time, not both.")
-        if (days or due_at) and not due:
-            raise InputError("This assignment has no due time to extend.")
-        if due and due_at and due_at <= due:
-            raise InputError(f"An extension must end after {clock.show(due, zone)}.")
-        if due and days:
-            due_at = clock.days_later(due, days, zone)
-            closes_at = clock.days_later(assignment.rules.closes_at or due, days, zone)
+        old = terms_of(db, assignment, enrolment_id)
+        extension = _with_times(old, days, due_at, zone)
+        if extra_attempts is not None:
+            extension = replace(extension, extra_attempts=extra_attempts)
+        new = Terms.of(assignment.rules, extension)
+        if extension != old.extension:
+            if extension.due_at not in (None, old.extension.due_at) and not may_have_passed:
+                _refuse_passed(new, zone)
+            _append(db, actor, assignment, enrolment_id, old, new)
+    return new
 
-        whose = {"assignment_id": assignment_id, "enrolment_id": enrolment_id}
-        db.execute(delete(extensions).filter_by(**whose))
-        granted = [f"due {clock.show(due_at, zone)}"] if due_at else []
-        granted += [f"extra attempts: {extra_attempts}"] if extra_attempts else []
-        if granted:
-            row = {"due_at": due_at, "closes_at": closes_at, "extra_attempts": extra_attempts}
-            db.execute(insert(extensions), whose | row)
-        credit.recompute(db, assignment_id, enrolment_id)
-        outbox.queue(db, assignment_id, enrolment_id)
-        action = "granted an extension" if granted else "removed an extension"
-        actor.record(db, action, "; ".join([assignment.title, *granted]), enrolment_id)
+
+def _with_times(
+    terms: Terms, days: int | None, due_at: datetime | None, zone: ZoneInfo
+) -> Extension:
+    rules, extension = terms.rules, terms.extension
+    if days is not None and due_at:
+        raise InputError("Give a number of days or a new due time, not both.")
+    if days == 0:
+        return replace(extension, due_at=None, closes_at=None)
+    if not (days or due_at):
+        return extension
+    if not rules.due_at:
+        raise InputError("This assignment has no due time to extend.")
+    if days:
+        due_at = clock.days_later(rules.due_at, days, zone)
+        closes_at = clock.days_later(rules.closes_at or rules.due_at, days, zone)
+        return replace(extension, due_at=due_at, closes_at=closes_at)
+    if due_at and due_at <= rules.due_at:
+        raise InputError(f"An extension must end after {clock.show(rules.due_at, zone)}.")
+    return (
+        extension
+        if due_at == extension.due_at
+        else replace(extension, due_at=due_at, closes_at=None)
+    )
+
+
+def _refuse_passed(terms: Terms, zone: ZoneInfo) -> None:
+    if terms.due_at and terms.is_late(clock.now()):
+        raise InputError(
+            f"That makes it due {clock.show(terms.due_at, zone)}, which has passed. "
+            "Choose a later time, or say that it is only to excuse late work."
+        )
+
+
+def _append(
+    db: Connection, actor: Actor, assignment: Assignment, enrolment_id: int, old: Terms, new: Terms
+) -> None:
+    whose = {"assignment_id": assignment.id, "enrolment_id": enrolment_id}
+    db.execute(insert(extensions), asdict(new.extension) | whose | {"created_at": clock.now()})
+    if new.eases(old):
+        db.execute(insert(grants), whose | {"was_due_at": old.due_at})
+    outbox.queue(db, assignment.id, enrolment_id)
+    now, before = (wording.extension(each, actor.course.zone) for each in (new, old))
+    action = "granted an extension" if new.extension else "removed an extension"
+    actor.record(db, action, f"“{assignment.title}”. Now: {now}. Before: {before}.", enrolment_id)
+
+
+def note_grant_to_class(db: Connection, old: Assignment) -> None:
+    """Record the due times that held until now, so that the scores under them can be kept."""
+    due = {None: old.rules.due_at} | {id: t.due_at for id, t in _of_class(db, old).items()}
+    rows = [{"enrolment_id": id, "was_due_at": due_at} for id, due_at in due.items()]
+    db.execute(insert(grants).values(assignment_id=old.id), rows)

@@ -3,11 +3,15 @@
 from dataclasses import dataclass, fields
 from datetime import datetime
 from enum import StrEnum
-from typing import Self
+from math import inf
+from typing import Any, Self
 
-from grader.clock import has_passed
+from sqlalchemy import exists
+
+from grader.clock import end_of, has_passed
 from grader.errors import InputError
-from grader.storage.schema import Record, assignments, extensions
+from grader.scoring.score import Deadline
+from grader.storage.schema import assignments, extensions
 
 
 class When(StrEnum):
@@ -35,6 +39,13 @@ class Rules:
     hints: str = When.ALWAYS
     solutions: str = When.CLOSED
 
+    def eases(self, old: Self) -> bool:
+        """Whether these rules give more time or attempts than the old ones."""
+        return _any_eased(self._limits(), old._limits())
+
+    def _limits(self) -> tuple[Any, ...]:
+        return self.due_at, self.closes_at or self.due_at, self.attempts, self.guesses, self.draws
+
     def validate(self) -> None:
         if self.closes_at and not self.due_at:
             raise InputError("Late work needs a due time to be late for.")
@@ -48,16 +59,31 @@ class Rules:
             raise InputError("Solutions cannot open before the feedback does.")
 
 
-RULES = [assignments.c[field.name] for field in fields(Rules)]
+@dataclass(frozen=True, slots=True)
+class Extension:
+    """All that one student has been granted on one assignment."""
 
-# The columns that `Terms.of` reads, from assignments outer-joined to one student's extension.
-TERMS = [
-    *RULES,
-    extensions.c.due_at.label("extended_due_at"),
-    extensions.c.closes_at.label("extended_closes_at"),
-    extensions.c.extra_attempts,
-    extensions.c.created_at.label("extended_at"),
+    due_at: datetime | None = None
+    closes_at: datetime | None = None
+    extra_attempts: int = 0
+    created_at: datetime | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.due_at or self.extra_attempts)
+
+
+NO_EXTENSION = Extension()
+RULES = [assignments.c[field.name] for field in fields(Rules)]
+EXTENSION = [
+    extensions.c[field.name].label(f"extended_{field.name}") for field in fields(Extension)
 ]
+
+_later = extensions.alias()
+IN_FORCE = ~exists().where(
+    _later.c.enrolment_id == extensions.c.enrolment_id,
+    _later.c.assignment_id == extensions.c.assignment_id,
+    _later.c.id > extensions.c.id,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,19 +91,26 @@ class Terms:
     """The rules as they apply to one student, whose extension can only ease them."""
 
     rules: Rules
+    extension: Extension
     due_at: datetime | None
     closes_at: datetime | None
-    extra_attempts: int
-    extended_at: datetime | None
 
     @classmethod
-    def of(cls, row: Record) -> Self:
-        """From a row that starts with the columns `TERMS`."""
-        *settings, due_at, closes_at, extra_attempts, extended_at = row[: len(TERMS)]
-        rules = Rules(*settings)
-        due_at = rules.due_at and _latest(rules.due_at, due_at)
-        closes_at = due_at and _latest(due_at, rules.closes_at, closes_at)
-        return cls(rules, due_at, closes_at, extra_attempts or 0, extended_at)
+    def of(cls, rules: Rules, extension: Extension = NO_EXTENSION) -> Self:
+        due_at = rules.due_at and _latest(rules.due_at, extension.due_at)
+        closes_at = due_at and _latest(due_at, rules.closes_at, extension.closes_at)
+        return cls(rules, extension, due_at, closes_at)
+
+    @property
+    def deadline(self) -> Deadline:
+        return Deadline(late_from(self.due_at), self.rules.late_percent)
+
+    def eases(self, old: Self) -> bool:
+        """Whether these terms give more time or attempts than the old ones."""
+        return _any_eased(self._limits(), old._limits())
+
+    def _limits(self) -> tuple[Any, ...]:
+        return self.due_at, self.closes_at, self.attempts(guessable=True)
 
     def has_opened(self, at: datetime) -> bool:
         return self.rules.opens_at is None or at >= self.rules.opens_at
@@ -88,23 +121,21 @@ class Terms:
     def is_closed(self, at: datetime) -> bool:
         return has_passed(self.closes_at, at)
 
-    def is_blind(self, at: datetime) -> bool:
-        """Whether marks and scores are still hidden from the student."""
+    def withholds_marks(self, at: datetime) -> bool:
         return self.rules.feedback == When.CLOSED and not self.is_closed(at)
 
     def attempts(self, *, guessable: bool) -> int | None:
         limit = self.rules.guesses if guessable else self.rules.attempts
-        return limit and limit + self.extra_attempts
+        return limit and limit + self.extension.extra_attempts
 
-    def credit(self, score: float, on_time: float, kept: float) -> float:
-        """The share of an exercise's points that a problem earns.
 
-        The score at the due time counts in full, and what was gained later at the late rate.
-        `kept` is what a regrade that let no score fall has promised.
-        """
-        lost = max(0.0, score - on_time) * (100 - self.rules.late_percent) / 100
-        return max(kept, on_time, score - lost)
+def late_from(due_at: datetime | None) -> float:
+    return end_of(due_at).timestamp() if due_at else inf
 
 
 def _latest(first: datetime, *others: datetime | None) -> datetime:
     return max([first, *filter(None, others)])
+
+
+def _any_eased(new: tuple[Any, ...], old: tuple[Any, ...]) -> bool:
+    return any(was and (now is None or now > was) for now, was in zip(new, old, strict=True))

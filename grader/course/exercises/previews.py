@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from grader.course.work.standing import store_mark
 from grader.marking import join_answer
 from grader.problems import Problem
+from grader.scoring.marks import store_mark
 
 Fields = Mapping[str, list[str]]  # as a form sends them
 

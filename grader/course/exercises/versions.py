@@ -1,6 +1,7 @@
 """The versions of the exercises that a course uses. A version never changes."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sqlalchemy import Connection, insert, select
 
@@ -13,7 +14,14 @@ from grader.storage.schema import Record, versions
 BUILT_INS = Library()
 
 
-def exercise_of(version: Record) -> Exercise:
+class Version(NamedTuple):
+    id: int
+    name: str
+    topic: str
+    source: str
+
+
+def exercise_of(version: Record | Version) -> Exercise:
     return parse_exercise(version.source, version.name, topic=version.topic, published=True)
 
 

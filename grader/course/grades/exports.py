@@ -2,31 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, select, true
+from sqlalchemy import Connection, bindparam, select
 
+from grader import clock
 from grader.course.assignments.assignments import Assignment
-from grader.course.assignments.credit import LATEST_REMARK
-from grader.course.courses import Course
+from grader.course.courses import Actor, Role
 from grader.course.grades import gradebook
+from grader.course.people import enrolments as people
+from grader.course.people.enrolments import Enrolment
 from grader.course.people.matching import login_is_guess
 from grader.course.people.rosters import DETAILS
+from grader.course.work import history
+from grader.scoring.marks import UNCOUNTED, UNMARKED
+from grader.scoring.standing import Standing, Submission
 from grader.spreadsheets import Cell, Column, GradeFile, Person, grade_file
 from grader.storage.schema import (
     Record,
     assignments,
-    courses,
     enrolments,
     items,
     problems,
-    remarks,
     standings,
-    submissions,
     versions,
 )
 
 BATCH = 10  # people
 ABOUT = {
-    "course": courses.c.short_name,
     "assignment": assignments.c.title,
     "student": enrolments.c.login,
     "name": enrolments.c.name,
@@ -34,54 +35,67 @@ ABOUT = {
     "exercise": versions.c.name,
     "version": versions.c.number,
     "seed": problems.c.seed,
-    "submission": submissions.c.id,
 }
-HEADER = [*ABOUT, "received_at", "part", "answer", "verdict", "score", "mistake"]
+HEADER = [
+    *("course", *ABOUT, "submission", "received_at", "part", "answer", "verdict", "score"),
+    *("mistake", "attempt", "set", "dropped"),
+]
+_IN_WORDS = {UNCOUNTED: "not counted", UNMARKED: "not marked"}
 
-_SUBMISSIONS = (
-    select(*ABOUT.values(), *submissions.c["received_at", "answers", "refused"])
-    .add_columns(func.coalesce(remarks.c.marks, submissions.c.marks).label("marks"))
-    .select_from(submissions.join(problems).join(standings).outerjoin(remarks, LATEST_REMARK))
-    .join(enrolments, enrolments.c.id == problems.c.enrolment_id)
+_PROBLEMS = (
+    select(*ABOUT.values(), problems.c.id, problems.c.number.label("set"))
+    .add_columns(enrolments.c.dropped, standings.c.state)
+    .select_from(problems.join(standings).join(enrolments))
     .join(versions, versions.c.id == problems.c.version_id)
     .join(items, items.c.id == problems.c.item_id)
     .join(assignments, assignments.c.id == items.c.assignment_id)
-    .join(courses, courses.c.id == assignments.c.course_id)
-    .where(problems.c.enrolment_id.in_(bindparam("people")))
-    .order_by(problems.c.enrolment_id, submissions.c.id)
+    .where(problems.c.enrolment_id.in_(bindparam("people")), standings.c.submitted > 0)
+    .order_by(problems.c.enrolment_id, problems.c.id)
 )
 
 
-def grades(db: Connection, course: Course, chosen: Sequence[Assignment], format: str) -> GradeFile:
+def grades(db: Connection, actor: Actor, chosen: Sequence[Assignment], format: str) -> GradeFile:
     """A column per assignment, a row per student."""
+    actor.require(Role.INSTRUCTOR)
     columns = [Column(assignment.title, assignment.points) for assignment in chosen]
+    students = people.read(db, people.students(actor.course))
     rows = (
-        (_person(student), [grades.of(assignment) for assignment in chosen])
-        for student, grades in gradebook.of_course(db, course)
+        (_person(student), [result.points for result in results])
+        for student, results in gradebook.rows(db, actor, chosen, students)
     )
     return grade_file(format, columns, rows)
 
 
-def _person(enrolment: Record) -> Person:
+def _person(enrolment: Enrolment) -> Person:
     details = {detail: getattr(enrolment, detail) for detail in DETAILS}
     return Person(**details, login_is_guess=login_is_guess(enrolment))
 
 
-def answers(db: Connection, course: Course | None = None) -> Iterator[Sequence[Cell]]:
-    """The header, then a row per answer, by person and oldest first, as it is marked today."""
+def answers(db: Connection, *actors: Actor) -> Iterator[Sequence[Cell]]:
+    """The header, then a row for each part at each submission, as it is marked today.
+
+    Each actor stands for their course. The rows come by person, then by problem, oldest first.
+    """
+    for actor in actors:
+        actor.require(Role.INSTRUCTOR)
     yield HEADER
-    for row in _submissions(db, enrolments.c.course_id == course.id if course else true()):
-        about = [*row[: len(ABOUT)], row.received_at.isoformat()]
-        for part, text in row.answers.items():
-            if mark := row.marks.get(part):
-                yield [*about, part, text, mark["verdict"], mark["score"], mark["mistake"]]
-            else:
-                verdict = "not counted" if part in row.refused else "not marked"
-                yield [*about, part, text, verdict, None, None]
+    for actor in actors:
+        everyone = select(enrolments.c.id).filter_by(course_id=actor.course.id)
+        ids = db.scalars(everyone.order_by(enrolments.c.id)).all()
+        # In short queries, so that a slow download holds nothing open in the database.
+        for start in range(0, len(ids), BATCH):
+            found = db.execute(_PROBLEMS, {"people": ids[start : start + BATCH]}).all()
+            sent = history.of_problems(db, [problem.id for problem in found])
+            for problem in found:
+                yield from _answers(actor.course.short_name, problem, sent[problem.id])
 
 
-def _submissions(db: Connection, whose: ColumnElement[bool]) -> Iterator[Record]:
-    """In short queries, so that a slow download holds nothing open in the database."""
-    people = db.scalars(select(enrolments.c.id).where(whose).order_by(enrolments.c.id)).all()
-    for start in range(0, len(people), BATCH):
-        yield from db.execute(_SUBMISSIONS, {"people": people[start : start + BATCH]}).all()
+def _answers(course: str, problem: Record, sent: list[Submission]) -> Iterator[Sequence[Cell]]:
+    state, about = problem.state, [course, *problem[: len(ABOUT)]]
+    ending = [problem.set, "yes" if problem.dropped else "no"]
+    standing = Standing.start(state["weights"], state["guessable"], state["given"])
+    for submission in sent:
+        start = [*about, submission.id, clock.from_timestamp(submission.at).isoformat()]
+        for part, answer, verdict, score, mistake, attempts, _ in standing.take(submission).lines:
+            verdict = _IN_WORDS.get(verdict, verdict)
+            yield [*start, part, answer, verdict, score, mistake, attempts, *ending]

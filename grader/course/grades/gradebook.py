@@ -1,95 +1,90 @@
-"""Points per student and exercise, and overriding them."""
+"""Students' results for staff, and overriding them."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 
-from sqlalchemy import Connection, case, func, insert, select
+from sqlalchemy import Connection, insert, select
 
 from grader.course import outbox
 from grader.course.assignments import assignments
-from grader.course.assignments.assignments import Assignment
-from grader.course.courses import Actor, Course
+from grader.course.assignments.assignments import Assignment, Item
+from grader.course.assignments.editing import checked_points
+from grader.course.courses import Actor, Role, lock
+from grader.course.grades import scores
+from grader.course.grades.scores import Result
 from grader.course.people import enrolments
+from grader.course.people.enrolments import Enrolment
 from grader.errors import InputError
+from grader.points import show
+from grader.scoring.score import Reason
 from grader.storage.database import writing
-from grader.storage.schema import Record, items, overrides, problems, standings
-
-BATCH = 500
-
-# Like a marked score, an override keeps its share when the exercise's points are changed.
-OVERRIDE_POINTS = case(
-    (overrides.c.out_of == 0, overrides.c.points),
-    else_=overrides.c.points * (items.c.points / overrides.c.out_of),
-)
+from grader.storage.schema import kept_scores, overrides
 
 
-@dataclass
-class Grades:
-    """One student's grades, by item. None stands for nothing submitted, which is not 0."""
-
-    credit: dict[int, float] = field(default_factory=dict)
-    overrides: dict[int, float | None] = field(default_factory=dict)
-
-    def is_overridden(self, item: Record) -> bool:
-        return self.overrides.get(item.id) is not None
-
-    def of_item(self, item: Record) -> float | None:
-        if self.is_overridden(item):
-            return self.overrides[item.id]
-        return self.credit[item.id] * item.points if item.id in self.credit else None
-
-    def of(self, *assignments: Assignment) -> float | None:
-        listed = (item for assignment in assignments for item in assignment.items)
-        earned = [points for points in map(self.of_item, listed) if points is not None]
-        return round(sum(earned), 2) if earned else None
+class AboveFullMarksError(InputError):
+    """It is allowed, as a bonus, but is more often a slip."""
 
 
-def grades(db: Connection, enrolment_ids: Sequence[int]) -> dict[int, Grades]:
-    """Two queries, however many students. The best whole problem of an exercise counts."""
-    found: dict[int, Grades] = defaultdict(Grades)
-    best = (
-        select(problems.c.enrolment_id, problems.c.item_id, func.max(standings.c.credit))
-        .join(standings)
-        .where(problems.c.enrolment_id.in_(enrolment_ids), standings.c.submitted > 0)
-        .group_by(problems.c.enrolment_id, problems.c.item_id)
-    )
-    for enrolment_id, item_id, share in db.execute(best):
-        found[enrolment_id].credit[item_id] = share
-    overridden = (
-        select(overrides.c.enrolment_id, overrides.c.item_id, OVERRIDE_POINTS)
-        .select_from(overrides.join(items))
-        .where(overrides.c.enrolment_id.in_(enrolment_ids))
-        .order_by(overrides.c.id)
-    )
-    for enrolment_id, item_id, points in db.execute(overridden):
-        found[enrolment_id].overrides[item_id] = points
-    return found
+def rows(
+    db: Connection, actor: Actor, listed: Sequence[Assignment], students: Sequence[Enrolment]
+) -> Iterator[tuple[Enrolment, list[Result]]]:
+    actor.require(Role.ASSISTANT)
+    results = scores.of_students(db, listed, [student.id for student in students])
+    return zip(students, results, strict=True)
 
 
-def with_grades(db: Connection, students: Sequence[Record]) -> Iterator[tuple[Record, Grades]]:
-    for start in range(0, len(students), BATCH):
-        batch = students[start : start + BATCH]
-        found = grades(db, [student.id for student in batch])
-        yield from ((student, found[student.id]) for student in batch)
+def of_student(db: Connection, actor: Actor, student: Enrolment) -> list[Result]:
+    return next(rows(db, actor, assignments.of_course(db, actor.course), [student]))[1]
 
 
-def of_course(db: Connection, course: Course) -> Iterator[tuple[Record, Grades]]:
-    return with_grades(db, db.execute(enrolments.students(course)).all())
+def held_by_upgrade(db: Connection, actor: Actor, assignment: Assignment) -> Counter[int]:
+    """By item, how many scores an upgrade has held and no regrade has looked at since."""
+    actor.require(Role.ASSISTANT)
+    query = select(*kept_scores.c["item_id", "enrolment_id", "reason"]).order_by(kept_scores.c.id)
+    rows = db.execute(query.where(kept_scores.c.item_id.in_([i.id for i in assignment.items])))
+    latest = {(item_id, student): reason for item_id, student, reason in rows}
+    return Counter(item_id for (item_id, _), reason in latest.items() if reason == Reason.UPGRADE)
 
 
 def override(
-    db: Connection, actor: Actor, enrolment_id: int, item_id: int, points: float | None, reason: str
+    db: Connection,
+    actor: Actor,
+    enrolment_id: int,
+    item_id: int,
+    points: float | None,
+    reason: str,
+    *,
+    may_exceed: bool = False,
 ) -> None:
     """Set a student's points for an exercise, or with None go back to the marked score."""
+    actor.require(Role.INSTRUCTOR)
     if not reason.strip():
         raise InputError("Give a reason for the override.")
-    points = None if points is None else assignments.checked_points(points)
+    points = None if points is None else checked_points(points)
     row = {"enrolment_id": enrolment_id, "item_id": item_id, "points": points, "reason": reason}
     with writing(db):
+        lock(db, actor.course)
         item = assignments.get_item(db, actor.course, item_id)
+        if points and points > item.points and not may_exceed:
+            raise AboveFullMarksError(
+                f"{show(points)} is more than the {show(item.points)} points of this exercise."
+            )
         enrolments.get(db, actor.course, enrolment_id)
+        assignment = assignments.get(db, actor.course, item.assignment_id)
+        old = scores.of_student(db, assignment, enrolment_id).scores[item.id]
         db.execute(insert(overrides), row | {"out_of": item.points, "actor_id": actor.account_id})
-        outbox.queue(db, item.assignment_id, enrolment_id)
-        action = "lifted an override" if points is None else f"overrode a score to {points:g}"
-        actor.record(db, action, f"{item.title}: {reason}", enrolment_id)
+        outbox.queue(db, assignment.id, enrolment_id)
+        change = describe(
+            assignment, item, old.points, old.marked_points if points is None else points
+        )
+        action = "lifted an override" if points is None else "overrode a score"
+        actor.record(db, action, f"{change} The reason: {reason}", enrolment_id)
+
+
+def describe(assignment: Assignment, item: Item, before: float | None, after: float | None) -> str:
+    """A change of score, for the audit trail."""
+    was, now = ("no score" if each is None else show(each) for each in (before, after))
+    return (
+        f"“{item.title}” in “{assignment.title}” went from {was} to {now}, "
+        f"out of {show(item.points)}."
+    )

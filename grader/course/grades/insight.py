@@ -5,26 +5,30 @@ an answer to it has full marks, which a carried error has too.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import groupby
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from statistics import correlation, fmean
 from typing import Any
 
-from sqlalchemy import Connection, Select, case, exists, func, select
+from sqlalchemy import Connection, func, select
 
 from grader.course.assignments import assignments
-from grader.course.assignments.assignments import Assignment
-from grader.course.assignments.terms import Rules
-from grader.course.courses import Course
+from grader.course.assignments.assignments import Assignment, Item
+from grader.course.assignments.terms import Terms
+from grader.course.courses import Actor, Course, Role
+from grader.course.grades import scores
 from grader.course.people import enrolments
+from grader.course.people.enrolments import Enrolment
 from grader.lazy import lazy
+from grader.problems import mistake_id
+from grader.scoring.score import Score
 from grader.storage import schema
-from grader.storage.schema import Record, problems, standings
+from grader.storage.schema import problems, standings
 
 STUCK_AFTER = 3  # attempts at one part
 SUSPECT_SHARE, SUSPECT_STUDENTS = 0.2, 5
 DISCRIMINATION_STUDENTS = 10
+COMMONEST = 5  # mistakes on the first page
 BACKWARDS, BACKWARDS_STUDENTS = -0.2, 30
 
 
@@ -35,7 +39,8 @@ class Effort:
     attempts: int = 0
     solved: bool = False
     mistakes: set[str] = field(default_factory=set)
-    number: int = 1  # of the problem in which they last tried it
+    number: int = 1  # of the set of numbers in which they last tried it
+    is_stuck: bool = False
 
     @property
     def first_try(self) -> bool:
@@ -47,54 +52,106 @@ def is_suspect(solved: int, tried: int) -> bool:
     return tried >= SUSPECT_STUDENTS and solved <= SUSPECT_SHARE * tried
 
 
-def _stuck_after(rules: Rules) -> int:
-    """Sooner than usual where the assignment allows fewer attempts in all."""
-    allowed = rules.attempts and rules.draws and rules.attempts * rules.draws
-    return min(STUCK_AFTER, allowed or STUCK_AFTER)
+@dataclass(frozen=True, slots=True)
+class Attempted:
+    """One student's work on one exercise, where they have a score."""
+
+    student: Enrolment
+    item: Item
+    score: Score
+    efforts: Mapping[str, Effort]  # by part
+
+    @property
+    def share(self) -> float:
+        """As in the gradebook, or as marked for an exercise that is worth no points."""
+        score = self.score
+        return (score.points or 0) / score.out_of if score.out_of else score.share or 0
 
 
-def _answered(course: Course, *columns: Any) -> Select[*tuple[Any, ...]]:
-    """The problems that enrolled students have submitted to."""
-    joined = schema.enrolments.join(problems).join(standings)
-    wanted = enrolments.is_student(course) & (standings.c.submitted > 0)
-    return select(*columns).select_from(joined).where(wanted)
+def _attempted(
+    db: Connection, listed: Sequence[Assignment], students: Sequence[Enrolment]
+) -> Iterator[Attempted]:
+    items = [item.id for assignment in listed for item in assignment.items]
+    query = select(*problems.c["enrolment_id", "item_id", "number"], standings.c.efforts)
+    query = query.join(standings).where(problems.c.item_id.in_(items)).order_by("number")
+    for start in range(0, len(students), scores.BATCH):
+        batch = students[start : start + scores.BATCH]
+        ids = [student.id for student in batch]
+        sets = defaultdict(list)
+        for id, item_id, *counts in db.execute(query.where(problems.c.enrolment_id.in_(ids))).all():
+            sets[id, item_id].append(counts)
+        for student, results in zip(batch, scores.of_students(db, listed, ids), strict=True):
+            for result in results:
+                for item in result.assignment.items:
+                    if (score := result.scores[item.id]).points is not None:
+                        efforts = _efforts(sets[student.id, item.id], result.terms)
+                        yield Attempted(student, item, score, efforts)
 
 
-def _efforts(rows: Iterable[Record]) -> dict[str, Effort]:
-    """By part, from one student's problems of one exercise, in order."""
+def _efforts(sets: Sequence[Sequence[Any]], terms: Terms) -> dict[str, Effort]:
+    """By part, from one student's sets of numbers, in order."""
     efforts: dict[str, Effort] = defaultdict(Effort)
-    for row in rows:
-        for id, part in row.parts.items():
+    for number, parts in sets:
+        for id, (attempts, solved_at, used, guessable, mistakes) in parts.items():
             effort = efforts[id]
-            effort.mistakes.update(part["mistakes"])
+            effort.mistakes.update(map(mistake_id, mistakes))
             if not effort.solved:
-                effort.attempts += part["attempts"]
-                effort.solved, effort.number = part["mark"]["score"] == 1, row.number
+                effort.solved, effort.number = solved_at is not None, number
+                effort.attempts += attempts if solved_at is None else solved_at
+                limit = terms.attempts(guessable=guessable)
+                is_out = limit is not None and used >= limit
+                effort.is_stuck = not effort.solved and (is_out or effort.attempts >= STUCK_AFTER)
     return efforts
 
 
-def _stuck_on(efforts: Mapping[str, Effort], after: int) -> dict[str, Effort]:
-    return {id: e for id, e in efforts.items() if not e.solved and e.attempts >= after}
+@dataclass
+class Summary:
+    """Of one exercise, among the students who have a score."""
+
+    shares: list[float] = field(default_factory=list)
+    stuck: int = 0
+    tried: Counter[str] = field(default_factory=Counter)  # students, by part
+    solved: Counter[str] = field(default_factory=Counter)
+    mistakes: Counter[str] = field(default_factory=Counter)  # students, by mistake
+
+    def add(self, each: Attempted) -> None:
+        self.shares.append(each.share)
+        self.stuck += any(effort.is_stuck for effort in each.efforts.values())
+        made: set[str] = set()
+        for id, effort in each.efforts.items():
+            self.tried[id] += 1
+            self.solved[id] += effort.solved
+            made |= effort.mistakes
+        for mistake in made:
+            self.mistakes[mistake] += 1
+
+    @property
+    def started(self) -> int:
+        return len(self.shares)
+
+    @property
+    def finished(self) -> int:
+        """How many have full marks."""
+        return sum(share >= 1 for share in self.shares)
+
+    @property
+    def mean(self) -> float:
+        return fmean(self.shares or [0])
+
+    @property
+    def suspects(self) -> list[str]:
+        return [id for id, tried in self.tried.items() if is_suspect(self.solved[id], tried)]
 
 
 # The whole course
 
 
-@dataclass
-class Summary:
-    """Of one item. `score` is the mean of the students' best scores, whenever they were earned."""
-
-    started: int = 0
-    finished: int = 0  # with full marks
-    score: float = 0.0
-    stuck: int = 0
-    tried: Counter[str] = field(default_factory=Counter)  # by part, among the unfinished
-    solved: Counter[str] = field(default_factory=Counter)
-
-    @property
-    def suspects(self) -> list[str]:
-        done = self.finished
-        return [id for id, n in self.tried.items() if is_suspect(self.solved[id] + done, n + done)]
+@dataclass(frozen=True)
+class CommonMistake:
+    id: str
+    item: Item
+    students: int
+    of: int
 
 
 @dataclass(frozen=True)
@@ -103,49 +160,25 @@ class Overview:
     assignments: list[Assignment]
     summaries: Mapping[int, Summary]  # by item
 
+    @property
+    def commonest(self) -> list[CommonMistake]:
+        made = [
+            CommonMistake(id, item, count, self.summaries[item.id].started)
+            for assignment in self.assignments
+            for item in assignment.items
+            for id, count in sorted(self.summaries[item.id].mistakes.items())
+        ]
+        return sorted(made, key=lambda mistake: -mistake.students)[:COMMONEST]
 
-def overview(db: Connection, course: Course) -> Overview:
-    listed = assignments.of_course(db, course)
+
+def overview(db: Connection, actor: Actor) -> Overview:
+    actor.require(Role.ASSISTANT)
+    listed = assignments.of_course(db, actor.course)
+    students = enrolments.read(db, enrolments.students(actor.course))
     summaries: dict[int, Summary] = defaultdict(Summary)
-    for item_id, *figures in db.execute(_totals(course)):
-        summaries[item_id] = Summary(*figures)
-    after = {item.id: _stuck_after(each.rules) for each in listed for item in each.items}
-    for item_id, efforts in _unfinished(db, course):
-        summary = summaries[item_id]
-        summary.stuck += bool(_stuck_on(efforts, after.get(item_id, STUCK_AFTER)))
-        for id, effort in efforts.items():
-            summary.tried[id] += 1
-            summary.solved[id] += effort.solved
-    return Overview(_enrolled(db, course), listed, summaries)
-
-
-def _totals(course: Course) -> Select[*tuple[Any, ...]]:
-    each = _answered(course, problems.c.item_id, func.max(standings.c.score).label("score"))
-    best = each.group_by(problems.c.enrolment_id, problems.c.item_id).subquery().c
-    finished = func.count(case((best.score == 1, 1)))
-    return select(best.item_id, func.count(), finished, func.avg(best.score)).group_by(best.item_id)
-
-
-def _unfinished(db: Connection, course: Course) -> Iterator[tuple[int, dict[str, Effort]]]:
-    """Full marks say that every part is solved, so only the others' parts have to be read."""
-    other, its = problems.alias(), standings.alias()
-    finished = exists().where(
-        other.c.enrolment_id == problems.c.enrolment_id,
-        other.c.item_id == problems.c.item_id,
-        its.c.problem_id == other.c.id,
-        its.c.score == 1,
-    )
-    order = problems.c["enrolment_id", "item_id", "number"]
-    query = _answered(course, *order, standings.c.parts).where(standings.c.score < 1, ~finished)
-    for (_, item_id), rows in groupby(db.execute(query.order_by(*order)), lambda row: row[:2]):
-        yield item_id, _efforts(rows)
-
-
-def _enrolled(db: Connection, course: Course) -> int:
-    counted = (
-        select(func.count()).select_from(schema.enrolments).where(enrolments.is_student(course))
-    )
-    return db.execute(counted).scalar_one()
+    for each in _attempted(db, listed, students):
+        summaries[each.item.id].add(each)
+    return Overview(len(students), listed, summaries)
 
 
 # One exercise
@@ -195,7 +228,7 @@ class PartFigures:
 
 @dataclass(frozen=True)
 class Stuck:
-    student: Record
+    student: Enrolment
     parts: Mapping[str, Effort]
 
     @property
@@ -210,45 +243,43 @@ class Stuck:
 @dataclass(frozen=True)
 class ItemFigures:
     students: int
-    scores: list[float]  # the best of each student who has submitted
+    summary: Summary
     parts: Mapping[str, PartFigures]
     stuck: list[Stuck]  # those with the most attempts first
-    stuck_after: int
 
 
-def of_item(
-    db: Connection, course: Course, item: Record, rules: Rules, section: str = ""
-) -> ItemFigures:
-    everyone = db.execute(enrolments.students(course))
-    students = {each.id: each for each in everyone if section in ("", each.section)}
-    order = problems.c["enrolment_id", "number"]
-    query = _answered(course, *order, *standings.c["score", "parts"])
-    rows = db.execute(query.where(problems.c.item_id == item.id).order_by(*order))
+def of_item(db: Connection, actor: Actor, item: Item, section: str = "") -> ItemFigures:
+    actor.require(Role.ASSISTANT)
+    everyone = enrolments.read(db, enrolments.students(actor.course))
+    students = [each for each in everyone if section in ("", each.section)]
+    alone = replace(assignments.get(db, actor.course, item.assignment_id), items=[item])
     parts: dict[str, PartFigures] = defaultdict(PartFigures)
-    scores, stuck, after = [], [], _stuck_after(rules)
-    for enrolment_id, group in groupby(rows, lambda row: row.enrolment_id):
-        if enrolment_id in students:
-            theirs = list(group)
-            scores.append(max(row.score for row in theirs))
-            efforts = _efforts(theirs)
-            for id, effort in efforts.items():
-                parts[id].efforts[enrolment_id] = effort
-            if unsolved := _stuck_on(efforts, after):
-                stuck.append(Stuck(students[enrolment_id], unsolved))
-    elsewhere = _scores_elsewhere(db, course, item)
+    summary, stuck = Summary(), []
+    for each in _attempted(db, [alone], students):
+        summary.add(each)
+        for id, effort in each.efforts.items():
+            parts[id].efforts[each.student.id] = effort
+        if unsolved := {id: effort for id, effort in each.efforts.items() if effort.is_stuck}:
+            stuck.append(Stuck(each.student, unsolved))
+    elsewhere = _scores_elsewhere(db, actor.course, item)
     for part in parts.values():
         both = [(e.first_try, elsewhere[id]) for id, e in part.efforts.items() if id in elsewhere]
         part.discrimination = _discrimination(both)
     stuck.sort(key=lambda each: -each.worst.attempts)
-    return ItemFigures(len(students), scores, parts, stuck, after)
+    return ItemFigures(len(students), summary, parts, stuck)
 
 
-def _scores_elsewhere(db: Connection, course: Course, item: Record) -> dict[int, float]:
+def _scores_elsewhere(db: Connection, course: Course, item: Item) -> dict[int, float]:
     """Each student's mean score on the problems of the course's other exercises."""
-    means = _answered(course, problems.c.enrolment_id, func.avg(standings.c.score))
-    rows = db.execute(means.where(problems.c.item_id != item.id).group_by(problems.c.enrolment_id))
+    means = (
+        select(problems.c.enrolment_id, func.avg(standings.c.score))
+        .select_from(schema.enrolments.join(problems).join(standings))
+        .where(enrolments.is_student(course), standings.c.submitted > 0)
+        .where(problems.c.item_id != item.id)
+        .group_by(problems.c.enrolment_id)
+    )
     # Rounded, or the noise in equal means would be correlated.
-    return {enrolment_id: round(mean, 9) for enrolment_id, mean in rows}
+    return {enrolment_id: round(mean, 9) for enrolment_id, mean in db.execute(means)}
 
 
 def _discrimination(pairs: Sequence[tuple[bool, float]]) -> float | None:

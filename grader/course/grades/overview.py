@@ -1,25 +1,20 @@
-"""What one student sees of their course: what is due, their scores, their mastery."""
+"""What a student sees of their own grades. Marks that are withheld are already gone."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from sqlalchemy import Connection, select
 
 from grader.course.assignments import assignments
-from grader.course.assignments.assignments import Assignment
-from grader.course.assignments.terms import TERMS, Terms
-from grader.course.courses import Actor
-from grader.course.grades import gradebook
-from grader.course.grades.gradebook import Grades
-from grader.storage import schema
-from grader.storage.schema import extensions, problems, standings
-
-
-@dataclass(frozen=True)
-class Overview:
-    assignments: list[tuple[Assignment, Terms]]
-    grades: Grades
+from grader.course.courses import Actor, Role
+from grader.course.grades import scores
+from grader.course.grades.scores import Result
+from grader.course.work.work import Assigned
+from grader.problems import mistake_id
+from grader.scoring.score import Score
+from grader.storage.schema import problems, standings
 
 
 @dataclass
@@ -34,36 +29,43 @@ class Mastery:
         return sum(self.scores.values()) / len(self.scores)
 
 
-def of_student(db: Connection, actor: Actor) -> Overview:
-    table = schema.assignments
-    mine = (extensions.c.assignment_id == table.c.id) & (
-        extensions.c.enrolment_id == actor.enrolment_id
-    )
-    query = select(*TERMS, table.c.id).outerjoin_from(table, extensions, mine)
+def of_course(db: Connection, actor: Actor, at: datetime) -> list[Result]:
     listed = assignments.of_course(db, actor.course)
-    rows = db.execute(query.where(table.c.course_id == actor.course.id))
-    terms = {row.id: Terms.of(row) for row in rows}
-    return Overview(
-        [(assignment, terms[assignment.id]) for assignment in listed if assignment.id in terms],
-        gradebook.grades(db, [actor.enrolment_id])[actor.enrolment_id],
-    )
+    return [
+        each.as_shown(at) for each in next(scores.of_students(db, listed, [actor.enrolment_id]))
+    ]
 
 
-def mastery(db: Connection, actor: Actor, overview: Overview, at: datetime) -> dict[str, Mastery]:
-    """By topic. Lateness does not lower it, and marks that are still hidden are left out."""
-    shown = {
-        item.id: item
-        for assignment, terms in overview.assignments
-        for item in assignment.items
-        if not terms.is_blind(at)
+def of_assignment(db: Connection, actor: Actor, assignment_id: int, at: datetime) -> Result:
+    assignment = assignments.get(db, actor.course, assignment_id)
+    return scores.of_student(db, assignment, actor.enrolment_id).as_shown(at)
+
+
+def of_work(db: Connection, actor: Actor, assigned: Assigned) -> Score:
+    """The actor's own score or, for staff, a student's."""
+    score = scores.of_work(db, assigned)
+    if actor != assigned.actor:
+        actor.require(Role.ASSISTANT)
+        return score
+    return scores.withhold(score) if assigned.terms.withholds_marks(assigned.at) else score
+
+
+def mastery(db: Connection, actor: Actor, results: Sequence[Result]) -> dict[str, Mastery]:
+    """By topic. Lateness does not lower it."""
+    tried = {
+        item.id: (item, score)
+        for result in results
+        for item in result.assignment.items
+        if (score := result.scores[item.id]).counting
     }
-    tried = select(problems.c.item_id, *standings.c["score", "parts"]).join(standings)
-    tried = tried.where(problems.c.enrolment_id == actor.enrolment_id, standings.c.submitted > 0)
+    query = select(problems.c.item_id, standings.c.efforts).join(standings)
+    query = query.where(problems.c.enrolment_id == actor.enrolment_id, standings.c.submitted > 0)
     topics: dict[str, Mastery] = defaultdict(Mastery)
-    for item_id, score, parts in db.execute(tried.order_by(problems.c.id)):
-        if item := shown.get(item_id):
+    for item_id, efforts in db.execute(query.order_by(problems.c.id)):
+        if item_id in tried:
+            item, score = tried[item_id]
             topic = topics[item.topic]
-            topic.scores[item_id] = max(score, topic.scores.get(item_id, 0.0))
-            made = (mistake for part in parts.values() for mistake in part["mistakes"])
-            topic.mistakes |= {(item.name, mistake): item.title for mistake in made}
+            topic.scores[item_id] = score.best
+            made = (mistake for *_, mistakes in efforts.values() for mistake in mistakes)
+            topic.mistakes |= {(item.name, mistake_id(mistake)): item.title for mistake in made}
     return dict(topics)

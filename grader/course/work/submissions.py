@@ -1,41 +1,32 @@
-"""Taking a student's answers, and reading them back."""
+"""Taking a student's answers."""
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
 
-from sqlalchemy import Connection, bindparam, insert, select
+from sqlalchemy import Connection, insert, select
 from sqlalchemy.exc import IntegrityError
 
+from grader import clock
 from grader.accounts.rate_limits import Rate
 from grader.course import audit, outbox
-from grader.course.assignments import credit
-from grader.course.work.issuing import visible
-from grader.course.work.standing import Step, advance, changed
+from grader.course.work import history, issuing
 from grader.course.work.work import Work
 from grader.errors import RefusedError
+from grader.marking import Verdict
 from grader.problems import SpecError
+from grader.scoring.marks import Marks, marker_of
+from grader.scoring.standing import Submission
 from grader.storage.database import writing
-from grader.storage.schema import Record, remarks, standings, submissions
+from grader.storage.schema import submissions
 
 SUBMITTING = Rate("submissions", burst=120, seconds=1)
 
+log = logging.getLogger("grader")
 _INSERT = insert(submissions)
-_ADVANCE = credit.UPDATE_STANDING.where(standings.c.revision == bindparam("read_revision"))
-_HISTORY = (
-    select(*submissions.c["id", "received_at", "score", "refused", "answers", "marks"])
-    .add_columns(remarks.c.score.label("new_score"), remarks.c.marks.label("new_marks"))
-    .outerjoin(
-        remarks,
-        (remarks.c.submission_id == submissions.c.id)
-        & (remarks.c.regrade_id == bindparam("regrade")),
-    )
-    .where(submissions.c.problem_id == bindparam("problem"))
-    .order_by(submissions.c.id.desc())
-    .limit(bindparam("limit"))
-    .offset(bindparam("offset"))
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +35,7 @@ class Form:
 
     id: str
     answers: Mapping[str, str]
+    first_arrived: datetime | None = None  # if a fault of ours turned these answers away then
 
     @property
     def key(self) -> str:
@@ -51,77 +43,104 @@ class Form:
         return hashlib.sha256(json.dumps([self.id, self.answers]).encode()).hexdigest()[:32]
 
 
-def submit(db: Connection, work: Work, form: Form) -> None:
-    """Mark and store answers that arrived at `work.at`. On return they are on disk, once."""
+def submit(db: Connection, work: Work, form: Form) -> bool:
+    """Mark and store answers that arrived at `work.at`. On return they are on disk, once.
+
+    Returns False if the form held no new answer, so that there was nothing to store.
+    """
     try:
-        while not _store(db, work, form):
-            work = visible(db, work.actor, work.row.item_id, work.at, work.row.number)
+        while sent := _marked(db, _as_first_sent(work, form), form.answers):
+            if _store(db, work, form, sent):
+                return True
+            work = issuing.issued(db, work.actor, work.setting.item_id, work.at, work.issued.number)
     except (RefusedError, IntegrityError):
-        same = select(submissions.c.id).filter_by(problem_id=work.row.problem_id, form_key=form.key)
-        if db.scalar(same) is None:
+        if not _is_stored(db, work, form):
             raise
+    return _is_stored(db, work, form)
 
 
-def _store(db: Connection, work: Work, form: Form) -> bool:
-    """Marking holds no lock, so this fails if the problem's standing has moved meanwhile."""
-    row, refused = work.row, _refused(work, form.answers)
-    paced_until = SUBMITTING.pace(row.paced_until, work.at.timestamp())
-    step = _mark(db, work, {id: text for id, text in form.answers.items() if id not in refused})
-    on_time = row.on_time if work.terms.is_late(work.at) else step.score
-    standing = {
-        "problem": row.problem_id,
-        "read_revision": row.revision,
-        "revision": row.revision + 1,
-        "submitted": row.submitted + 1,
-        "parts": step.standing,
-        "score": step.score,
-        "on_time": on_time,
-        "credit": work.terms.credit(step.score, on_time, row.kept),
-        "paced_until": paced_until,
+def _is_stored(db: Connection, work: Work, form: Form) -> bool:
+    same = select(submissions.c.id).filter_by(problem_id=work.issued.id, form_key=form.key)
+    return db.scalar(same) is not None
+
+
+def _as_first_sent(work: Work, form: Form) -> Work:
+    """Answers count from their first arrival, unless others have been stored since."""
+    first, recent = form.first_arrived, work.standing.recent
+    if first is None or (recent and recent[-1].at > first.timestamp()):
+        return work
+    shown = work.issued.solution_shown_at
+    issued = work.issued._replace(solution_shown_at=shown if shown and shown < first else None)
+    return replace(work, at=first, issued=issued)
+
+
+def _marked(db: Connection, work: Work, typed: Mapping[str, str]) -> Submission | None:
+    if reason := work.why_shut():
+        raise RefusedError(reason)
+    standing = work.standing
+    # Going back to the answer that stands is a change too, where a later one was rejected.
+    answers = {
+        id: text
+        for id, text in typed.items()
+        if standing.is_new(id, text) or (text.strip() and id in standing.rejected)
     }
-    submission = {
-        "problem_id": row.problem_id,
-        "form_key": form.key,
-        "received_at": work.at,
-        "blind": work.is_blind,
-        "answers": form.answers,
-        "refused": refused,
-        "marks": step.marks,
-        "score": step.score,
-    }
-    with writing(db):
-        if not db.execute(_ADVANCE, standing).rowcount:
-            return False
-        db.execute(_INSERT, submission)
-        if standing["credit"] != row.credit or not row.submitted:
-            outbox.queue(db, row.assignment_id, work.actor.enrolment_id)
-    return True
+    refused = _refused(work, answers)
+    marks = _mark(db, work, {id: text for id, text in answers.items() if id not in refused})
+    blank = {id for id, mark in (marks or {}).items() if mark["verdict"] == Verdict.BLANK}
+    if answers.keys() <= blank:
+        return None
+    at, withheld = work.at.timestamp(), work.withholds_marks
+    return Submission(at, answers, marks or {}, refused, withheld, unmarked=marks is None)
 
 
 def _refused(work: Work, answers: Mapping[str, str]) -> list[str]:
     """The parts whose new answers come too late to count."""
-    if reason := work.why_shut():
-        raise RefusedError(reason)
-    new = changed(work.standing, answers)
-    parts = [part for part in work.parts if part["id"] in new]
-    refused = [part for part in parts if not work.can_change(part)]
-    if parts == refused and not all(map(work.is_settled, refused)):
+    new = [
+        part for part in work.parts if work.standing.is_new(part["id"], answers.get(part["id"], ""))
+    ]
+    refused = [part for part in new if not work.can_change(part)]
+    if new == refused and not all(map(work.is_settled, refused)):
         raise RefusedError("You have no attempts left for what you changed.")
     return [part["id"] for part in refused]
 
 
-def _mark(db: Connection, work: Work, answers: Mapping[str, str]) -> Step:
-    """If the spec fails, the answers are kept unmarked, for a regrade once it is mended."""
+def _mark(db: Connection, work: Work, answers: Mapping[str, str]) -> Marks | None:
+    """If marking fails, the answers are kept unmarked, for a regrade once the fault is mended."""
+    if not answers:
+        return {}
     try:
-        return advance(work.problem(), work.standing, answers, blind=work.is_blind)
+        return work.standing.mark(marker_of(work.problem()), answers, withheld=work.withholds_marks)
     except SpecError as fault:
         audit.record_fault(db, work.actor.course.id, fault)
-        return Step(work.standing, {}, work.row.score)
+    except Exception:
+        log.exception("Marking problem %d failed", work.issued.id)
+        audit.record_our_fault(db, work.actor.course.id, work.issued.sheet["title"])
+    return None
 
 
-def history(db: Connection, work: Work, limit: int, page: int = 1) -> Sequence[Record]:
-    """The problem's submissions, newest first, with what the latest regrade made of them."""
-    if not work.row.submitted:
-        return []
-    keys = {"problem": work.row.problem_id, "regrade": work.row.regrade_id}
-    return db.execute(_HISTORY, keys | {"limit": limit, "offset": (page - 1) * limit}).all()
+def _store(db: Connection, work: Work, form: Form, sent: Submission) -> bool:
+    """Marking holds no lock, so this fails if the problem's standing has moved meanwhile."""
+    issued, standing = work.issued, work.standing.copy()
+    entry = standing.take(sent)
+    more = {
+        "limited_until": SUBMITTING.pace(issued.limited_until, work.at.timestamp()),
+        "by_student": issued.by_student or not work.actor.is_staff,
+    }
+    row = {
+        "problem_id": issued.id,
+        "form_key": form.key,
+        "received_at": clock.from_timestamp(sent.at),
+        "withheld": sent.withheld,
+        "unmarked": sent.unmarked,
+        "answers": sent.answers,
+        "refused": sent.refused,
+        "marks": sent.marks,
+        "score": entry.share,
+    }
+    with writing(db):
+        if not history.save(db, issued.id, issued.revision, standing, **more):
+            return False
+        db.execute(_INSERT, row)
+        if standing.differs_in_score(work.standing) or work.setting.is_adjusted:
+            outbox.queue(db, work.setting.assignment_id, work.actor.enrolment_id)
+    return True

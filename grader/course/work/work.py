@@ -1,23 +1,39 @@
-"""One student's work on one exercise of an assignment, and what they may do with it now."""
+"""One student's work on one exercise of an assignment, and what they may do with it now.
 
-from dataclasses import dataclass
+A `Work` holds marks that may still be withheld, so pages get it through `views`.
+"""
+
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Integer, and_, bindparam, func, select
+from sqlalchemy import Connection, Integer, and_, bindparam, exists, func, select
 
-from grader.course.assignments.terms import TERMS, Terms, When
-from grader.course.courses import Actor
-from grader.course.exercises.versions import exercise_of
-from grader.course.grades.gradebook import OVERRIDE_POINTS
-from grader.course.work.standing import Standing, is_settled
+from grader import clock
+from grader.course.assignments import extensions
+from grader.course.assignments.terms import (
+    EXTENSION,
+    IN_FORCE,
+    NO_EXTENSION,
+    RULES,
+    Extension,
+    Rules,
+    Terms,
+    When,
+)
+from grader.course.courses import Actor, Role
+from grader.course.exercises.versions import Version, exercise_of
+from grader.course.people import enrolments
 from grader.errors import NotFoundError
 from grader.problems import Problem, restore
+from grader.scoring.standing import Standing
+from grader.scoring.stored import from_columns
+from grader.storage import schema
 from grader.storage.schema import (
     Record,
     assignments,
-    extensions,
     items,
+    kept_scores,
     overrides,
     problems,
     standings,
@@ -26,48 +42,66 @@ from grader.storage.schema import (
 
 SheetPart = dict[str, Any]
 
-_ENROLMENT = bindparam("enrolment", type_=Integer)
-_all, _all_standings = problems.alias(), standings.alias()
-_MINE = and_(_all.c.enrolment_id == _ENROLMENT, _all.c.item_id == items.c.id)
-_DRAWN = select(func.max(_all.c.number)).where(_MINE).correlate(items).scalar_subquery()
-_BEST = (
-    select(func.max(_all_standings.c.credit))
-    .where(_MINE, _all_standings.c.problem_id == _all.c.id)
-    .scalar_subquery()
+
+class Setting(NamedTuple):
+    """The exercise, and where it is set."""
+
+    item_id: int
+    assignment_id: int
+    assignment_title: str
+    points: float
+    given: list[str]
+    drawn: int  # the sets of numbers that this student has had
+    is_adjusted: bool  # whether they have ever had an override or a kept score here
+
+
+class Issued(NamedTuple):
+    id: int
+    number: int  # of the set of numbers
+    stored: dict[str, Any]
+    sheet: dict[str, Any]
+    revision: int
+    limited_until: float
+    solution_shown_at: datetime | None
+    by_student: bool
+
+
+_STUDENT = bindparam("student", type_=Integer)
+
+
+def _theirs(table: Any) -> Any:
+    return and_(table.c.enrolment_id == _STUDENT, table.c.item_id == items.c.id)
+
+
+_all = problems.alias()
+_DRAWN = select(func.max(_all.c.number)).where(_theirs(_all)).correlate(items).scalar_subquery()
+_SETTING = [
+    *items.c["id", "assignment_id"],
+    assignments.c.title,
+    *items.c["points", "given"],
+    func.coalesce(_DRAWN, 0),
+    exists().where(_theirs(overrides)) | exists().where(_theirs(kept_scores)),
+]
+_GROUPS: list[list[Any]] = [
+    RULES,
+    EXTENSION,
+    _SETTING,
+    [*versions.c[Version._fields]],
+    [*problems.c[Issued._fields[:4]], *standings.c[Issued._fields[4:]]],
+    [*standings.c["state", "timeline", "submitted"]],
+]
+_EXTENDED = and_(
+    schema.extensions.c.assignment_id == assignments.c.id,
+    schema.extensions.c.enrolment_id == _STUDENT,
+    IN_FORCE,
 )
-_OVERRIDE = (
-    select(OVERRIDE_POINTS)
-    .where(overrides.c.enrolment_id == _ENROLMENT, overrides.c.item_id == items.c.id)
-    .order_by(overrides.c.id.desc())
-    .limit(1)
-    .scalar_subquery()
-)
-_EXTENSION = and_(
-    extensions.c.assignment_id == assignments.c.id, extensions.c.enrolment_id == _ENROLMENT
-)
-_PROBLEM = and_(
-    problems.c.enrolment_id == _ENROLMENT,
-    problems.c.item_id == items.c.id,
-    problems.c.number == func.coalesce(bindparam("number", type_=Integer), _DRAWN),
-)
+_WANTED = problems.c.number == func.coalesce(bindparam("number", type_=Integer), _DRAWN)
 # One statement, so that the terms and the standing are of the same instant.
 _WORK = (
-    select(
-        *TERMS,
-        assignments.c.title.label("assignment_title"),
-        items.c.id.label("item_id"),
-        *items.c["assignment_id", "points"],
-        *problems.c["number", "stored", "sheet"],
-        standings,
-        versions.c.id.label("version_id"),
-        *versions.c["name", "source"],
-        _DRAWN.label("drawn"),
-        _BEST.label("best"),
-        _OVERRIDE.label("override"),
-    )
+    select(*(column for group in _GROUPS for column in group))
     .select_from(items.join(assignments))
-    .outerjoin(extensions, _EXTENSION)
-    .outerjoin(problems, _PROBLEM)
+    .outerjoin(schema.extensions, _EXTENDED)
+    .outerjoin(problems, _theirs(problems) & _WANTED)
     .outerjoin(standings, standings.c.problem_id == problems.c.id)
     .join(versions, versions.c.id == func.coalesce(standings.c.key_version_id, items.c.version_id))
     .where(items.c.id == bindparam("item"), assignments.c.course_id == bindparam("course"))
@@ -75,54 +109,56 @@ _WORK = (
 
 
 @dataclass(frozen=True, slots=True)
-class Work:
-    actor: Actor
-    terms: Terms
-    row: Record
+class Assigned:
+    """An exercise as it is set for one student, who may have no problem of it yet."""
+
+    actor: Actor  # whose it is
     at: datetime
+    terms: Terms
+    setting: Setting
+    version: Version  # that marks their problem, or from which it would be drawn
 
-    @property
-    def is_issued(self) -> bool:
-        return self.row.problem_id is not None
 
-    @property
-    def standing(self) -> Standing:
-        standing: Standing = self.row.parts
-        return standing
+@dataclass(frozen=True, slots=True)
+class Work(Assigned):
+    issued: Issued
+    standing: Standing
+    others_close_at: datetime | None = None  # of a fixed problem: when the last extension ends
 
     @property
     def parts(self) -> list[SheetPart]:
-        parts: list[SheetPart] = self.row.sheet["parts"]
+        parts: list[SheetPart] = self.issued.sheet["parts"]
         return parts
 
     @property
-    def is_blind(self) -> bool:
-        return self.terms.is_blind(self.at)
+    def is_fixed(self) -> bool:
+        """Whether everyone has the same problem."""
+        return bool(self.issued.sheet.get("fixed"))
 
     @property
-    def earned(self) -> float:
-        """Points for the exercise: the override if there is one, else the best whole problem."""
-        override: float | None = self.row.override
-        return (self.row.best or 0.0) * self.row.points if override is None else override
+    def withholds_marks(self) -> bool:
+        return self.terms.withholds_marks(self.at)
 
     def problem(self) -> Problem:
-        return restore(exercise_of(self.row), self.row.stored)
+        return restore(exercise_of(self.version), self.issued.stored)
 
     def why_shut(self) -> str | None:
         """Why this problem takes no answers now, if it does not."""
         if self.terms.is_closed(self.at):
             return "This assignment has closed."
-        if self.row.solution_shown_at:
+        if self.issued.solution_shown_at:
             return "You have seen this problem's solution, so it earns nothing more."
         return None
 
     def attempts_left(self, part: SheetPart) -> int | None:
         limit = self.terms.attempts(guessable=part["guessable"])
-        used = self.standing[part["id"]]["attempts"] if part["id"] in self.standing else 0
-        return limit and max(0, limit - used)
+        return limit and max(0, limit - self.standing.attempts_used(part["id"]))
 
     def is_settled(self, part: SheetPart) -> bool:
-        return is_settled(self.standing.get(part["id"]), blind=self.is_blind)
+        """Whether it is right already, or a regrade has dropped it or given it to everyone."""
+        id, standing = part["id"], self.standing
+        is_asked = id in standing.weights and id not in standing.given
+        return not is_asked or standing.is_settled(id, withheld=self.withholds_marks)
 
     def can_change(self, part: SheetPart) -> bool:
         return not self.is_settled(part) and self.attempts_left(part) != 0
@@ -132,47 +168,72 @@ class Work:
 
     def draws_left(self) -> int | None:
         """How often the student may still ask for new numbers; None is without limit."""
-        if self.terms.is_closed(self.at):
+        if self.is_fixed or self.terms.is_closed(self.at):
             return 0
         limit = self.terms.rules.draws
-        return limit and max(limit - self.row.drawn, self._is_owed_numbers())
+        return limit and max(limit - self.setting.drawn, self._is_owed_numbers())
 
     def _is_owed_numbers(self) -> bool:
         """More time would be worthless to someone who read the solution before it was given."""
-        shown, extended = self.row.solution_shown_at, self.terms.extended_at
-        if not shown or self.row.number != self.row.drawn:
+        shown, extension = self.issued.solution_shown_at, self.terms.extension
+        if not shown or self.issued.number != self.setting.drawn:
             return False
         reopened = self.terms.rules.solutions == When.CLOSED  # or it could not have been shown
-        return reopened or bool(extended and shown < extended)
+        return reopened or bool(extension and extension.created_at and shown < extension.created_at)
 
     def hints_are_open(self, part: SheetPart) -> bool:
         match self.terms.rules.hints:
             case When.ATTEMPTED:
-                return part["id"] in self.standing or self.terms.is_closed(self.at)
+                return part["id"] in self.standing.parts or self.terms.is_closed(self.at)
             case When.CLOSED:
                 return self.terms.is_closed(self.at)
         return self.terms.rules.hints == When.ALWAYS
 
     def solution_is_open(self) -> bool:
+        is_closed = self.terms.is_closed(self.at)
         match self.terms.rules.solutions:
             case When.FINISHED:
-                return self.is_finished() or self.row.score == 1 or self.terms.is_closed(self.at)
+                return is_closed or self.is_finished() or self.standing.score == 1
             case When.CLOSED:
-                return self.terms.is_closed(self.at)
+                others = self.others_close_at
+                return is_closed and (others is None or clock.has_passed(others, self.at))
         return self.terms.rules.solutions == When.ALWAYS
 
 
 def load(
     db: Connection, actor: Actor, item_id: int, at: datetime, number: int | None = None
-) -> Work:
-    """The actor's work on an item: the problem of that number, or the latest, if there is one."""
-    keys = {
-        "course": actor.course.id,
-        "enrolment": actor.enrolment_id,
-        "item": item_id,
-        "number": number,
-    }
-    row = db.execute(_WORK, keys).first()
-    if row is None or (number is not None and row.problem_id is None):
+) -> Assigned:
+    """The actor's own `Work` on the problem of that number, or on the latest, if there is one."""
+    keys = {"course": actor.course.id, "student": actor.enrolment_id, "item": item_id}
+    row = db.execute(_WORK, keys | {"number": number}).first()
+    if row is None:
         raise NotFoundError("There is no such problem in this course.")
-    return Work(actor, Terms.of(row), row, at)
+    rules, extension, setting, version, issued, cached = _grouped(row)
+    terms = Terms.of(Rules(*rules), Extension(*extension) if extension[-1] else NO_EXTENSION)
+    assigned = (actor, at, terms, Setting(*setting), Version(*version))
+    if issued[0] is None:
+        if number is not None:
+            raise NotFoundError("There is no such set of numbers.")
+        return Assigned(*assigned)
+    work = Work(*assigned, Issued(*issued), from_columns(*cached))
+    if work.is_fixed and terms.is_closed(at):
+        return replace(
+            work, others_close_at=extensions.last_closing(db, work.setting.assignment_id)
+        )
+    return work
+
+
+def of_student(
+    db: Connection, actor: Actor, enrolment_id: int, item_id: int, number: int | None = None
+) -> Assigned:
+    """Someone else's, for staff. Looking issues nothing."""
+    actor.require(Role.ASSISTANT)
+    student = enrolments.actor_of(actor.course, enrolments.get(db, actor.course, enrolment_id))
+    return load(db, student, item_id, clock.now(), number)
+
+
+def _grouped(row: Record) -> list[tuple[Any, ...]]:
+    groups, start = [], 0
+    for group in _GROUPS:
+        groups.append(tuple(row[start : (start := start + len(group))]))
+    return groups

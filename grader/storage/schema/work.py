@@ -11,6 +11,7 @@ from sqlalchemy import (
     Integer,
     Table,
     UniqueConstraint,
+    false,
 )
 
 from grader.storage.schema.columns import Moment, actor, created, metadata, owner, required, serial
@@ -43,17 +44,32 @@ items = Table(
     owner("version_id", "versions"),
     required("position", Integer),
     required("points", Double),
+    required("given", JSON, default=list),  # the parts for which everyone has full marks
     sqlite_autoincrement=True,
 )
 
+# Append-only. A student's latest holds all that they have been granted.
 extensions = Table(
     "extensions",
     metadata,
-    owner("assignment_id", "assignments", primary_key=True),
-    owner("enrolment_id", "enrolments", primary_key=True),
+    serial(),
+    owner("assignment_id", "assignments"),
+    owner("enrolment_id", "enrolments"),
     Column("due_at", Moment),
     Column("closes_at", Moment),
     required("extra_attempts", Integer),
+    created(),
+    Index(None, "enrolment_id", "assignment_id"),
+)
+
+# Append-only: each time that a student, or with no enrolment the class, got more time or attempts.
+grants = Table(
+    "grants",
+    metadata,
+    serial(),
+    owner("assignment_id", "assignments", index=True),
+    owner("enrolment_id", "enrolments", nullable=True),
+    Column("was_due_at", Moment),
     created(),
 )
 
@@ -73,37 +89,60 @@ problems = Table(
     UniqueConstraint("enrolment_id", "item_id", "number"),
 )
 
+# A regrade is previewed first, and may never be applied.
 regrades = Table(
     "regrades",
     metadata,
     serial(),
     owner("item_id", "items"),
     owner("version_id", "versions"),
-    required("may_fall", Boolean),
+    required("may_fall", Boolean, default=False),
     actor(),
     created(),
+    required("given", JSON, default=list),
+    Column("follows_id", ForeignKey("regrades.id")),  # the one that left these students out
+    Column("previewed_at", Moment),
+    required("unfit", JSON, default=dict),  # for each reason, the problems that keep their marks
+    Column("applied_at", Moment),
+    Column("finished_at", Moment),
 )
 
-# Where a problem stands after its submissions. Every write raises `revision`, so that of two
-# writers who started from the same row, the second notices and starts again.
+# The points that a regrade's preview showed for a student.
+regrade_changes = Table(
+    "regrade_changes",
+    metadata,
+    owner("regrade_id", "regrades", primary_key=True),
+    owner("enrolment_id", "enrolments", primary_key=True, index=True),
+    Column("before", Double),
+    Column("after", Double),
+    required("is_overridden", Boolean),
+    required("is_applied", Boolean, default=False),
+)
+
+# Where a problem stands. The columns from `timeline` on are a cache of its submissions and marks.
+# Every write raises `revision`, so that of two writers who started from the same row, the second
+# notices and starts again.
 standings = Table(
     "standings",
     metadata,
     owner("problem_id", "problems", primary_key=True),
     required("revision", Integer, default=0),
     owner("key_version_id", "versions"),
-    Column("regrade_id", ForeignKey("regrades.id")),
-    required("submitted", Integer, default=0),
-    required("score", Double, default=0.0),
-    required("on_time", Double, default=0.0),
-    required("kept", Double, default=0.0),
-    required("credit", Double, default=0.0),
-    required("paced_until", Double, default=0.0),
+    required("limited_until", Double, default=0.0),  # for the rate limit on submissions
     Column("solution_shown_at", Moment),
-    required("parts", JSON, default=dict),
+    required("by_student", Boolean, default=False),  # whether they submitted while a student
+    required("timeline", JSON),
+    required("score", Double),
+    required("efforts", JSON),
+    required("submitted", Integer),
+    Column("submitted_at", Double),
+    required("answered", Integer),
+    required("asked", Integer),
+    required("is_waiting", Boolean),
+    required("state", JSON),  # last, since SQLite reads a row's columns in order
 )
 
-# Append-only. `answers` is the raw text; `score` is the problem's score after this submission.
+# Append-only. `answers` is the raw text; `score` is what the problem stood at afterwards.
 submissions = Table(
     "submissions",
     metadata,
@@ -111,23 +150,40 @@ submissions = Table(
     owner("problem_id", "problems"),
     required("form_key"),
     required("received_at", Moment),
-    required("blind", Boolean),
+    required("withheld", Boolean),
     required("score", Double),
     required("refused", JSON),
     required("answers", JSON),
     required("marks", JSON),
+    required("unmarked", Boolean, server_default=false()),
     UniqueConstraint("problem_id", "form_key"),
     Index(None, "problem_id", "id"),
 )
 
-# What a regrade made of a submission, where that differs from how it was first marked.
-remarks = Table(
-    "remarks",
+# Append-only: a submission's marks, from a regrade, a job or staff. The latest are in force.
+later_marks = Table(
+    "later_marks",
     metadata,
-    owner("submission_id", "submissions", primary_key=True),
-    owner("regrade_id", "regrades", primary_key=True),
-    required("score", Double),
+    serial(),
+    owner("submission_id", "submissions", index=True),
+    owner("regrade_id", "regrades", nullable=True, index=True),
     required("marks", JSON),
+    actor(),
+    created(),
+)
+
+# Append-only. The latest counts; one without a share lifts the one before.
+kept_scores = Table(
+    "kept_scores",
+    metadata,
+    serial(),
+    owner("enrolment_id", "enrolments"),
+    owner("item_id", "items"),
+    Column("share", Double),
+    required("reason"),
+    Column("instead_of", Double),
+    created(),
+    Index(None, "enrolment_id", "item_id"),
 )
 
 # Append-only. The latest counts; one without points lifts the override.

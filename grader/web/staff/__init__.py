@@ -2,8 +2,18 @@
 
 from flask import Blueprint
 
-from grader.web.staff import assignments, course, exercises, grades, insight, lms, people
+from grader.web.staff import (
+    assignments,
+    course,
+    exercises,
+    extensions,
+    grades,
+    insight,
+    lms,
+    people,
+    regrades,
+)
 
 blueprint = Blueprint("staff", __name__, url_prefix="/c/<course>/staff")
-for section in (course, assignments, people, grades, exercises, insight, lms):
+for section in (course, assignments, regrades, extensions, people, grades, exercises, insight, lms):
     blueprint.register_blueprint(section.blueprint)

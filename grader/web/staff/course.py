@@ -4,6 +4,7 @@ from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
 from grader.course import audit, courses
+from grader.course import trail as trails
 from grader.course.assignments import assignments
 from grader.web.access import Rule, allow
 from grader.web.pages import go, page, site, whole_number
@@ -47,6 +48,6 @@ def joining(visit: Visit) -> ResponseReturnValue:
 @allow(Rule.INSTRUCTOR)
 def trail(visit: Visit) -> ResponseReturnValue:
     number = whole_number("page") or 1
-    events = audit.trail(visit.db, visit.actor.course.id, page=number)
-    paging = (number, number + (len(events) == audit.PAGE))
+    events = trails.read(visit.db, visit.actor, page=number)
+    paging = (number, number + (len(events) == trails.PAGE))
     return page("staff/audit.html", events=events, paging=paging)

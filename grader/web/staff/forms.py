@@ -4,11 +4,18 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
-from wtforms import DateTimeLocalField, IntegerField, SelectChoice, SelectField
+from wtforms import (
+    BooleanField,
+    DateTimeLocalField,
+    HiddenField,
+    IntegerField,
+    SelectChoice,
+    SelectField,
+)
 from wtforms.validators import InputRequired, NumberRange, Optional
 
 from grader import clock
-from grader.course.assignments.terms import Rules, When
+from grader.course.assignments.terms import Extension, Rules, When
 from grader.course.courses import Role, time_zones
 from grader.errors import InputError
 from grader.web.forms import Form, line, login_line
@@ -103,12 +110,23 @@ class AssignmentForm(Form):
 
 
 class ExtensionForm(Form):
-    assignment_id = SelectField(
-        "Assignment", [InputRequired(), NumberRange(1, 10**9)], int, validate_choice=False
-    )
-    days = count("Extra days", least=0, most=365)
-    due_at = MomentField("Or a new due time")
+    days = count("Extra days", "Counted from the class's due time.", least=0, most=365)
+    due_at = MomentField("Or their own due time")
     extra_attempts = count("Extra attempts per part", least=0)
+    may_have_passed = BooleanField("This is only to excuse late work, so the time may have passed")
+
+    def changes(self, old: Extension) -> dict[str, Any]:
+        """The arguments for `extensions.grant`. The form shows `old`, which days replace."""
+        days, due_at = self.days.data, self.due_at.data
+        if due_at == old.due_at:
+            due_at = None
+        elif due_at is None:
+            days = days or 0
+        return self.data | {
+            "days": days,
+            "due_at": due_at,
+            "extra_attempts": self.extra_attempts.data or 0,
+        }
 
 
 class EnrolmentForm(Form):
@@ -128,6 +146,7 @@ class OverrideForm(Form):
         "Points", "Empty: go back to the marked score.", required=False, inputmode="decimal"
     )
     reason = line("Reason", "Kept in the audit trail; the student does not see it.")
+    asked_about = HiddenField()  # points above full marks that the instructor was asked to confirm
 
 
 def read_points(text: str) -> float:

@@ -3,32 +3,38 @@
 from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
 
+from grader import points
 from grader.course.assignments import assignments, extensions
+from grader.course.assignments.assignments import Assignment
 from grader.course.exercises.previews import solve
-from grader.course.grades import exports, gradebook
+from grader.course.grades import exports, gradebook, overview, scores
 from grader.course.people import enrolments
-from grader.course.work import submissions, work
+from grader.course.work import views, work
+from grader.course.work.work import Work
+from grader.errors import InputError
 from grader.problems import SpecError
+from grader.scoring.score import Score
 from grader.spreadsheets import GRADE_FORMATS, csv_lines
-from grader.web import sheets
 from grader.web.access import Rule, allow
 from grader.web.pages import download, go, page, whole_number
 from grader.web.staff.forms import OverrideForm, read_points
 from grader.web.staff.people import search
-from grader.web.student import HISTORY_PAGE
 from grader.web.visit import Visit
 
 blueprint = Blueprint("grades", __name__)
 
 
-def _graded_page(visit: Visit, template: str, **context: object) -> Response:
+def _graded_page(
+    visit: Visit, template: str, listed: list[Assignment], **context: object
+) -> Response:
     course, wanted = visit.actor.course, search()
     people = enrolments.page_of(visit.db, enrolments.students(course), wanted)
     return page(
         template,
         200,
+        assignments=listed,
         people=people,
-        rows=list(gradebook.with_grades(visit.db, people.rows)),
+        rows=list(gradebook.rows(visit.db, visit.actor, listed, people.rows)),
         search=wanted,
         sections=enrolments.sections(visit.db, course),
         **context,
@@ -39,60 +45,89 @@ def _graded_page(visit: Visit, template: str, **context: object) -> Response:
 @allow(Rule.STAFF)
 def index(visit: Visit) -> ResponseReturnValue:
     listed = assignments.of_course(visit.db, visit.actor.course)
-    return _graded_page(visit, "staff/gradebook.html", assignments=listed, formats=GRADE_FORMATS)
+    return _graded_page(
+        visit, "staff/gradebook.html", listed, formats=GRADE_FORMATS, total=scores.total
+    )
 
 
 @blueprint.get("/assignments/<id:assignment_id>")
 @allow(Rule.STAFF)
 def assignment(visit: Visit, assignment_id: int) -> ResponseReturnValue:
     assignment = assignments.get(visit.db, visit.actor.course, assignment_id)
-    extended = extensions.of_assignment(visit.db, assignment.id)
-    return _graded_page(visit, "staff/assignment.html", assignment=assignment, extensions=extended)
+    extended = extensions.of_assignment(visit.db, visit.actor, assignment)
+    held = gradebook.held_by_upgrade(visit.db, visit.actor, assignment)
+    return _graded_page(
+        visit, "staff/assignment.html", [assignment], extensions=extended, held=held
+    )
 
 
 @blueprint.get("/people/<id:enrolment_id>/problems/<id:item_id>")
 @allow(Rule.STAFF)
 def problem(visit: Visit, enrolment_id: int, item_id: int) -> ResponseReturnValue:
-    return _problem_page(visit, enrolment_id, item_id, OverrideForm())
+    return _problem_page(visit, enrolment_id, item_id)
 
 
-def _problem_page(visit: Visit, enrolment_id: int, item_id: int, form: OverrideForm) -> Response:
-    """The problem as the student saw it. Looking issues nothing."""
-    enrolment = enrolments.get(visit.db, visit.actor.course, enrolment_id)
-    actor = enrolments.actor_of(visit.actor.course, enrolment)
-    theirs = work.load(visit.db, actor, item_id, visit.at, whole_number("number"))
-    if not theirs.is_issued:
-        return page("staff/problem.html", form=form, enrolment=enrolment, work=theirs)
+def _problem_page(
+    visit: Visit, enrolment_id: int, item_id: int, form: OverrideForm | None = None
+) -> Response:
+    """The problem as the student saw it: the set asked for, or else the one that counts."""
+    db, actor, number = visit.db, visit.actor, whole_number("number")
+    theirs = work.of_student(db, actor, enrolment_id, item_id, number)
+    score = overview.of_work(db, actor, theirs)
+    if not number and score.counting:
+        theirs = work.of_student(db, actor, enrolment_id, item_id, score.counting.number)
+    return page(
+        "staff/problem.html",
+        200,
+        form=form or _override_form(score),
+        enrolment=enrolments.get(db, actor.course, enrolment_id),
+        item=assignments.get_item(db, actor.course, item_id),
+        setting=theirs.setting,
+        terms=theirs.terms,
+        score=score,
+        **(_issued(visit, theirs) if isinstance(theirs, Work) else {"work": None}),
+    )
+
+
+def _issued(visit: Visit, theirs: Work) -> dict[str, object]:
     number = whole_number("page") or 1
-    sent = submissions.history(visit.db, theirs, HISTORY_PAGE, number)
     try:
         solved, fault = solve(theirs.problem()), None
     except SpecError as error:
         solved, fault = None, error
-    return page(
-        "staff/problem.html",
-        form=form,
-        enrolment=enrolment,
-        work=theirs,
-        sheet=theirs.row.sheet,
-        parts=sheets.graded_parts(theirs, None, for_staff=True),
-        history=sheets.history(sent, blind=False),
-        paging=(number, -(-theirs.row.submitted // HISTORY_PAGE)),
-        solved=solved,
-        fault=fault,
-    )
+    return {
+        "work": views.problem(visit.actor, theirs),
+        "history": views.submissions(visit.db, visit.actor, theirs, number),
+        "paging": (number, -(-theirs.standing.submitted // views.HISTORY_PAGE)),
+        "solved": solved,
+        "fault": fault,
+    }
+
+
+def _override_form(score: Score) -> OverrideForm:
+    return OverrideForm(data={"points": points.show(score.points) if score.is_overridden else ""})
 
 
 @blueprint.post("/people/<id:enrolment_id>/problems/<id:item_id>")
 @allow(Rule.INSTRUCTOR)
 def override(visit: Visit, enrolment_id: int, item_id: int) -> ResponseReturnValue:
-    form = OverrideForm()
+    db, actor = visit.db, visit.actor
+    theirs = work.of_student(db, actor, enrolment_id, item_id)
+    form = _override_form(overview.of_work(db, actor, theirs))
     if form.validate():
+        typed, reason = form.points.data, form.reason.data
         with form.reporting():
-            points = read_points(form.points.data) if form.points.data else None
-            gradebook.override(
-                visit.db, visit.actor, enrolment_id, item_id, points, form.reason.data
-            )
+            try:
+                new, is_meant = (
+                    read_points(typed) if typed else None,
+                    form.asked_about.data == typed,
+                )
+                gradebook.override(
+                    db, actor, enrolment_id, item_id, new, reason, may_exceed=is_meant
+                )
+            except gradebook.AboveFullMarksError as error:
+                form.asked_about.data = typed
+                raise InputError(f"{error} Is that what you mean? If so, save it again.") from error
             return go(".problem", "The score is saved.", enrolment_id=enrolment_id, item_id=item_id)
     return _problem_page(visit, enrolment_id, item_id, form)
 
@@ -106,7 +141,7 @@ def export_grades(visit: Visit) -> ResponseReturnValue:
     only = whole_number("assignment")
     listed = assignments.of_course(visit.db, course)
     chosen = [assignment for assignment in listed if only in (None, assignment.id)]
-    file = exports.grades(visit.db, course, chosen, format)
+    file = exports.grades(visit.db, visit.actor, chosen, format)
     name = f"{course.short_name}-grades-{format}.{file.extension}"
     return download(name, file.media_type, file.chunks)
 
@@ -116,4 +151,4 @@ def export_grades(visit: Visit) -> ResponseReturnValue:
 def export_submissions(visit: Visit) -> ResponseReturnValue:
     course = visit.actor.course
     name = f"{course.short_name}-submissions.csv"
-    return download(name, "text/csv", csv_lines(exports.answers(visit.db, course)))
+    return download(name, "text/csv", csv_lines(exports.answers(visit.db, visit.actor)))

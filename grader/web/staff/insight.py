@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from statistics import fmean
 
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
@@ -15,11 +14,12 @@ from grader.course.exercises import versions
 from grader.course.grades import insight
 from grader.course.grades.insight import ItemFigures, Overview, PartFigures
 from grader.course.people import enrolments
-from grader.problems import SpecError, draw
+from grader.points import percent
+from grader.problems import SpecError, draw, mistake_id, mistake_title
 from grader.rendering import Figure, histogram, horizontal_bars
 from grader.storage.schema import Record
 from grader.web.access import Rule, allow
-from grader.web.pages import page, share, whole_number, words
+from grader.web.pages import page, whole_number
 from grader.web.visit import Visit
 
 blueprint = Blueprint("insight", __name__)
@@ -46,25 +46,25 @@ def out_of(count: int, total: int) -> str:
     """
     if not total:
         return "–"
-    return f"{'<1%' if 0 < count / total < 0.01 else share(count / total)} ({count:,})"
+    return f"{'<1%' if 0 < count / total < 0.01 else percent(count / total)} ({count:,})"
 
 
 @blueprint.get("/insight")
 @allow(Rule.STAFF)
 def index(visit: Visit) -> ResponseReturnValue:
-    overview = insight.overview(visit.db, visit.actor.course)
+    overview = insight.overview(visit.db, visit.actor)
     return page("staff/insight.html", overview=overview, hardest=_hardest(overview))
 
 
 def _hardest(overview: Overview) -> Figure | None:
     scores = [
-        (f"{item.title} ({assignment.title})", summary.score)
+        (f"{item.title} ({assignment.title})", summary.mean)
         for assignment in overview.assignments
         for item in assignment.items
         if (summary := overview.summaries[item.id]).started
     ]
     lowest = sorted(scores, key=lambda pair: pair[1])[:HARDEST]
-    notes = [share(score) for _, score in lowest]
+    notes = [percent(score) for _, score in lowest]
     return (
         horizontal_bars(lowest, title="Lowest mean scores", notes=notes, top=1) if lowest else None
     )
@@ -76,7 +76,7 @@ def exercise(visit: Visit, item_id: int) -> ResponseReturnValue:
     db, course, section = visit.db, visit.actor.course, request.args.get("section", "")
     item = assignments.get_item(db, course, item_id)
     assignment = assignments.get(db, course, item.assignment_id)
-    figures = insight.of_item(db, course, item, assignment.rules, section)
+    figures = insight.of_item(db, visit.actor, item, section)
     wordings = _wordings(versions.get(db, item.version_id), figures)
     parts = {id: figures.parts.get(id, PartFigures()) for id in wordings}
     number = whole_number("page") or 1
@@ -85,8 +85,6 @@ def exercise(visit: Visit, item_id: int) -> ResponseReturnValue:
         item=item,
         assignment=assignment,
         figures=figures,
-        finished=figures.scores.count(1),
-        mean=fmean(figures.scores or [0]),
         scores=_scores_plot(figures),
         parts=parts,
         wordings=wordings,
@@ -107,14 +105,14 @@ def _wordings(version: Record, figures: ItemFigures) -> dict[str, Wording]:
         exercise = versions.exercise_of(version)
         wordings = dict.fromkeys(exercise.part_ids, Wording())
         for id, part in draw(exercise, seed=1).parts.items():
-            says = {mistake: part.say(mistake).inline for mistake in part.spec.mistakes}
+            says = {mistake_id(mistake): part.say(mistake).inline for mistake in part.spec.mistakes}
             wordings[id] = Wording(part.ask.inline, says)
     return wordings | {id: Wording() for id in sorted(figures.parts) if id not in wordings}
 
 
 def _scores_plot(figures: ItemFigures) -> Figure:
-    percents = [100 * score for score in figures.scores]
-    return histogram(percents, bins=5, x_label="best score, %", y_label="students")
+    percents = [100 * min(score, 1) for score in figures.summary.shares]
+    return histogram(percents, bins=5, x_label="score, %", y_label="students")
 
 
 def _attempts(part: PartFigures) -> dict[str, int]:
@@ -126,7 +124,7 @@ def _attempts(part: PartFigures) -> dict[str, int]:
 
 
 def _plots(part: PartFigures) -> list[Figure]:
-    mistakes = {words(id).capitalize(): n for id, n in part.mistakes[:MISTAKES_PLOTTED]}
+    mistakes = {mistake_title(id): n for id, n in part.mistakes[:MISTAKES_PLOTTED]}
     tried = part.tried
     return [
         horizontal_bars(

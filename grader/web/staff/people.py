@@ -1,16 +1,14 @@
-"""The people of a course: rosters, roles, personal links, extensions."""
+"""The people of a course: rosters, roles, personal links."""
 
 from base64 import b64decode, b64encode
 
 from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
-from wtforms import SelectChoice
 
 from grader.accounts import accounts, links
-from grader.course import audit
-from grader.course.assignments import extensions
+from grader.course import trail
 from grader.course.courses import Role
-from grader.course.grades import overview
+from grader.course.grades import gradebook
 from grader.course.people import enrolments, personal_links, rosters
 from grader.course.people.enrolments import Search
 from grader.errors import InputError
@@ -18,7 +16,7 @@ from grader.spreadsheets import csv_lines, read_roster
 from grader.web.access import MIB, Rule, allow
 from grader.web.forms import Form
 from grader.web.pages import download, go, page, site, whole_number
-from grader.web.staff.forms import EnrolmentForm, ExtensionForm, NewEnrolmentForm
+from grader.web.staff.forms import EnrolmentForm, NewEnrolmentForm
 from grader.web.visit import Visit
 
 blueprint = Blueprint("people", __name__, url_prefix="/people")
@@ -83,43 +81,20 @@ def activation_links(visit: Visit) -> ResponseReturnValue:
 @blueprint.get("/<id:enrolment_id>")
 @allow(Rule.STAFF)
 def person(visit: Visit, enrolment_id: int) -> ResponseReturnValue:
-    return _person_page(visit, enrolment_id, ExtensionForm())
+    return _person_page(visit, enrolment_id)
 
 
-def _person_page(visit: Visit, enrolment_id: int, form: ExtensionForm, link: str = "") -> Response:
-    course = visit.actor.course
-    enrolment = enrolments.get(visit.db, course, enrolment_id)
-    theirs = overview.of_student(visit.db, enrolments.actor_of(course, enrolment))
-    form.assignment_id.choices = [SelectChoice(str(a.id), a.title) for a, _ in theirs.assignments]
-    events = audit.trail(visit.db, course.id, enrolment_id=enrolment_id)
+def _person_page(visit: Visit, enrolment_id: int, link: str = "") -> Response:
+    db, actor = visit.db, visit.actor
+    enrolment = enrolments.get(db, actor.course, enrolment_id)
     return page(
         "staff/person.html",
-        form=form,
         enrolment=enrolment,
-        account=enrolment.account_id and accounts.get(visit.db, enrolment.account_id),
-        overview=theirs,
-        events=events,
+        account=enrolment.account_id and accounts.get(db, enrolment.account_id),
+        results=gradebook.of_student(db, actor, enrolment),
+        events=trail.read(db, actor, about=enrolment_id) if actor.is_instructor else [],
         link=link,
     )
-
-
-@blueprint.post("/<id:enrolment_id>/extension")
-@allow(Rule.STAFF)
-def extend(visit: Visit, enrolment_id: int) -> ResponseReturnValue:
-    form = ExtensionForm()
-    if form.validate():
-        with form.reporting():
-            extensions.grant(
-                visit.db,
-                visit.actor,
-                form.assignment_id.data,
-                enrolment_id,
-                days=form.days.data or 0,
-                due_at=form.due_at.data,
-                extra_attempts=form.extra_attempts.data or 0,
-            )
-            return go(".person", "The extension is saved.", enrolment_id=enrolment_id)
-    return _person_page(visit, enrolment_id, form)
 
 
 @blueprint.post("/<id:enrolment_id>/link")
@@ -127,7 +102,7 @@ def extend(visit: Visit, enrolment_id: int) -> ResponseReturnValue:
 def personal_link(visit: Visit, enrolment_id: int) -> ResponseReturnValue:
     enrolment = enrolments.get(visit.db, visit.actor.course, enrolment_id)
     link = links.address(site(), personal_links.personal(visit.db, visit.actor, enrolment))
-    return _person_page(visit, enrolment_id, ExtensionForm(formdata=None), link)
+    return _person_page(visit, enrolment_id, link)
 
 
 @blueprint.route("/<id:enrolment_id>/edit", methods=["GET", "POST"])

@@ -1,0 +1,106 @@
+"""Setting, changing and deleting assignments."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from grader.course import outbox
+from grader.course.assignments import assignments, extensions, wording
+from grader.course.assignments.assignments import Assignment, Item
+from grader.course.assignments.terms import Rules
+from grader.course.courses import Actor, Role, lock
+from grader.course.exercises import versions
+from grader.errors import InputError, RefusedError
+from grader.points import rounded
+from grader.storage import schema
+from grader.storage.database import writing
+from grader.storage.schema import enrolments, items, overrides, problems, standings
+
+MAX_ITEMS = 100
+MAX_POINTS = 10_000
+
+
+def create(
+    db: Connection, actor: Actor, title: str, rules: Rules, points: Mapping[str, float]
+) -> int:
+    """`points` maps the names of the exercises, in order, to what each is worth."""
+    actor.require(Role.INSTRUCTOR)
+    rules.validate()
+    new = insert(schema.assignments).values(course_id=actor.course.id, title=title, **asdict(rules))
+    with writing(db):
+        id: int = db.execute(new.returning(schema.assignments.c.id)).scalar_one()
+        _set_items(db, actor, Assignment(id, title, rules, []), points)
+        made = assignments.get(db, actor.course, id)
+        actor.record(db, "created an assignment", wording.summary(made, actor.course.zone))
+    return id
+
+
+def edit(
+    db: Connection, actor: Actor, id: int, title: str, rules: Rules, points: Mapping[str, float]
+) -> None:
+    actor.require(Role.INSTRUCTOR)
+    rules.validate()
+    with writing(db):
+        lock(db, actor.course)
+        old = assignments.get(db, actor.course, id)
+        db.execute(update(schema.assignments).filter_by(id=id).values(title=title, **asdict(rules)))
+        _set_items(db, actor, old, points)
+        if rules.eases(old.rules):
+            extensions.note_grant_to_class(db, old)
+        outbox.queue(db, id)
+        if changes := wording.changes(
+            old, assignments.get(db, actor.course, id), actor.course.zone
+        ):
+            actor.record(db, "edited an assignment", f"“{title}”. {changes}")
+
+
+def remove(db: Connection, actor: Actor, assignment_id: int) -> None:
+    actor.require(Role.INSTRUCTOR)
+    with writing(db):
+        lock(db, actor.course)
+        assignment = assignments.get(db, actor.course, assignment_id)
+        for item in assignment.items:
+            _remove_item(db, item)
+        db.execute(delete(schema.assignments).filter_by(id=assignment_id))
+        actor.record(db, "deleted an assignment", wording.summary(assignment, actor.course.zone))
+
+
+def checked_points(points: float) -> float:
+    if not 0 <= points <= MAX_POINTS:
+        raise InputError(f"Points run from 0 to {MAX_POINTS}.")
+    return rounded(points)
+
+
+def _set_items(db: Connection, actor: Actor, old: Assignment, points: Mapping[str, float]) -> None:
+    if not 0 < len(points) <= MAX_ITEMS:
+        raise InputError(f"Choose from 1 to {MAX_ITEMS} exercises.")
+    present = {item.name: item for item in old.items}
+    for name in present.keys() - points.keys():
+        _remove_item(db, present[name])
+    for position, (name, worth) in enumerate(points.items()):
+        values = {"position": position, "points": checked_points(worth)}
+        if name in present:
+            db.execute(update(items).filter_by(id=present[name].id).values(values))
+        else:
+            version = versions.store(db, actor.course, versions.current(db, actor.course, name))
+            db.execute(insert(items).values(assignment_id=old.id, version_id=version.id, **values))
+
+
+def _remove_item(db: Connection, item: Item) -> None:
+    """Staff's own tries go with it. Work that someone did as a student never does."""
+    its = standings.c.problem_id.in_(select(problems.c.id).filter_by(item_id=item.id))
+    # Locking the rows keeps a submission from slipping in between the look and the removal.
+    db.execute(update(standings).where(its).values(revision=standings.c.revision + 1))
+    submitted = (
+        select(problems.c.id)
+        .select_from(problems.join(standings).join(enrolments))
+        .where(problems.c.item_id == item.id, standings.c.submitted > 0)
+        .where(standings.c.by_student | (enrolments.c.role == Role.STUDENT))
+    )
+    if db.scalar(submitted.limit(1)) or db.scalar(select(overrides).filter_by(item_id=item.id)):
+        raise RefusedError(
+            f"Students have work on “{item.title}”, so it stays. Set its points to 0 instead."
+        )
+    db.execute(delete(problems).filter_by(item_id=item.id))
+    db.execute(delete(items).filter_by(id=item.id))

@@ -1,0 +1,285 @@
+"""Marking an exercise's submissions again: a preview, then applying exactly what it showed.
+
+Both steps are jobs that take a few students at a time, so they never hold up a submission. A
+student whose result is no longer what the preview showed is left out, and gets a new preview.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, fields
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, Connection, insert, select, union, update
+
+from grader import clock
+from grader.course import outbox
+from grader.course.assignments import assignments
+from grader.course.assignments.assignments import Item
+from grader.course.courses import Actor, Role, lock
+from grader.course.exercises import versions
+from grader.course.grades import gradebook, replays
+from grader.course.grades.replays import Outcome, Target
+from grader.course.people import enrolments
+from grader.course.people.enrolments import Enrolment
+from grader.errors import InputError, NotFoundError, RefusedError
+from grader.points import rounded
+from grader.storage import schema
+from grader.storage.database import writing
+from grader.storage.schema import items, kept_scores, problems, regrade_changes, regrades
+
+BATCH = 20  # students
+Report = Callable[[int, int], None]  # is told how many students are done, and of how many
+Points = tuple[float | None, float | None]  # before and after
+
+
+@dataclass(frozen=True)
+class Regrade:
+    id: int
+    item_id: int
+    version_id: int
+    given: list[str]
+    may_fall: bool
+    actor_id: int | None
+    follows_id: int | None
+    unfit: dict[str, int]  # for each reason, how many problems keep their marks
+    created_at: datetime
+    previewed_at: datetime | None
+    applied_at: datetime | None
+    finished_at: datetime | None
+
+
+@dataclass(frozen=True)
+class Change:
+    """A student's points before and after. An override hides the change and stays in force."""
+
+    student: Enrolment
+    before: float | None
+    after: float | None
+    is_overridden: bool
+    is_applied: bool
+
+    @property
+    def falls(self) -> bool:
+        return (self.after or 0) < (self.before or 0)
+
+
+_REGRADES = select(*regrades.c[tuple(field.name for field in fields(Regrade))])
+
+
+def get(db: Connection, actor: Actor, regrade_id: int) -> Regrade:
+    actor.require(Role.INSTRUCTOR)
+    if (row := db.execute(_REGRADES.filter_by(id=regrade_id)).first()) is None:
+        raise NotFoundError("There is no such regrade.")
+    assignments.get_item(db, actor.course, row.item_id)
+    return Regrade(*row)
+
+
+def of_item(db: Connection, actor: Actor, item: Item) -> list[Regrade]:
+    """Those that were applied, or that wait for students who were left out. Newest first."""
+    actor.require(Role.INSTRUCTOR)
+    wanted = regrades.c.applied_at.is_not(None) | regrades.c.follows_id.is_not(None)
+    query = _REGRADES.filter_by(item_id=item.id).where(wanted).order_by(regrades.c.id.desc())
+    return [Regrade(*row) for row in db.execute(query)]
+
+
+def follow_up(db: Connection, regrade: Regrade) -> int | None:
+    """The id of the new preview for the students whom this regrade left out."""
+    id: int | None = db.scalar(select(regrades.c.id).filter_by(follows_id=regrade.id))
+    return id
+
+
+def changes(db: Connection, actor: Actor, regrade: Regrade) -> list[Change]:
+    actor.require(Role.INSTRUCTOR)
+    query = select(regrade_changes).filter_by(regrade_id=regrade.id)
+    rows = {row.enrolment_id: row[2:] for row in db.execute(query)}
+    everyone = enrolments.read(db, enrolments.everyone(actor.course))
+    return [Change(each, *rows[each.id]) for each in everyone if each.id in rows]
+
+
+def start(
+    db: Connection, actor: Actor, item: Item, given: Collection[str] | None = None
+) -> Regrade:
+    """A regrade by the exercise's latest version, which has yet to be previewed.
+
+    `given` are the parts for which everyone gets full marks; by default, as before.
+    """
+    actor.require(Role.INSTRUCTOR)
+    exercise = versions.current(db, actor.course, item.name)
+    if unknown := [id for id in given or () if id not in exercise.parts]:
+        raise InputError(
+            f"There is no part {unknown[0]}. The parts are: {', '.join(exercise.parts)}."
+        )
+    given = [id for id in exercise.parts if id in (item.given if given is None else given)]
+    with writing(db):
+        version = versions.store(db, actor.course, exercise)
+        new = insert(regrades).values(item_id=item.id, version_id=version.id, given=given)
+        return get(db, actor, db.execute(new.returning(regrades.c.id)).scalar_one())
+
+
+def preview(db: Connection, actor: Actor, regrade: Regrade, report: Report) -> None:
+    """Work out whose score would change, and store that list."""
+    target, unfit, listed = _target(db, actor, regrade), Counter[str](), []
+    students = _students(db, actor, regrade)
+    for batch in _batches(students, report):
+        for outcome in replays.outcomes(db, target, batch):
+            unfit.update(replay.unfit for replay in outcome.replays if replay.unfit)
+            if students[outcome.student] and _moves(outcome):
+                listed.append(_listing(outcome))
+    with writing(db):
+        waiting = update(regrades).filter_by(id=regrade.id, previewed_at=None)
+        if db.execute(waiting.values(previewed_at=clock.now(), unfit=unfit)).rowcount and listed:
+            db.execute(insert(regrade_changes).values(regrade_id=regrade.id), listed)
+
+
+def accept(db: Connection, actor: Actor, regrade_id: int, *, may_fall: bool) -> Regrade:
+    """Decide to apply a preview. New problems use its version at once; `apply` does the rest."""
+    with writing(db):
+        lock(db, actor.course)
+        regrade = get(db, actor, regrade_id)
+        if regrade.applied_at:
+            return regrade
+        item = assignments.get_item(db, actor.course, regrade.item_id)
+        _refuse_outdated(db, actor, regrade, item)
+        marking = {"version_id": regrade.version_id, "given": regrade.given}
+        db.execute(update(items).filter_by(id=item.id).values(marking))
+        decided = {"may_fall": may_fall, "actor_id": actor.account_id, "applied_at": clock.now()}
+        db.execute(update(regrades).filter_by(id=regrade.id).values(decided))
+        regrade = get(db, actor, regrade_id)
+        actor.record(db, "regraded", _summary(db, actor, regrade, item))
+    return regrade
+
+
+class OutdatedError(RefusedError):
+    """The preview is no longer of what a regrade would do."""
+
+
+def _refuse_outdated(db: Connection, actor: Actor, regrade: Regrade, item: Item) -> None:
+    if not regrade.previewed_at:
+        raise RefusedError("The preview is not ready yet.")
+    latest = versions.current(db, actor.course, item.name)
+    if latest.version != _target(db, actor, regrade).exercise.version:
+        raise OutdatedError("The exercise was published again after that preview.")
+    since = regrades.c.applied_at > regrade.created_at
+    if db.scalar(select(regrades.c.id).filter_by(item_id=item.id).where(since)):
+        raise OutdatedError("Another regrade was applied after that preview.")
+
+
+def _summary(db: Connection, actor: Actor, regrade: Regrade, item: Item) -> str:
+    title = assignments.get(db, actor.course, item.assignment_id).title
+    number = versions.get(db, regrade.version_id).number
+    given = f" Everyone gets full marks for: {', '.join(regrade.given)}." * bool(regrade.given)
+    falling = "Scores may fall." if regrade.may_fall else "No score falls."
+    return f"“{item.title}” in “{title}”, by version {number}.{given} {falling}"
+
+
+def apply(db: Connection, actor: Actor, regrade: Regrade, report: Report) -> None:
+    """Store an accepted regrade. After a crash it can be run again, and goes on."""
+    target, listed = _target(db, actor, regrade), changes(db, actor, regrade)
+    shown = {change.student.id: (change.before, change.after) for change in listed}
+    done = {change.student.id for change in listed if change.is_applied}
+    students = _students(db, actor, regrade)
+    left_out: list[Outcome] = []
+    for batch in _batches([id for id in students if id not in done], report):
+        while batch:
+            agreeing: list[Outcome] = []
+            for outcome in replays.outcomes(db, target, batch):
+                is_listed = students[outcome.student] and _moves(outcome)
+                differs = is_listed and shown.get(outcome.student) != _points(outcome)
+                (left_out if differs else agreeing).append(outcome)
+            stored = _store(db, actor, regrade, target, agreeing)
+            batch = [outcome.student for outcome in agreeing if outcome.student not in stored]
+    _finish(db, regrade, left_out)
+
+
+def _store(
+    db: Connection, actor: Actor, regrade: Regrade, target: Target, found: Sequence[Outcome]
+) -> set[int]:
+    """Returns the students who were stored. The others have just submitted."""
+    item = target.item
+    with writing(db):
+        found = replays.unchanged_since(db, item, found)
+        for outcome in found:
+            replays.store(db, item, outcome, regrade.id, regrade.version_id, regrade.may_fall)
+            if _moves(outcome):
+                _announce(db, actor, regrade, target, outcome)
+    return {outcome.student for outcome in found}
+
+
+def _announce(
+    db: Connection, actor: Actor, regrade: Regrade, target: Target, outcome: Outcome
+) -> None:
+    before, after = _points(outcome)
+    theirs = update(regrade_changes).filter_by(regrade_id=regrade.id, enrolment_id=outcome.student)
+    db.execute(theirs.values(is_applied=True))
+    outbox.queue(db, target.assignment.id, outcome.student)
+    detail = gradebook.describe(target.assignment, target.item, before, after)
+    if (after or 0) < (before or 0) and not regrade.may_fall:
+        detail += " The higher score is kept."
+    if outcome.before.is_overridden:
+        detail += " Their override stays in force."
+    actor.record(db, "regraded a score", detail, outcome.student)
+
+
+def _finish(db: Connection, regrade: Regrade, left_out: Sequence[Outcome]) -> None:
+    unfinished = update(regrades).filter_by(id=regrade.id, finished_at=None)
+    with writing(db):
+        if db.execute(unfinished.values(finished_at=clock.now())).rowcount and left_out:
+            new = insert(regrades).values(
+                item_id=regrade.item_id,
+                version_id=regrade.version_id,
+                given=regrade.given,
+                follows_id=regrade.id,
+                previewed_at=clock.now(),
+            )
+            id = db.execute(new.returning(regrades.c.id)).scalar_one()
+            db.execute(insert(regrade_changes).values(regrade_id=id), [*map(_listing, left_out)])
+
+
+def _target(db: Connection, actor: Actor, regrade: Regrade) -> Target:
+    item = assignments.get_item(db, actor.course, regrade.item_id)
+    exercise = versions.exercise_of(versions.get(db, regrade.version_id))
+    return Target(
+        assignments.get(db, actor.course, item.assignment_id), item, exercise, regrade.given
+    )
+
+
+def _students(db: Connection, actor: Actor, regrade: Regrade) -> dict[int, bool]:
+    """Whom the regrade concerns, and whether a change is listed: staff's own tries are not."""
+    table = schema.enrolments
+    whom: ColumnElement[bool]
+    if regrade.follows_id:
+        whom = table.c.id.in_(
+            select(regrade_changes.c.enrolment_id).filter_by(regrade_id=regrade.id)
+        )
+    else:
+        having = [
+            select(t.c.enrolment_id).filter_by(item_id=regrade.item_id)
+            for t in (problems, kept_scores)
+        ]
+        whom = table.c.id.in_(union(*having))
+        whom = whom | enrolments.is_student(actor.course) if regrade.given else whom
+    query = select(table.c.id, table.c.role).where(whom).order_by(table.c.id)
+    return {id: role == Role.STUDENT for id, role in db.execute(query)}
+
+
+def _batches(students: Collection[int], report: Report) -> Iterator[list[int]]:
+    ids = list(students)
+    for start in range(0, len(ids), BATCH):
+        report(start, len(ids))
+        yield ids[start : start + BATCH]
+
+
+def _points(outcome: Outcome) -> Points:
+    before, after = outcome.before.marked_points, outcome.after.marked_points
+    return None if before is None else rounded(before), None if after is None else rounded(after)
+
+
+def _moves(outcome: Outcome) -> bool:
+    before, after = _points(outcome)
+    return before != after
+
+
+def _listing(outcome: Outcome) -> dict[str, object]:
+    before, after = _points(outcome)
+    whose = {"enrolment_id": outcome.student, "is_overridden": outcome.before.is_overridden}
+    return {**whose, "before": before, "after": after}

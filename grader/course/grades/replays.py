@@ -1,0 +1,164 @@
+"""What a regrade makes of some students' work on an exercise, and storing that."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sqlalchemy import Connection, insert, select
+
+from grader import clock
+from grader.course.assignments import extensions
+from grader.course.assignments.assignments import Assignment, Item
+from grader.course.assignments.terms import NO_EXTENSION, Terms
+from grader.course.grades.scores import Records, progress_of
+from grader.course.work import history
+from grader.marking import Verdict
+from grader.problems import Exercise, Problem, SpecError, restore
+from grader.scoring.marks import BY_STAFF, Marks, marker_of
+from grader.scoring.score import NOISE, Kept, Reason, Score
+from grader.scoring.standing import Standing, Submission
+from grader.storage.schema import Record, kept_scores, later_marks, problems, standings
+
+
+@dataclass(frozen=True)
+class Target:
+    """An exercise in an assignment, and what it is to be marked by."""
+
+    assignment: Assignment
+    item: Item
+    exercise: Exercise
+    given: Sequence[str]  # the parts that everyone gets
+
+    @property
+    def given_share(self) -> float:
+        weights = {id: part.weight for id, part in self.exercise.parts.items()}
+        return Standing.start(weights, (), self.given).share
+
+
+@dataclass(frozen=True)
+class Replay:
+    """One problem, marked again. If it is `unfit`, which says why, it keeps its marks."""
+
+    problem_id: int
+    number: int
+    revision: int
+    standing: Standing
+    marks: dict[int, Marks]  # by submission, where they change
+    unfit: str = ""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One student's problems, marked again."""
+
+    student: int
+    replays: list[Replay]
+    before: Score
+    after: Score  # if it may fall
+    had_kept_score: bool
+
+
+def outcomes(db: Connection, target: Target, students: Collection[int]) -> list[Outcome]:
+    """Changes nothing."""
+    item, rules = target.item, target.assignment.rules
+    # The problems are read first. Whatever is stored after that has moved their revision.
+    rows = db.execute(_problems(item, students, problems.c.stored, standings.c.state)).all()
+    sent = history.of_problems(db, [row.id for row in rows])
+    old = Records.read(db, students, [item.id], [item.assignment_id])
+    extended = extensions.of_students(db, students)
+    replays: dict[int, list[Replay]] = defaultdict(list)
+    for row in rows:
+        replays[row.enrolment_id].append(_replay(target, row, sent[row.id]))
+    new = Records(overrides=old.overrides, grants=old.grants)
+    given = Kept(target.given_share, Reason.GIVEN, clock.now().timestamp())
+    found = []
+    for student in students:
+        key, theirs = (student, item.id), replays[student]
+        new.sets[key] = [progress_of(replay.number, replay.standing) for replay in theirs]
+        new.kept[key] = None if theirs else given
+        terms = Terms.of(rules, extended.get((student, item.assignment_id), NO_EXTENSION))
+        before, after = (
+            records.score(student, item.id, item.assignment_id, item.points, terms)
+            for records in (old, new)
+        )
+        found.append(Outcome(student, theirs, before, after, bool(old.kept.get(key))))
+    return found
+
+
+def _problems(item: Item, students: Collection[int], *more: Any) -> Any:
+    return (
+        select(*problems.c["id", "enrolment_id", "number"], standings.c.revision, *more)
+        .join(standings)
+        .where(problems.c.item_id == item.id, problems.c.enrolment_id.in_(students))
+        .order_by(problems.c.enrolment_id, problems.c.number)
+    )
+
+
+def _replay(target: Target, row: Record, sent: Sequence[Submission]) -> Replay:
+    try:
+        standing, marks = _mark_again(restore(target.exercise, row.stored), target.given, sent)
+    except SpecError as fault:
+        like = Standing(row.state["weights"], row.state["guessable"], target.given)
+        standing, _ = history.read(like, sent)
+        return Replay(row.id, row.number, row.revision, standing, {}, unfit=fault.message)
+    return Replay(row.id, row.number, row.revision, standing, marks)
+
+
+def _mark_again(
+    problem: Problem, given: Sequence[str], sent: Sequence[Submission]
+) -> tuple[Standing, dict[int, Marks]]:
+    standing = Standing.of_problem(problem, given)
+    marker, changed = marker_of(problem), {}
+    for old in sent:
+        answers = {id: text for id, text in old.answers.items() if id not in old.refused}
+        marks = standing.mark(marker, answers, withheld=old.is_unseen)
+        marks |= _given_later(old.marks, marks)
+        if marks != old.marks:
+            changed[old.id] = marks
+            old = replace(old, marks=marks, is_regraded=True)
+        standing.take(old)
+    return standing, changed
+
+
+def _given_later(old: Marks, new: Marks) -> Marks:
+    """Staff's marks stay, and so does a job's where the new mark would have to wait for one."""
+    return {
+        id: mark
+        for id, mark in old.items()
+        if id in new
+        and (mark.get("by") == BY_STAFF or ("by" in mark and new[id]["verdict"] == Verdict.PENDING))
+    }
+
+
+def unchanged_since(db: Connection, item: Item, found: Sequence[Outcome]) -> list[Outcome]:
+    """Those whose problems are as they were read. Locks them until the transaction ends."""
+    query = _problems(item, [outcome.student for outcome in found]).with_for_update(of=standings)
+    now: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    for row in db.execute(query):
+        now[row.enrolment_id].append((row.id, row.revision))
+    return [o for o in found if now[o.student] == [(r.problem_id, r.revision) for r in o.replays]]
+
+
+def store(
+    db: Connection, item: Item, outcome: Outcome, regrade_id: int, version_id: int, may_fall: bool
+) -> None:
+    for replay in outcome.replays:
+        key = {} if replay.unfit else {"key_version_id": version_id}
+        history.save(db, replay.problem_id, replay.revision, replay.standing, **key)
+        if rows := [{"submission_id": id, "marks": marks} for id, marks in replay.marks.items()]:
+            db.execute(insert(later_marks).values(regrade_id=regrade_id), rows)
+    share, reason = _to_keep(outcome, may_fall)
+    if share is not None or outcome.had_kept_score:
+        whose = {"enrolment_id": outcome.student, "item_id": item.id}
+        db.execute(insert(kept_scores), whose | {"share": share, "reason": reason})
+
+
+def _to_keep(outcome: Outcome, may_fall: bool) -> tuple[float | None, Reason]:
+    """If a regrade would lower a score and may not, keep the old score as a minimum."""
+    before, after = outcome.before, outcome.after
+    if not may_fall and (before.share or 0) > (after.share or 0) + NOISE:
+        return before.share, Reason.REGRADE
+    if after.kept and after.kept.reason == Reason.GIVEN:
+        return after.share, Reason.GIVEN
+    return None, Reason.REGRADE

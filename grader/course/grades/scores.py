@@ -1,0 +1,171 @@
+"""Reading scores. Every page, export and LMS score comes from here, and through `scoring.score`."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Self
+
+from sqlalchemy import Connection, Table, or_, select
+
+from grader import points
+from grader.course.assignments import extensions
+from grader.course.assignments.assignments import Assignment
+from grader.course.assignments.terms import NO_EXTENSION, Terms, late_from
+from grader.course.work.work import Assigned, Work
+from grader.scoring.score import Grant, Kept, Override, Progress, Score, score
+from grader.scoring.standing import Standing
+from grader.storage.schema import grants, kept_scores, overrides, problems, standings
+
+BATCH = 200  # students
+Key = tuple[int, int]  # an enrolment and an item
+
+
+@dataclass
+class Records:
+    """All that the scores of some students on some items follow from, apart from their terms."""
+
+    sets: dict[Key, list[Progress]] = field(default_factory=lambda: defaultdict(list))
+    kept: dict[Key, Kept | None] = field(default_factory=dict)
+    overrides: dict[Key, Override | None] = field(default_factory=dict)
+    # By enrolment, which is None for the whole class, and assignment.
+    grants: dict[tuple[int | None, int], list[Grant]] = field(default_factory=dict)
+
+    @classmethod
+    def read(
+        cls, db: Connection, students: Collection[int], items: Collection[int], of: Collection[int]
+    ) -> Self:
+        """Four queries, however many students. `of` holds the ids of the items' assignments."""
+
+        def theirs(table: Table, *columns: Any) -> Any:
+            query = select(*table.c["enrolment_id", "item_id"], *columns)
+            return query.where(table.c.enrolment_id.in_(students), table.c.item_id.in_(items))
+
+        found = cls()
+        progress = theirs(problems, problems.c.number, *standings.c[Progress._fields[1:]])
+        for student, item, *values in db.execute(progress.join(standings).order_by("number")).all():
+            found.sets[student, item].append(Progress(*values))
+        kept = theirs(kept_scores, *kept_scores.c["share", "reason", "created_at", "instead_of"])
+        for student, item, share, reason, at, instead_of in db.execute(
+            kept.order_by(kept_scores.c.id)
+        ):
+            latest = None if share is None else Kept(share, reason, at.timestamp(), instead_of)
+            found.kept[student, item] = latest
+        overridden = theirs(overrides, *overrides.c["points", "out_of"]).order_by(overrides.c.id)
+        for student, item, given, out_of in db.execute(overridden):
+            found.overrides[student, item] = None if given is None else Override(given, out_of)
+        whose = or_(grants.c.enrolment_id.is_(None), grants.c.enrolment_id.in_(students))
+        for row in db.execute(select(grants).where(grants.c.assignment_id.in_(of), whose)):
+            grant = Grant(row.created_at.timestamp(), late_from(row.was_due_at))
+            found.grants.setdefault((row.enrolment_id, row.assignment_id), []).append(grant)
+        return found
+
+    def score(
+        self, student: int, item_id: int, assignment_id: int, out_of: float, terms: Terms
+    ) -> Score:
+        key = student, item_id
+        granted = [
+            each for id in (None, student) for each in self.grants.get((id, assignment_id), ())
+        ]
+        sets = self.sets.get(key, ())
+        return score(
+            sets, out_of, terms.deadline, granted, self.kept.get(key), self.overrides.get(key)
+        )
+
+
+@dataclass(frozen=True)
+class Result:
+    """One student's result on one assignment."""
+
+    assignment: Assignment
+    terms: Terms
+    scores: dict[int, Score]  # by item
+    is_withheld: bool = False
+
+    @property
+    def points(self) -> float | None:
+        return points.total(each.points for each in self.scores.values())
+
+    @property
+    def is_waiting(self) -> bool:
+        return any(each.is_waiting for each in self.scores.values())
+
+    @property
+    def submitted_at(self) -> float | None:
+        times = (each.submitted_at for of in self.scores.values() for each in of.sets)
+        return max(filter(None, times), default=None)
+
+    def as_shown(self, at: datetime) -> "Result":
+        """What the student may know of it."""
+        if not self.terms.withholds_marks(at):
+            return self
+        hidden = {id: withhold(each) for id, each in self.scores.items()}
+        return Result(self.assignment, self.terms, hidden, is_withheld=True)
+
+
+def withhold(of: Score) -> Score:
+    """All that is left is how many parts are answered."""
+    return score([each._replace(timeline=(), is_waiting=False) for each in of.sets], of.out_of)
+
+
+def total(results: Sequence[Result]) -> float | None:
+    """The sum of the assignments' printed points, which is what an LMS would add up."""
+    return points.total(result.points for result in results)
+
+
+def of_students(
+    db: Connection, assignments: Sequence[Assignment], students: Sequence[int]
+) -> Iterator[list[Result]]:
+    """For each student in turn, a result per assignment. The caller decides who may see them."""
+    items = [item.id for assignment in assignments for item in assignment.items]
+    usual = {assignment.id: Terms.of(assignment.rules) for assignment in assignments}
+    for start in range(0, len(students), BATCH):
+        batch = students[start : start + BATCH]
+        records = Records.read(db, batch, items, usual.keys())
+        extended = extensions.of_students(db, batch)
+        for student in batch:
+            results = []
+            for assignment in assignments:
+                extension = extended.get((student, assignment.id), NO_EXTENSION)
+                terms = Terms.of(assignment.rules, extension) if extension else usual[assignment.id]
+                results.append(_result(records, student, assignment, terms))
+            yield results
+
+
+def _result(records: Records, student: int, assignment: Assignment, terms: Terms) -> Result:
+    scores = {
+        item.id: records.score(student, item.id, assignment.id, item.points, terms)
+        for item in assignment.items
+    }
+    return Result(assignment, terms, scores)
+
+
+def of_student(db: Connection, assignment: Assignment, student: int) -> Result:
+    return next(of_students(db, [assignment], [student]))[0]
+
+
+def of_work(db: Connection, assigned: Assigned) -> Score:
+    """The score of the exercise that this work is on."""
+    setting, student = assigned.setting, assigned.actor.enrolment_id
+    if isinstance(assigned, Work) and _stands_alone(assigned):
+        sets = [progress_of(assigned.issued.number, assigned.standing)]
+        return score(sets, setting.points, assigned.terms.deadline)
+    records = Records.read(db, [student], [setting.item_id], [setting.assignment_id])
+    return records.score(
+        student, setting.item_id, setting.assignment_id, setting.points, assigned.terms
+    )
+
+
+def _stands_alone(work: Work) -> bool:
+    """Whether nothing else that is stored bears on the score, which saves most pages four queries.
+
+    A grant matters only where a score has fallen.
+    """
+    scores = [step[1] for step in work.standing.timeline]
+    return work.setting.drawn == 1 and not work.setting.is_adjusted and scores == sorted(scores)
+
+
+def progress_of(number: int, standing: Standing) -> Progress:
+    latest = standing.recent[-1].at if standing.recent else None
+    answered, asked = len(standing.parts), len(standing.weights)
+    return Progress(number, standing.timeline, answered, asked, standing.is_waiting, latest)

@@ -1,0 +1,51 @@
+"""Marks that a job or staff give after the submission was stored."""
+
+from dataclasses import replace
+
+from sqlalchemy import Connection, insert, select
+
+from grader.course import outbox
+from grader.course.work import history
+from grader.scoring.marks import StoredMark
+from grader.scoring.stored import from_columns
+from grader.storage.database import writing
+from grader.storage.schema import items, later_marks, problems, standings, submissions
+
+_OWNER = (
+    select(*standings.c["problem_id", "revision", "state", "timeline", "submitted"])
+    .add_columns(problems.c.enrolment_id, items.c.assignment_id)
+    .select_from(submissions.join(problems).join(standings))
+    .join(items, items.c.id == problems.c.item_id)
+    .with_for_update(of=standings)
+)
+
+
+def give(
+    db: Connection,
+    submission_id: int,
+    part: str,
+    mark: StoredMark | None,
+    actor_id: int | None = None,
+) -> None:
+    """Put this mark in force for one answer. It counts from the answer's arrival.
+
+    The mark says who it is `by`. With None the answer is left unmarked, and uses no attempt.
+    Giving the same mark again does nothing.
+    """
+    with writing(db):
+        row = db.execute(_OWNER.where(submissions.c.id == submission_id)).one()
+        sent = {each.id: each for each in history.of_problems(db, [row.problem_id])[row.problem_id]}
+        old = sent[submission_id].marks
+        marks = {id: each for id, each in old.items() if id != part} | (
+            {part: mark} if mark else {}
+        )
+        if marks == old:
+            return
+        sent[submission_id] = replace(sent[submission_id], marks=marks, is_regraded=False)
+        standing, _ = history.read(
+            from_columns(row.state, row.timeline, row.submitted), sent.values()
+        )
+        history.save(db, row.problem_id, row.revision, standing)
+        new = {"submission_id": submission_id, "marks": marks, "actor_id": actor_id}
+        db.execute(insert(later_marks), new)
+        outbox.queue(db, row.assignment_id, row.enrolment_id)

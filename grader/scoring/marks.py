@@ -1,0 +1,73 @@
+"""Marks as they are stored: plain dictionaries, with their feedback already rendered."""
+
+from collections.abc import Callable, Mapping
+from typing import NotRequired, TypedDict
+
+from grader.marking import Mark, Verdict
+from grader.problems import Problem
+
+UNREAD = (Verdict.BLANK, Verdict.UNREADABLE)
+
+# What a page says of an answer that has no verdict of its own to show.
+UNCOUNTED = "uncounted"  # its part could no longer change
+UNMARKED = "unmarked"  # a fault kept it from being marked
+SAVED = "saved"  # its mark is withheld
+
+BY_JOB, BY_STAFF = "job", "staff"
+
+
+class StoredMark(TypedDict):
+    verdict: str
+    score: float
+    read_as: str
+    mistake: str | None
+    feedback: str  # plain text
+    explanation: str  # of the named mistake, as HTML
+    typeset: NotRequired[str]  # how the answer was read, as HTML
+    by: NotRequired[str]  # who gave it after the submission was stored
+    # With an unreadable answer: the new mark of the earlier answer, which still counts.
+    earlier: NotRequired["StoredMark"]
+
+
+Marks = dict[str, StoredMark]  # by part
+Marker = Callable[[Mapping[str, str]], Marks]  # marks the answers to a problem together
+
+
+def store_mark(problem: Problem, id: str, mark: Mark) -> StoredMark:
+    part = problem.parts[id]
+    stored = StoredMark(
+        verdict=mark.verdict.value,
+        score=float(mark.score),
+        read_as=mark.read_as,
+        mistake=mark.mistake,
+        feedback=mark.feedback,
+        explanation=str(part.say(mark.mistake).html) if mark.mistake else "",
+    )
+    if typeset := part.typeset(mark):
+        stored["typeset"] = typeset
+    return stored
+
+
+def marker_of(problem: Problem) -> Marker:
+    def mark(answers: Mapping[str, str]) -> Marks:
+        marks = problem.mark(answers)
+        return {id: store_mark(problem, id, marks[id]) for id in answers}
+
+    return mark
+
+
+def withhold(mark: StoredMark) -> StoredMark:
+    """While marks are withheld, a student learns only how their answer was read."""
+    if mark["verdict"] in UNREAD:
+        shown = mark.copy()
+        shown.pop("earlier", None)
+        return shown
+    return StoredMark(
+        verdict=SAVED,
+        score=0,
+        read_as=mark["read_as"],
+        typeset=mark.get("typeset", ""),
+        mistake=None,
+        feedback="",
+        explanation="",
+    )

@@ -1,0 +1,167 @@
+"""The score: one student's points for one exercise, and how they arose."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from math import inf
+from typing import NamedTuple
+
+from grader.scoring.standing import Step
+
+NOISE = 1e-9  # shares that differ by less are equal
+
+
+class Progress(NamedTuple):
+    """How far a student has got with one set of numbers."""
+
+    number: int
+    timeline: Sequence[Step]
+    answered: int = 0  # parts
+    asked: int = 0
+    is_waiting: bool = False  # for a mark
+    submitted_at: float | None = None  # the latest time
+
+    @property
+    def score(self) -> float | None:
+        return self.timeline[-1][1] if self.timeline else None
+
+    def score_before(self, time: float) -> float:
+        for at, score, _ in reversed(self.timeline):
+            if at < time:
+                return score
+        return 0.0
+
+
+class Deadline(NamedTuple):
+    late_from: float = inf  # a timestamp
+    late_percent: int = 100
+
+
+class Grant(NamedTuple):
+    """More time or attempts, given when work was late from `late_from`."""
+
+    at: float
+    late_from: float
+
+
+class Reason(StrEnum):
+    """Why a score is other than the marks give."""
+
+    GRANT = "grant"  # it was this high before more time or attempts were granted
+    REGRADE = "regrade"  # it was this high before a regrade that let no score fall
+    GIVEN = "given"  # everyone was given a part
+    UPGRADE = "upgrade"  # the rules of an earlier release gave it
+
+
+class Kept(NamedTuple):
+    """A score that is kept as a minimum.
+
+    One with `instead_of` is held in place of that higher score, until the student works on.
+    """
+
+    share: float
+    reason: str
+    at: float
+    instead_of: float | None = None
+
+
+class Override(NamedTuple):
+    points: float
+    out_of: float  # what the exercise was worth at the time
+
+
+class Score(NamedTuple):
+    """Shares run from 0 to 1. Where a share or points are None, nothing is submitted."""
+
+    points: float | None
+    out_of: float
+    share: float | None  # what counts, unless there is an override
+    earned: float  # by the marks and the deadline alone
+    on_time: float  # the best at the due time
+    best: float  # the best in the end
+    counting: Progress | None  # the set of numbers that gave it
+    sets: Sequence[Progress]
+    deadline: Deadline
+    kept: Kept | None  # if it decides the share
+    is_overridden: bool
+
+    @property
+    def is_late(self) -> bool:
+        return self.best > self.on_time
+
+    @property
+    def is_waiting(self) -> bool:
+        return not self.is_overridden and any(each.is_waiting for each in self.sets)
+
+    @property
+    def marked_points(self) -> float | None:
+        return None if self.share is None else self.share * self.out_of
+
+
+ANY_TIME = Deadline()
+
+
+def score(
+    sets: Sequence[Progress],
+    out_of: float,
+    deadline: Deadline = ANY_TIME,
+    grants: Sequence[Grant] = (),
+    kept: Kept | None = None,
+    override: Override | None = None,
+) -> Score:
+    """The best score at the due time, plus the late rate on what was gained after it.
+
+    >>> sets = [Progress(1, [(10, 0.5, 0.5)]), Progress(2, [(30, 1, 1)])]
+    >>> score(sets, out_of=10, deadline=Deadline(late_from=20, late_percent=50)).points
+    7.5
+    """
+    on_time, best = _best(sets, deadline.late_from), _best(sets, inf)
+    earned = _credit(on_time, best, deadline.late_percent)
+    kept = _deciding(sets, earned, kept, [_before(grant, sets, deadline) for grant in grants])
+    counting = _counting(sets, on_time, best, deadline)
+    share = kept.share if kept else earned if counting else None
+    points = _scaled(override, out_of) if override else None if share is None else share * out_of
+    return Score(
+        points, out_of, share, earned, on_time, best, counting, sets, deadline, kept, bool(override)
+    )
+
+
+def _best(sets: Sequence[Progress], before: float) -> float:
+    return max([each.score_before(before) for each in sets], default=0.0)
+
+
+def _credit(on_time: float, best: float, late_percent: int) -> float:
+    return max(on_time, best - (best - on_time) * (100 - late_percent) / 100)
+
+
+def _counting(
+    sets: Sequence[Progress], on_time: float, best: float, deadline: Deadline
+) -> Progress | None:
+    time, share = (inf, best) if best > on_time else (deadline.late_from, on_time)
+    for each in sets:
+        if each.timeline and each.score_before(time) == share:
+            return each
+    return None
+
+
+def _before(grant: Grant, sets: Sequence[Progress], deadline: Deadline) -> Kept:
+    """The score just before a grant, by the marks now in force. Time taken back is not kept."""
+    on_time = _best(sets, min(grant.at, grant.late_from, deadline.late_from))
+    share = _credit(on_time, _best(sets, grant.at), deadline.late_percent)
+    return Kept(share, Reason.GRANT, grant.at)
+
+
+def _deciding(
+    sets: Sequence[Progress], earned: float, kept: Kept | None, minimums: list[Kept]
+) -> Kept | None:
+    if kept and kept.instead_of is not None:
+        has_worked_on = any((each.submitted_at or 0) > kept.at for each in sets)
+        if abs(earned - kept.instead_of) < NOISE and not has_worked_on:
+            return kept
+    elif kept:
+        minimums.append(kept)
+    return max((each for each in minimums if each.share > earned + NOISE), default=None)
+
+
+def _scaled(override: Override, out_of: float) -> float:
+    """Like a marked score, an override keeps its share when the exercise's points change."""
+    return override.points * (out_of / override.out_of) if override.out_of else override.points

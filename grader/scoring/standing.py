@@ -1,0 +1,275 @@
+"""Where a problem stands: which answers count, the attempts used, and its score over time.
+
+A standing follows from the problem's submissions and their marks alone. `Standing.take` is the
+one reading of that history, for pages, regrades, insight and the export of answers.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple, Self, TypedDict
+
+from grader.marking import Verdict
+from grader.problems import Problem
+from grader.scoring.marks import UNCOUNTED, UNMARKED, UNREAD, Marker, Marks, StoredMark
+
+RECENT = 3  # submissions that a standing remembers, for the problem's page
+RECENT_LENGTH = 200  # characters of each of their answers
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    at: float  # when it arrived, as a timestamp
+    answers: Mapping[str, str]  # the raw text, by part
+    marks: Marks  # of the new answers, and of earlier answers whose marks they changed
+    refused: Collection[str] = ()  # the parts that could no longer change
+    withheld: bool = False  # whether the student was not to see its marks
+    unmarked: bool = False  # whether a fault kept it from being marked when it arrived
+    first_share: float = 0.0  # what the problem stood at when it was first marked
+    is_regraded: bool = False
+    id: int = 0
+
+    @property
+    def is_unseen(self) -> bool:
+        return self.withheld or self.unmarked
+
+
+class PartStanding(TypedDict):
+    answer: str  # the one that counts
+    mark: StoredMark
+    submission: int  # the position, from 1, of the submission that brought it
+    attempts: int
+    returned: int  # attempts given back, one for each time that its carry lapsed
+    lapsed: bool  # whether this answer has lost its carry
+    forgiven: bool  # whether the one free imprecise answer is spent
+    solved_at: int | None  # the attempts used when it first had full marks
+    mistakes: list[str]  # every named mistake made so far
+
+
+class Rejected(TypedDict):
+    """The latest text sent for a part, where it does not count."""
+
+    answer: str
+    verdict: str
+    mark: StoredMark | None
+
+
+class Line(NamedTuple):
+    """What became of one part at one submission."""
+
+    part: str
+    answer: str
+    verdict: str
+    score: float | None
+    mistake: str | None
+    attempts: int  # that the part has used by now
+    is_new: bool  # otherwise it is an earlier answer that still stands
+
+
+class Entry(NamedTuple):
+    """One submission in a problem's history."""
+
+    at: float
+    share: float  # of the whole problem, as this submission left it
+    regraded_from: float | None
+    lines: list[Line]
+
+
+# A time, the problem's score from then on, and the score below which it can no longer fall.
+Step = tuple[float, float, float]
+
+
+@dataclass(slots=True)
+class Standing:
+    weights: Mapping[str, float]  # by part, in order. A regrade may have dropped some.
+    guessable: Collection[str] = ()  # the parts that have fewer attempts, such as yes or no
+    given: Collection[str] = ()  # the parts for which everyone has full marks
+    parts: dict[str, PartStanding] = field(default_factory=dict)
+    rejected: dict[str, Rejected] = field(default_factory=dict)
+    timeline: list[Step] = field(default_factory=list)
+    recent: list[Entry] = field(default_factory=list)  # the newest comes last
+    submitted: int = 0
+
+    @classmethod
+    def start(
+        cls, weights: Mapping[str, float], guessable: Collection[str], given: Collection[str] = ()
+    ) -> Self:
+        standing = cls(weights, guessable, [id for id in weights if id in given])
+        if standing.given:  # counts as if it had been earned before any deadline
+            standing.timeline.append((0, standing.share, standing.share))
+        return standing
+
+    @classmethod
+    def of_problem(cls, problem: Problem, given: Collection[str] = ()) -> Self:
+        weights = {id: part.weight for id, part in problem.parts.items()}
+        return cls.start(weights, [id for id in weights if problem.parts[id].kind.guessable], given)
+
+    def copy(self) -> Self:
+        return replace(
+            self, parts={**self.parts}, rejected={**self.rejected}, timeline=[*self.timeline]
+        )
+
+    @property
+    def share(self) -> float:
+        """What the answers that stand now are worth. Exact, so that six sixths are full marks."""
+        earned = sum(
+            weight * (1 if id in self.given else _exact(self.parts[id]["mark"]["score"]))
+            for id, weight in self.weights.items()
+            if id in self.parts or id in self.given
+        )
+        return float(earned / sum(self.weights.values()))
+
+    @property
+    def score(self) -> float:
+        return self.timeline[-1][1] if self.timeline else 0.0
+
+    @property
+    def is_waiting(self) -> bool:
+        marks = (part["mark"] for id, part in self.parts.items() if id not in self.given)
+        return any(mark["verdict"] == Verdict.PENDING for mark in marks)
+
+    def differs_in_score(self, other: Self) -> bool:
+        return (self.timeline, self.is_waiting) != (other.timeline, other.is_waiting)
+
+    def attempts_used(self, id: str) -> int:
+        part = self.parts.get(id)
+        return part["attempts"] - part["returned"] if part else 0
+
+    def is_settled(self, id: str, *, withheld: bool) -> bool:
+        """A correct part stays so, unless locking it would reveal a mark that is withheld."""
+        part = self.parts.get(id)
+        return part is not None and not withheld and part["mark"]["verdict"] == Verdict.CORRECT
+
+    def is_new(self, id: str, text: str) -> bool:
+        part, text = self.parts.get(id), text.strip()
+        return bool(text) and (part is None or part["answer"].strip() != text)
+
+    def mark(self, marker: Marker, answers: Mapping[str, str], *, withheld: bool = False) -> Marks:
+        """The marks of a submission. Limits on attempts are the caller's."""
+        open_parts = [id for id in self.weights if not self.is_settled(id, withheld=withheld)]
+        earlier = {id: part["answer"] for id, part in self.parts.items()}
+        new = {id: answers[id] for id in open_parts if self.is_new(id, answers.get(id, ""))}
+        together = marker(earlier | new)
+        marks = {id: together[id] for id in new}
+        unread = {id for id in new if marks[id]["verdict"] in UNREAD}
+        if unread & earlier.keys():
+            together = marker(earlier | {id: new[id] for id in new.keys() - unread})
+        for id in open_parts:
+            if id in earlier and (id in unread or id not in new) and self._moves(id, together[id]):
+                marks[id] = {**marks[id], "earlier": together[id]} if id in unread else together[id]
+        return marks
+
+    def _moves(self, id: str, mark: StoredMark) -> bool:
+        """Whether the answer that stands takes this mark. A mark from a job or staff stays."""
+        old = self.parts[id]["mark"]
+        return mark != old and mark["verdict"] != Verdict.PENDING and "by" not in old
+
+    def take(self, submission: Submission) -> Entry:
+        """Add the next submission, and say what became of it."""
+        self.submitted += 1
+        lines = [self._take_part(id, submission) for id in self.weights]
+        first = submission.first_share if submission.is_regraded else None
+        entry = Entry(submission.at, self.share, first, lines)
+        self._note_score(entry, is_unseen=submission.is_unseen)
+        short = [line._replace(answer=line.answer[:RECENT_LENGTH]) for line in lines]
+        self.recent = [*self.recent[1 - RECENT :], entry._replace(lines=short)]
+        return entry
+
+    def _note_score(self, entry: Entry, *, is_unseen: bool) -> None:
+        """With feedback the best counts. A score that the student has not seen is replaced."""
+        _, score, floor = self.timeline[-1] if self.timeline else (0, 0.0, 0.0)
+        if is_unseen:
+            step = (entry.at, max(floor, entry.share), floor)
+        else:
+            step = (entry.at, best := max(score, entry.share), best)
+        if not self.timeline or step[1:] != (score, floor):
+            self.timeline.append(step)
+
+    def _take_part(self, id: str, sent: Submission) -> Line:
+        text, mark = sent.answers.get(id, ""), sent.marks.get(id)
+        is_settled = self.is_settled(id, withheld=sent.is_unseen)
+        if text.strip():
+            self.rejected.pop(id, None)
+        if not self.is_new(id, text) or (mark and mark["verdict"] == Verdict.BLANK):
+            self._mark_again(id, None if is_settled else mark, sent)
+            return self._standing_line(id, is_new=False)
+        if is_settled or id in sent.refused:
+            self._mark_again(id, None if is_settled else mark, sent)
+            return self._reject(id, text, UNCOUNTED)
+        if mark is None:
+            return self._reject(id, text, UNMARKED)
+        if mark["verdict"] == Verdict.UNREADABLE:
+            self._mark_again(id, mark.get("earlier"), sent)
+            return self._reject(id, text, mark["verdict"], mark)
+        self._attempt(id, text, mark, sent)
+        return self._standing_line(id, is_new=True)
+
+    def _attempt(self, id: str, answer: str, mark: StoredMark, sent: Submission) -> None:
+        old = self.parts.get(id, _UNTRIED)
+        # While marks are withheld, an attempt that went uncounted would say "nearly right".
+        forgive = mark["verdict"] == Verdict.IMPRECISE and not (old["forgiven"] or sent.is_unseen)
+        self.parts[id] = {
+            **old,
+            "answer": answer,
+            "mark": mark,
+            "submission": self.submitted,
+            "attempts": old["attempts"] + (not (forgive or sent.unmarked)),
+            "lapsed": False,
+            "forgiven": old["forgiven"] or forgive,
+        }
+
+    def _mark_again(self, id: str, mark: StoredMark | None, sent: Submission) -> None:
+        """An answer that stands may follow from an earlier part, and so change with it."""
+        old = self.parts.get(id)
+        if not (old and mark) or mark["verdict"] in UNREAD or not self._moves(id, mark):
+            return
+        lapses = mark["score"] < old["mark"]["score"] and not sent.is_unseen
+        self.parts[id] = {
+            **old,
+            "mark": mark,
+            "returned": old["returned"] + lapses,
+            "lapsed": (lapses or old["lapsed"]) and mark["score"] < 1,
+        }
+
+    def _reject(self, id: str, text: str, verdict: str, mark: StoredMark | None = None) -> Line:
+        self.rejected[id] = Rejected(answer=text, verdict=verdict, mark=mark)
+        attempts = self.parts.get(id, _UNTRIED)["attempts"]
+        return Line(id, text, verdict, mark["score"] if mark else None, None, attempts, True)
+
+    def _standing_line(self, id: str, *, is_new: bool) -> Line:
+        """Also notes what insight counts, so that it is what the export of answers shows."""
+        part = self.parts.get(id, _UNTRIED)
+        mark, attempts = part["mark"], part["attempts"]
+        if mark["score"] == 1 and part["solved_at"] is None:
+            part = self.parts[id] = {**part, "solved_at": attempts}
+        if mark["mistake"] and mark["mistake"] not in part["mistakes"]:
+            self.parts[id] = {**part, "mistakes": [*part["mistakes"], mark["mistake"]]}
+        score = None if mark["verdict"] == Verdict.PENDING else mark["score"]
+        return Line(id, part["answer"], mark["verdict"], score, mark["mistake"], attempts, is_new)
+
+
+_UNTRIED = PartStanding(
+    answer="",
+    mark=StoredMark(
+        verdict=Verdict.BLANK.value,
+        score=0.0,
+        read_as="",
+        mistake=None,
+        feedback="",
+        explanation="",
+    ),
+    submission=0,
+    attempts=0,
+    returned=0,
+    lapsed=False,
+    forgiven=False,
+    solved_at=None,
+    mistakes=[],
+)
+
+
+@lru_cache(maxsize=256)
+def _exact(score: float) -> Fraction | int:
+    """A stored score was a simple fraction. Whole numbers are far quicker to add."""
+    return int(score) if score in (0, 1) else Fraction(score).limit_denominator(10**6)

@@ -1,0 +1,42 @@
+"""A standing as the columns that cache it."""
+
+from typing import Any
+
+from grader.scoring.standing import Entry, Line, Standing, Step
+
+
+def to_columns(standing: Standing) -> dict[str, Any]:
+    """`state` serves the problem's page. The gradebook and insight read only the small ones."""
+    parts = standing.parts
+    return {
+        "state": {
+            "weights": standing.weights,
+            "guessable": standing.guessable,
+            "given": standing.given,
+            "parts": parts,
+            "rejected": standing.rejected,
+            "recent": standing.recent,
+        },
+        "timeline": standing.timeline,
+        "score": standing.score,
+        "efforts": {id: _effort(standing, id) for id in parts if id not in standing.given},
+        "submitted": standing.submitted,
+        "submitted_at": standing.recent[-1].at if standing.recent else None,
+        "answered": len(parts),
+        "asked": len(standing.weights),
+        "is_waiting": standing.is_waiting,
+    }
+
+
+def _effort(standing: Standing, id: str) -> list[Any]:
+    part, is_guessable = standing.parts[id], id in standing.guessable
+    used = standing.attempts_used(id)
+    return [part["attempts"], part["solved_at"], used, is_guessable, part["mistakes"]]
+
+
+def from_columns(state: dict[str, Any], timeline: list[Step], submitted: int) -> Standing:
+    recent = [
+        Entry(at, share, regraded_from, [Line(*line) for line in lines])
+        for at, share, regraded_from, lines in state["recent"]
+    ]
+    return Standing(**{**state, "recent": recent}, timeline=timeline, submitted=submitted)
