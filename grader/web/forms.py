@@ -75,13 +75,13 @@ class Form(PlainForm):
             self.form_errors.append(str(error))
 
 
-def _as_posted(field: Field) -> list[str]:
+def _as_posted(field: Field) -> stale.Value:
     """What a browser sends for a field that nobody has touched."""
     match field.type:
         case "BooleanField":
             return ["y"] if field.data else []
         case "SelectMultipleField":
-            return [str(value) for value in field.data or ()]
+            return frozenset(map(str, field.data or ()))
         case "SelectField" | "RadioField":
             return [] if field.data is None else [str(field.data)]
     return [field._value()]  # type: ignore[attr-defined]

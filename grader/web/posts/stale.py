@@ -2,27 +2,32 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
 from flask import request
 from werkzeug.datastructures import MultiDict
 
 from grader.web.posts import stamps
 
-# What a page shows of something stored, as its fields would post it: one text or several each.
-Values = Mapping[str, str | Sequence[str]]
+# What a page shows of something stored, as its field would post it. A set is a group of boxes.
+Value = str | Sequence[str] | Set[str]
+Values = Mapping[str, Value]
 
 
 def digests(values: Values) -> dict[str, str]:
     return {name: _digest(value) for name, value in values.items()}
 
 
-def texts(value: str | Sequence[str]) -> list[str]:
-    return [value] if isinstance(value, str) else list(value)
+def texts(value: Value) -> list[str]:
+    if isinstance(value, str):
+        return [value]
+    return sorted(value) if isinstance(value, Set) else list(value)
 
 
-def _digest(value: str | Sequence[str]) -> str:
-    """Browsers post line ends as CRLF, and nothing for a group of boxes with none ticked."""
+def _digest(value: Value) -> str:
+    """Browsers post line ends as CRLF, and nothing for a box that is not ticked."""
+    if isinstance(value, Set):
+        return " ".join(sorted(map(_digest, value)))
     lines = [text.strip().splitlines() for text in texts(value)]
     return hashlib.sha256(json.dumps(lines if any(lines) else []).encode()).hexdigest()[:12]
 
@@ -49,8 +54,20 @@ def merge(now: Values) -> tuple[MultiDict[str, str], list[str]]:
     A field that this person left alone takes its present value. One that they changed keeps
     their text. A change that both made alike is no news, and is not listed.
     """
-    merged = MultiDict(request.form)
-    posted = {name: merged.getlist(name) for name in changed(now)}
-    for name in untouched(posted):
-        merged.setlist(name, texts(now[name]))
-    return merged, [name for name in posted if _digest(posted[name]) != _digest(now[name])]
+    merged, shown, news = MultiDict(request.form), _shown(), []
+    for name in changed(now):
+        stored, typed = now[name], merged.getlist(name)
+        posted = frozenset(typed) if isinstance(stored, Set) else typed
+        if _digest(posted) != _digest(stored):
+            news.append(name)
+        if isinstance(stored, Set):
+            merged.setlist(name, _merge_ticks(shown[name].split(), frozenset(typed), stored))
+        elif _digest(posted) == shown[name]:
+            merged.setlist(name, texts(stored))
+    return merged, news
+
+
+def _merge_ticks(shown: Sequence[str], posted: Set[str], stored: Set[str]) -> list[str]:
+    """A box stays ticked unless either person unticked it, and is ticked if either ticked it."""
+    added = {each for each in posted | stored if _digest(each) not in shown}
+    return sorted(added | (posted & stored))
