@@ -1,7 +1,7 @@
 """What an LMS is told of one student's work on one assignment."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Connection

@@ -27,7 +27,7 @@ def test_a_mistake_is_explained_and_a_stuck_student_is_a_click_away(school, brow
     assert "1. red 2 50% (1) 50% (1) 1.0 –" in page.text
     assert "Nobody has answered this part yet" in page.text
     plots = [svg.attributes["aria-label"] for svg in page.tree.css("main svg")]
-    assert any("Complement: 50% (1)" in plot for plot in plots)
+    assert any("Probability of the opposite event: 50% (1)" in plot for plot in plots)
     assert "0.63" in instructor.get(page.link("Sample stuck")).text
 
 

@@ -30,7 +30,7 @@ def test_each_part_shows_its_reading_verdict_and_feedback(school, student):
     assert len(page.all(".history > li")) == 2
     overview = student.get("/c/sample/")
     assert "10 / 10" in overview.text
-    assert "“Complement” in Two draws" in overview.text
+    assert "“Probability of the opposite event” in Two draws" in overview.text
 
 
 @pytest.mark.parametrize("exercise", ["positive-test", "marginals", "d-separation", "cpt-size"])
