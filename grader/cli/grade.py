@@ -1,30 +1,40 @@
-"""`grader grade`: marks for a table of answers."""
+"""`grader grade`: marks for a table of answers, or for a folder or zip of programs."""
 
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import BinaryIO
 
 import click
 
+from grader.cli.browse import SEEDS
 from grader.cli.options import exercises_option, json_option, print_json, progress
 from grader.errors import InputError
 from grader.marking import Verdict
-from grader.paper.answers import ANSWER_LIMITS, AnswerTable, Unmarked
+from grader.paper.answers import ANSWER_LIMITS, Answers, AnswerTable, Unmarked
+from grader.paper.downloads import Download, is_download
 from grader.paper.files import refuse_existing, write_file
 from grader.paper.grading import Marked, Result, mark_script
 from grader.paper.issued import FILE_NAME, Issued
 from grader.paper.reports import Report
-from grader.problems import Library
-from grader.quoting import harmless
+from grader.problems import Exercise, Library
+from grader.quoting import harmless, shorten
+from grader.sandbox.python.errors import Interrupted
+from grader.sandbox.python.running import why_unconfined
 from grader.spreadsheets import csv_lines, xlsx_bytes
 
 WIDEST_COLUMN = 30
 
 
 @click.command()
-@click.argument("file", type=click.File("rb"))
+@click.argument("file", type=click.Path(exists=True, allow_dash=True, path_type=Path))
+@click.option(
+    "--exercise",
+    "names",
+    multiple=True,
+    help="For programs: the exercise that they answer. It may be given several times.",
+)
+@click.option("--seed", type=SEEDS, help="For programs: the problem that was set.  [default: 1]")
 @click.option(
     "--totals",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -40,7 +50,9 @@ WIDEST_COLUMN = 30
 @exercises_option
 @json_option
 def grade(
-    file: BinaryIO,
+    file: Path,
+    names: tuple[str, ...],
+    seed: int | None,
     totals: Path | None,
     feedback: Path | None,
     solutions: bool,
@@ -48,21 +60,22 @@ def grade(
     folders: tuple[Path, ...],
     as_json: bool,
 ) -> None:
-    """Mark a CSV or xlsx table of answers.
+    """Mark a CSV or xlsx table of answers, or a folder or zip of programs.
 
     FILE (- for standard input) has the columns student, exercise, seed, part and answer, or a
     column for each part in place of the last two. A faulty row is reported, the others are still
     marked, and the exit status is 2.
+
+    Or FILE is a folder or zip of .py and .ipynb files, as a learning platform downloads them.
     """
-    source = Path(getattr(file, "name", "-"))
     if solutions and not feedback:
         raise click.UsageError("--solutions needs --feedback DIR.")
-    if totals and totals.exists() and source.exists() and totals.samefile(source):
+    if totals and totals.exists() and file.exists() and totals.samefile(file):
         raise InputError(f"{totals} is the table of answers. Write the totals to another file.")
     if not force:
         refuse_existing(filter(None, (totals, feedback)))
-    library, issued = Library(folders), _issued_beside(source)
-    table = AnswerTable(ANSWER_LIMITS.read(file), lambda name: issued.exercise(name, library))
+    library, issued = Library(folders), _issued_beside(file)
+    table = _read(file, names, seed, lambda name: issued.exercise(name, library))
     results, unmarked = _mark(table, issued)
     report = Report(table, results, unmarked)
     if totals:
@@ -81,19 +94,36 @@ def grade(
         sys.exit(2)
 
 
+def _read(
+    file: Path, names: Sequence[str], seed: int | None, find: Callable[[str], Exercise]
+) -> Answers:
+    if not is_download(file):
+        if names or seed is not None:
+            raise click.UsageError("--exercise and --seed are for programs. A table has columns.")
+        with click.open_file(file, "rb") as opened:
+            return AnswerTable(ANSWER_LIMITS.read(opened), find)
+    if not names:
+        raise click.UsageError("Say which exercise these programs answer, with --exercise ID.")
+    if reason := why_unconfined():
+        raise InputError(reason)
+    return Download(file, list(dict.fromkeys(map(find, names))), 1 if seed is None else seed)
+
+
 def _issued_beside(table: Path) -> Issued:
     saved = table.parent / FILE_NAME
-    return Issued.load(saved.read_bytes()) if table.is_file() and saved.is_file() else Issued({})
+    is_beside = table.is_file() and saved.is_file() and not is_download(table)
+    return Issued.load(saved.read_bytes()) if is_beside else Issued({})
 
 
-def _mark(table: AnswerTable, issued: Issued) -> tuple[list[Result], list[Unmarked]]:
+def _mark(table: Answers, issued: Issued) -> tuple[list[Result], list[Unmarked]]:
     results, unmarked, scripts = [], list(table.unmarked), table.scripts
-    with progress(scripts, "Marking", least=500) as bar:
+    has_code = any(part.has_inputs for s in scripts for part in s.exercise.parts.values())
+    with progress(scripts, "Marking", least=2 if has_code else 500) as bar:
         for script in bar:
             try:
                 problem = issued.problem(script.student, script.exercise, script.seed)
                 results.append(mark_script(script, problem))
-            except InputError as error:
+            except (InputError, Interrupted) as error:
                 unmarked += script.unmarked(str(error))
     return results, sorted(unmarked, key=lambda fault: fault.order)
 
@@ -122,8 +152,10 @@ def _record(one: Marked) -> dict[str, object]:
 def _readable(marked: list[Marked]) -> Iterator[str]:
     rows = [["student", "exercise", "part", "answer", "verdict", "score", "feedback"]]
     for one in marked:
-        texts = [one.script.student, one.script.exercise.id, one.answer.part, one.answer.typed]
-        texts += [one.mark["verdict"], f"{one.mark['score']:.2g}", one.mark["feedback"]]
+        typed, mark = one.answer.typed, one.mark
+        texts = [one.script.student, one.script.exercise.id, one.answer.part]
+        texts += [shorten(typed, WIDEST_COLUMN) if "\n" in typed else typed, mark["verdict"]]
+        texts += [f"{mark['score']:.2g}", mark["feedback"].partition("\n")[0]]
         rows.append([harmless(text) for text in texts])
     widths = [min(max(map(len, column)), WIDEST_COLUMN) for column in zip(*rows, strict=True)]
     for row in rows if marked else []:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from zlib import crc32
 
 from grader.marking import Mark, Verdict
 from grader.paper.answers import Answer, Script
@@ -35,7 +36,7 @@ def mark_script(script: Script, problem: Problem) -> Result:
     """
 
     def marker(answers: Mapping[str, str]) -> Marks:
-        marks = problem.mark_fully(answers)
+        marks = problem.mark_fully(answers, seed=crc32(f"{script.student} {script.seed}".encode()))
         return {id: _in_plain_text(problem, id, marks[id]) for id in answers}
 
     standing, marked, latest = Standing.of_problem(problem), [], {}
@@ -57,12 +58,13 @@ def mark_script(script: Script, problem: Problem) -> Result:
 
 def _in_plain_text(problem: Problem, id: str, mark: Mark) -> StoredMark:
     say = problem.parts[id].say(mark.mistake).plain if mark.mistake else ""
+    first, *report = mark.feedback.split("\n")  # a program's failing case follows
     return StoredMark(
         verdict=mark.verdict.value,
         score=float(mark.score),
         read_as=mark.read_as,
         mistake=mark.mistake,
-        feedback=" ".join(f"{mark.feedback} {say}".split()),
+        feedback="\n".join([" ".join(f"{first} {say}".split()), *report]),
         explanation="",
     )
 

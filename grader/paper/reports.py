@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from grader.paper.answers import AnswerTable, Unmarked
+from grader.paper.answers import Answers, Unmarked
 from grader.paper.grading import Result
 from grader.paper.issued import Issued
 from grader.paper.text import file_stems
@@ -44,7 +44,7 @@ class Student:
 
 class Report:
     def __init__(
-        self, table: AnswerTable, results: Iterable[Result], unmarked: Iterable[Unmarked]
+        self, table: Answers, results: Iterable[Result], unmarked: Iterable[Unmarked]
     ) -> None:
         self.exercises = {script.exercise.id: script.exercise.title for script in table.scripts}
         self.students = {student: Student(student, name) for student, name in table.names.items()}
@@ -86,7 +86,7 @@ class Report:
         else:
             yield f"Total: {_number(each.total, 2)} out of {len(self.exercises)}"
         if not each.is_complete:
-            yield "Some of your answers could not be read from the table. Ask your instructor."
+            yield "Some of your answers could not be marked. Ask your instructor."
         for id, title in self.exercises.items():
             if counting := each.score(id).counting:
                 yield from _explanation(each.results[id][counting.number], issued, solutions)
@@ -102,16 +102,26 @@ def _explanation(result: Result, issued: Issued, solutions: bool) -> Iterator[st
     for part in problem.parts.values():
         yield from ("", part.ask.plain)
         if marked := result.counted.get(part.id):
-            yield f"  Your answer: {harmless(marked.answer.typed)}"
-            yield harmless(
-                f"  {marked.mark['verdict'].capitalize()}. {marked.mark['feedback']}".rstrip()
-            )
+            yield from _labelled("Your answer:", marked.answer.typed)
+            verdict = f"{marked.mark['verdict'].capitalize()}. {marked.mark['feedback']}".rstrip()
+            yield from _indented(verdict, "  ")
         else:
             yield "  No answer."
         if solutions:
-            yield f"  Right answer: {part.answer}"
+            yield from _labelled("Right answer:", part.answer)
     if solutions and problem.solution:
         yield from ("", "Solution", problem.solution.plain)
+
+
+def _labelled(label: str, text: str) -> list[str]:
+    """Text of several lines, such as source code, goes under its label."""
+    if "\n" in text:
+        return [f"  {label}", *_indented(text, "    ")]
+    return [f"  {label} {harmless(text)}"]
+
+
+def _indented(text: str, margin: str) -> list[str]:
+    return [harmless(margin + line.expandtabs(4)).rstrip() for line in text.rstrip().split("\n")]
 
 
 def _number(value: float | None, decimals: int) -> float | None:

@@ -43,11 +43,13 @@ def run_function(
 
 
 def why_unconfined() -> str | None:
-    """None if code can be confined here. The first call starts the launcher and tests it."""
+    """None if code can be confined here. Only the first call runs the proof."""
     try:
-        _launchers.current()
+        _launchers.prove()
     except Unconfined as error:
         return str(error)
+    except Interrupted as error:
+        return str(_unconfined(str(error)))
     return None
 
 
@@ -134,24 +136,36 @@ class _Launchers:
     """Keeps one launcher for this process, and starts another if it dies."""
 
     def __init__(self) -> None:
+        self._refusal: str | None = None
+        self._is_proven = False
         self.forget()
 
     def forget(self) -> None:
+        """A forked process needs a launcher of its own, but what was proven still holds."""
         self._lock = threading.Lock()
         self._launcher: _Launcher | None = None
-        self._refusal: str | None = None
+
+    def prove(self) -> None:
+        """Leaves no launcher behind, since the caller may never run any code."""
+        if not self._is_proven:
+            self._start().stop()
 
     def current(self) -> _Launcher:
         with self._lock:
-            if self._refusal:
-                raise Unconfined(self._refusal)
             if not (self._launcher and self._launcher.is_alive):
-                try:
-                    self._launcher = _Launcher()
-                except Unconfined as error:
-                    self._refusal = str(error)
-                    raise
+                self._launcher = self._start()
             return self._launcher
+
+    def _start(self) -> _Launcher:
+        if self._refusal:
+            raise Unconfined(self._refusal)
+        try:
+            launcher = _Launcher()
+        except Unconfined as error:
+            self._refusal = str(error)
+            raise
+        self._is_proven = True
+        return launcher
 
 
 _launchers = _Launchers()
