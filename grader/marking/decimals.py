@@ -38,16 +38,16 @@ def describe(value: object) -> str:
     return repr(value[:60]) if isinstance(value, str) else f"a {type(value).__name__}"
 
 
-def rounded(value: Fraction, significant: int) -> Decimal:
-    """The value to some significant digits, a tie going away from zero."""
-    context = _rounding(significant)
+def rounded(value: Fraction, significant: int, tie: str = ROUND_HALF_UP) -> Decimal:
+    """The value to some significant digits. By default, a tie goes away from zero."""
+    context = _rounding(significant, tie)
     return to_decimal(value, context).normalize(context)
 
 
 @cache
-def _rounding(significant: int) -> Context:
+def _rounding(significant: int, tie: str) -> Context:
     """Threads may share it, since nothing reads its flags."""
-    return Context(significant, ROUND_HALF_UP, MIN_EMIN, MAX_EMAX)
+    return Context(significant, tie, MIN_EMIN, MAX_EMAX)
 
 
 def digits(value: Fraction, significant: int) -> str:

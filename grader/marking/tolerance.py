@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Decimal
 from fractions import Fraction
 
 from grader.lazy import lazy
 from grader.marking import decimals
 from grader.marking.marks import BadPart
 from grader.marking.reading.text import MAX_LENGTH
-from reference.calculator import magnitude
 
 USUAL_SHARE = Fraction(1, 100)
 MAX_DIGITS = 15  # as many as a float holds
@@ -69,27 +69,35 @@ class Tolerance:
 
     def margin(self, scale: Fraction) -> Fraction:
         """How far from the key a value may be, where `relative` is a share of `scale`."""
-        return max(self.relative * scale, self.absolute)
+        share = self.relative * scale
+        return max(share, self.absolute) if self.absolute else share
+
+    def are_apart(self, one: Fraction, other: Fraction) -> bool:
+        """Whether two positive keys are too far apart for any value to match both.
+
+        It is much quicker than a search for such a value, but False proves nothing.
+        """
+        low, high = (one, other) if one < other else (other, one)
+        return not self.absolute and low.numerator >= 0 and high > low * self._widest_ratio
 
     @lazy
-    def _widest_share(self) -> Fraction:
-        return max(self.relative, Fraction(5, 10**self.digits) if self.digits else Fraction(0))
-
-    def reach(self, size: Fraction) -> Fraction:
-        """No value that is further than this from a key of this size matches it."""
-        return self._widest_share * size + self.absolute
+    def _widest_ratio(self) -> Fraction:
+        """Between two keys that one value matches."""
+        share = max(self.relative, Fraction(5, 10**self.digits) if self.digits else Fraction(0))
+        return (1 + share) / (1 - share)
 
     def roundings(self, key: Fraction, margin: Fraction) -> Iterator[Fraction]:
-        """The accepted roundings of a key that may lie outside the margin around it."""
-        if self.digits is None or not key:
-            return
-        unit = Fraction(10) ** (magnitude(key) + 1 - self.digits)
-        for _ in range(2 * MAX_DIGITS):
-            if unit <= 2 * margin:
-                return
-            below = key - key % unit
-            yield from (value for value in (below, below + unit) if 2 * abs(value - key) <= unit)
-            unit /= 10
+        """The accepted roundings of a key that lie outside the margin around it."""
+        for kept in range(self.digits, self.digits + 2 * MAX_DIGITS) if self.digits else ():
+            for value in map(Fraction, _roundings(key, kept)):
+                if abs(value - key) <= margin:
+                    return  # more digits only come closer
+                yield value
+
+
+def _roundings(key: Fraction, digits: int) -> set[Decimal]:
+    """A tie may go either way."""
+    return {decimals.rounded(key, digits, tie) for tie in (ROUND_HALF_UP, ROUND_HALF_DOWN)}
 
 
 def is_rounding(value: Fraction, key: Fraction, digits: int) -> bool:
@@ -98,14 +106,5 @@ def is_rounding(value: Fraction, key: Fraction, digits: int) -> bool:
     >>> [is_rounding(Fraction(n, 100), Fraction("0.125"), 2) for n in (11, 12, 13, 14)]
     [False, True, True, False]
     """
-    if value == key or not key:
-        return value == key
-    gap = abs(value - key)
-    unit = Fraction(10) ** (magnitude(key) + 1 - digits)  # of the last digit kept
-    for _ in range(MAX_LENGTH):  # as many digits as can be typed
-        if 2 * gap > unit:
-            break
-        if value % unit == 0:
-            return True
-        unit /= 10
-    return False
+    typed = decimals.rounded(value, MAX_LENGTH)
+    return typed in _roundings(key, max(digits, len(typed.as_tuple().digits)))

@@ -4,11 +4,18 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.clicking import PHONE
+from tests.support.service import Service
+
+
+@pytest.fixture(scope="module")
+def site(chromium, tmp_path_factory):
+    with Service(tmp_path_factory.mktemp("widgets") / "data") as running:
+        yield running
 
 
 @pytest.fixture
-def page(service, new_tab):
-    return new_tab(f"{service.url}/practice/", **PHONE)
+def page(site, new_tab):
+    return new_tab(f"{site.url}/practice/", **PHONE)
 
 
 def check(page):

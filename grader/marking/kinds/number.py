@@ -37,11 +37,15 @@ class Number(Quantity[Fraction]):
             return "Type the odds as 7:31, or as one number, such as 7/31."
         return "Type one number, such as 7.31, -19/26 or 7.31e-4."
 
+    @staticmethod
+    def admits(value: Fraction) -> bool:
+        return True
+
     def convert(self, value: Any) -> Fraction:
         return exact(value)
 
     def parse(self, text: str) -> tuple[Fraction, str]:
-        reading = read_number(text, lambda _: True, self.wording)
+        reading = read_number(text, self.admits, self.wording)
         return reading.value, reading.shown
 
     def spell(self, value: Fraction) -> str:
@@ -78,21 +82,19 @@ class Number(Quantity[Fraction]):
         return next((value for value in roundings if self.equal(value, key)), key)
 
     def could_pass(self, mistake: Any, key: Any) -> bool:
-        """Drawing asks this of every mistake, and most are nowhere near."""
-        if type(mistake) is type(key) is Fraction and self.are_apart(mistake, key):
-            return False
+        """Drawing asks this of every mistake, and most are plain numbers."""
+        if type(mistake) is type(key) is Fraction:
+            return self.admits(mistake) and self.overlap(mistake, key)
         return super().could_pass(mistake, key)
 
-    def are_apart(self, one: Fraction, other: Fraction) -> bool:
-        return abs(one - other) > 2 * self.tolerance.reach(max(abs(one), abs(other)))
-
     def overlap(self, one: Fraction, other: Fraction) -> bool:
-        if self.are_apart(one, other):
+        if self.tolerance.are_apart(one, other):
             return False
-        return abs(one - other) <= self.margin(one) + self.margin(other) or any(
-            self.equal(value, one) and self.equal(value, other)
-            for key in (one, other)
-            for value in self.tolerance.roundings(key, self.margin(key))
+        margins = self.margin(one), self.margin(other)
+        return abs(one - other) <= margins[0] + margins[1] or any(
+            self.equal(value, rival) and self.equal(value, key)
+            for key, rival, margin in zip((one, other), (other, one), margins, strict=True)
+            for value in self.tolerance.roundings(key, margin)
         )
 
     def distance(self, value: Fraction, key: Fraction) -> Fraction:

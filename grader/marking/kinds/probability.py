@@ -35,17 +35,21 @@ class Probability(Number):
     def advice(self) -> str:
         return "Type one probability, such as 0.731, 73.1% or 19/26."
 
+    @staticmethod
+    def admits(value: Fraction) -> bool:
+        return 0 <= value.numerator <= value.denominator
+
     def convert(self, value: Any) -> Fraction:
         number = exact(value)
-        if _is_probability(number):
+        if self.admits(number):
             return number
         if isinstance(value, float) and -FLOAT_ERROR < value < 1 + FLOAT_ERROR:
             return Fraction(round(value))
         raise BadPart(f"a probability is from 0 to 1, not {describe(number)}")
 
     def parse(self, text: str) -> tuple[Fraction, str]:
-        reading = read_number(text, _is_probability, _BARE)
-        if _is_probability(reading.value):
+        reading = read_number(text, self.admits, _BARE)
+        if self.admits(reading.value):
             return reading.value, reading.shown
         if reading.value < 0:
             raise Unreadable("A probability cannot be negative.")
@@ -62,7 +66,7 @@ class Probability(Number):
         return super().spell_in_full(value)
 
     def margin(self, key: Fraction) -> Fraction:
-        return self.tolerance.margin(min(key, 1 - key))
+        return self.tolerance.margin(key if 2 * key.numerator <= key.denominator else 1 - key)
 
     def is_slip(self, value: Fraction, key: Fraction, printed: Collection[Fraction]) -> bool:
         return is_slip_in_odds(value, key, printed)
@@ -70,7 +74,3 @@ class Probability(Number):
     def is_rounded(self, value: Fraction, key: Fraction) -> bool:
         """Certainty is never a rounding of something less."""
         return super().is_rounded(value, key) and value != 1
-
-
-def _is_probability(value: Fraction) -> bool:
-    return 0 <= value <= 1

@@ -74,8 +74,11 @@ def _repeating(match: re.Match[str]) -> str:
 # These patterns are compiled when first used: most answers need none of them.
 _WORDS: list[tuple[str, Rewrite]] = [
     (rf"^{_HEDGE} ?| \(?(?:{_HEDGE}|{_PRECISION}|rounded|chance|probability)\)?$", ""),
-    (rf"{_START}(\d*)([.,])(\d+) ?(?:\.{{2,}}(?! ?[\d.]))", _trailing_off),
-    (rf"{_START}(\d*[.,])(\d+) ?\(?(?:repeating|recurring|repeated|rec|r|bar)\b\)?", _recurring),
+    (rf"{_START}(\d*)([.,])(\d{{1,60}}) ?(?:\.{{2,}}(?! ?[\d.]))", _trailing_off),
+    (
+        rf"{_START}(\d*[.,])(\d{{0,59}}[1-9]) ?\(?(?:repeating|recurring|repeated|rec|r|bar)\b\)?",
+        _recurring,
+    ),
     (r"(?<=\d) ?\.{2,}(?! ?[\d.])", ""),
     (rf"\b({'|'.join(_SMALL_NUMBERS)})\b", lambda match: str(_SMALL_NUMBERS.index(match[0]))),
     (r" ?(?:%|per ?cent\b)", "%"),

@@ -74,6 +74,7 @@ _PLURAL = (
     r"|alumni|cacti|fungi|loci|nuclei|radii|stimuli|parameter|entry|row|cell|arrow|edge|path|order"
 )
 _WORDS_BEHIND = re.compile(r"(?<=[\d)])(?:[^\W\d_]|[-°€£ ])+$")
+_STARTS_NOUN = re.compile(r" (?!(?:in|of|out|from|for|at|on|with|a|an|the)\b)\w")
 _MEASURE_BEHIND = re.compile(r"(?<=[\d)]) ?(?:per |/|square )?([^\W\d]+|[°€£])(?:\^\(?-?\d\)?)?$")
 _AFTER_NUMBER = re.compile(r"(?<=[\d)])(?![\d)])")
 
@@ -122,7 +123,7 @@ class Wording:
             if _symbol(word):  # the answer may be right, but in another unit
                 own = f" ({self.units[0]})" if self.units else ""
                 raise Unreadable(f"Leave out {quote(word)}, and use the question's own unit{own}.")
-        if not behind or not behind[0].startswith(" ") or words[0].startswith("-"):
+        if not behind or not _STARTS_NOUN.match(behind[0]):
             return text
         number = text[: behind.start()]
         has_noun = number == "1" or any(re.fullmatch(_PLURAL, w.split("-")[-1]) for w in words)
