@@ -1,10 +1,14 @@
 """What people wrote, quoted in a message or a terminal."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_INVISIBLE = re.compile(
+    r"[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
+)
 
 
 def harmless(text: str) -> str:
@@ -34,3 +38,13 @@ def did_you_mean(word: object, known: Iterable[object]) -> str:
     spellings = {str(name)[:80].casefold(): str(name) for name in known}
     close = get_close_matches(str(word)[:80].casefold(), spellings, n=1)
     return f"; did you mean {spellings[close[0]]!r}?" if close else ""
+
+
+def one_line(text: str) -> str:
+    r"""A name or the like as it is stored: no invisible characters, and single spaces.
+
+    >>> one_line(" Sample\x1b\n Zoe\u0308 ")
+    'Sample Zoë'
+    """
+    visible = text if text.isascii() and text.isprintable() else _INVISIBLE.sub("", text)
+    return unicodedata.normalize("NFC", " ".join(visible.split()))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from grader.accounts.accounts import Account
-from grader.campus import identities, places
+from grader.campus import enrolling, identities
 from grader.campus.connections import LmsCourse
 from grader.campus.messages import Launch
 from grader.campus.platforms import Platform
@@ -18,8 +18,8 @@ class Arrival:
     issuer: str
     launch: Launch
     known: Account | None  # the account that this identity has signed in before
-    holder_id: int | None  # the account in the place that is certainly theirs
-    has_double: bool  # whether an active place looks like theirs
+    holder_id: int | None  # the account of the enrolment that is certainly theirs
+    has_double: bool  # whether an active enrolment looks like theirs
 
     @property
     def may_be_new(self) -> bool:
@@ -38,7 +38,7 @@ class Arrival:
         if self.known and signed_in and signed_in.id == self.holder_id:
             return signed_in  # they have two accounts, and this course is in the other one
         if self.holder_id not in (None, account and account.id):
-            raise RefusedError("Your place in this course is in another account. Sign in to that.")
+            raise RefusedError("Your work in this course is in another account. Sign in to that.")
         if account is None:
             login = self.launch.login or self.launch.email
             return identities.create(db, self.issuer, self.launch, login)
@@ -49,7 +49,7 @@ class Arrival:
 
 def assess(db: Connection, platform: Platform, launch: Launch, lms: LmsCourse | None) -> Arrival:
     known = identities.find(db, platform.issuer, launch.subject)
-    match = places.match(db, lms, launch) if lms else None
-    active = match.enrolment.account_id if match else None
-    holder_id = active if match and match.is_certain else None
-    return Arrival(platform.issuer, launch, known, holder_id, has_double=bool(active))
+    found = enrolling.find(db, lms, launch) if lms else enrolling.Found()
+    holder_id = found.enrolment.account_id if found.enrolment else None
+    has_double = any(match.enrolment.account_id for match in found.doubts)
+    return Arrival(platform.issuer, launch, known, holder_id, has_double)

@@ -4,19 +4,20 @@ from collections.abc import Callable
 from datetime import timedelta
 from secrets import token_hex
 
-from sqlalchemy import Connection, delete, func, or_, select
+from sqlalchemy import Connection, delete, select
 
 from grader import clock
 from grader.accounts import accounts, sign_ins
 from grader.accounts.accounts import ACCOUNT, Account, normal_login
 from grader.accounts.tokens import token_hash
 from grader.campus.messages import Person
-from grader.course import courses
-from grader.course.people import enrolments
+from grader.course.courses import Course
+from grader.course.people import claiming
+from grader.course.people.details import Details
 from grader.errors import RefusedError
 from grader.storage import schema
 from grader.storage.database import upsert, writing
-from grader.storage.schema import identities, lms_users
+from grader.storage.schema import identities
 
 FRESH = timedelta(minutes=10)
 
@@ -71,19 +72,11 @@ def free_login(wanted: str, taken: Callable[[str], bool]) -> str:
     return login
 
 
-def claim_places(db: Connection, account: Account, verified_email: str) -> None:
-    """Give the account the places that rosters hold for an address which it has proved.
+def claim_enrolments(db: Connection, account: Account, person: Person) -> list[Course]:
+    """Give the account the enrolments that wait for an address which it has proved.
 
-    An LMS user's place is left alone: they may have typed that address themselves.
+    Returns the courses that list the address, but may mean someone else.
     """
-    place, email = schema.enrolments.c, normal_login(verified_email)
-    waiting = select(place.id, place.course_id).where(
-        or_(place.login == email, func.lower(place.email) == email),
-        place.account_id.is_(None),
-        ~place.dropped,
-        ~select(lms_users).where(lms_users.c.enrolment_id == place.id).exists(),
-    )
-    for enrolment_id, course_id in db.execute(waiting.order_by(place.id)).all() if email else []:
-        course = courses.get(db, course_id)
-        if not enrolments.of_account(db, course, account):
-            enrolments.claim(db, course, enrolment_id, account)
+    if not person.verified_email:
+        return []
+    return claiming.claim(db, account, Details(name=person.name, email=person.verified_email))

@@ -1,42 +1,41 @@
 """Importing an LMS course's roster."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, delete, insert, select
 
-from grader.campus import places
+from grader.campus import enrolling
 from grader.campus.connections import LmsCourse
+from grader.campus.enrolling import Register
 from grader.campus.messages import TEST_USER, Participant
-from grader.campus.places import Register
 from grader.course.courses import Actor, Role, lock
-from grader.course.people import enrolments
+from grader.course.people import duplicates, enrolments, questions
+from grader.course.people.enrolments import Enrolment
+from grader.course.people.questions import Approval, PreviewChangedError, Question
 from grader.errors import RefusedError
-from grader.storage import schema
 from grader.storage.database import writing
-from grader.storage.schema import Record, lms_users
-
-Pair = tuple[Participant, Record]
+from grader.storage.schema import lms_users
 
 
 @dataclass
 class Plan:
     new: list[Participant] = field(default_factory=list)
-    matched: list[Pair] = field(default_factory=list)
-    doubtful: list[Pair] = field(default_factory=list)  # left out unless an instructor confirms
-    missing: list[Record] = field(default_factory=list)  # who have left the LMS course
+    matched: list[tuple[Participant, Enrolment]] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)  # by subject; left out until answered
+    missing: list[Enrolment] = field(default_factory=list)  # who have left the LMS course
+    dropped: list[Enrolment] = field(default_factory=list)  # by the import, once it is done
 
     @property
-    def uncontested(self) -> set[str]:
-        """The doubtful matches in the same role, to a place that nobody else resembles."""
-        claims = Counter(enrolment.id for _, enrolment in self.matched + self.doubtful)
-        return {pair_key(p, m) for p, m in self.doubtful if claims[m.id] == 1 and p.role == m.role}
+    def returning(self) -> list[Enrolment]:
+        return [each for _, each in self.matched if each.dropped and each.role == Role.STUDENT]
 
-
-def pair_key(person: Participant, enrolment: Record) -> str:
-    """Names both sides, so that a confirmation cannot slip to a match that was never shown."""
-    return f"{enrolment.id} {person.subject}"
+    @property
+    def digest(self) -> str:
+        """Someone who launches after the preview is no longer new. That changes nothing."""
+        people = [*self.new, *(person for person, _ in self.matched)]
+        shown = sorted((p.subject, p.name, p.login, p.email, p.student_id, p.role) for p in people)
+        return questions.digest((shown, [each.id for each in self.returning]), self.questions)
 
 
 def fetch(db: Connection, lms: LmsCourse) -> list[Participant]:
@@ -54,26 +53,25 @@ def fetch(db: Connection, lms: LmsCourse) -> list[Participant]:
 
 
 def plan(db: Connection, lms: LmsCourse, people: Sequence[Participant]) -> Plan:
-    register, result = Register(db, lms), Plan()
-    matches = [(person, register.match(person)) for person in people]
-    certain = Counter(match.enrolment.id for _, match in matches if match and match.is_certain)
-    for person, match in matches:
-        if match is None:
-            result.new.append(person)
-        elif match.is_certain and certain[match.enrolment.id] == 1:
-            result.matched.append((person, match.enrolment))
+    result, doubts = Plan(), []
+    for person, found in zip(people, Register(db, lms).find(people), strict=True):
+        if found.enrolment:
+            result.matched.append((person, found.enrolment))
+        elif found.doubts:
+            doubts.append((person.subject, enrolling.details_of(lms, person), found.doubts))
         else:
-            result.doubtful.append((person, match.enrolment))
+            result.new.append(person)
+    result.questions = questions.ask(doubts)
     result.missing = _missing(db, lms, {person.subject for person in people})
     return result
 
 
-def _missing(db: Connection, lms: LmsCourse, subjects: set[str]) -> list[Record]:
+def _missing(db: Connection, lms: LmsCourse, subjects: set[str]) -> list[Enrolment]:
     """Students and assistants who came by this LMS course and are no longer in it."""
-    linked = enrolments.everyone(lms.course).add_columns(lms_users.c.subject).join(lms_users)
-    rows = db.execute(linked.where(lms_users.c.lms_course_id == lms.id))
-    gone = (row for row in rows if row.subject not in subjects)
-    return [row for row in gone if row.role != Role.INSTRUCTOR and not row.dropped]
+    linked = select(*lms_users.c["subject", "enrolment_id"]).filter_by(lms_course_id=lms.id)
+    gone = {id for subject, id in db.execute(linked) if subject not in subjects}
+    everyone = enrolments.read(db, enrolments.everyone(lms.course)) if gone else []
+    return [e for e in everyone if e.id in gone and e.role != Role.INSTRUCTOR and not e.dropped]
 
 
 def enrol(
@@ -81,55 +79,71 @@ def enrol(
     actor: Actor,
     lms: LmsCourse,
     people: Sequence[Participant],
+    approval: Approval | None = None,
     *,
-    confirmed: Collection[str] = (),
     drop_missing: bool = False,
 ) -> Plan:
-    """Make and link places. No account is made or touched: that is for each person's launch."""
+    """Make and link enrolments, as a preview was approved or else leaving the doubtful alone.
+    No account is made or touched: that is for each person's launch."""
+    actor.require(Role.INSTRUCTOR)
     with writing(db):
         lock(db, lms.course)
         result = plan(db, lms, people)
-        _confirm(result, confirmed)
-        if result.new:
-            _add(db, lms, result.new)
+        if approval and approval.digest != result.digest:
+            raise PreviewChangedError
+        told_apart = _answer(result, people, approval) if approval else {}
+        for person, enrolment_id in zip(result.new, _add(db, lms, result.new), strict=True):
+            duplicates.tell_apart(db, actor, enrolment_id, told_apart.get(person.subject, ()))
         for person, enrolment in result.matched:
-            places.link(db, lms, person, enrolment.id)
-            if enrolment.dropped and enrolment.role == Role.STUDENT:
-                enrolments.edit(db, actor, enrolment.id, dropped=False)
-        for enrolment in result.missing if drop_missing else []:
-            _leave(db, actor, lms, enrolment)
+            enrolling.link(db, lms, person, enrolment.id)
+        for enrolment in result.returning:
+            enrolments.edit(db, actor, enrolment.id, dropped=False)
+        drop = approval.drop if approval else ()
+        leaving = [each for each in result.missing if drop_missing or each.id in drop]
+        result.dropped = [each for each in leaving if _leave(db, actor, lms, each)]
         actor.record(db, "imported the roster of an LMS course", f"{lms.title}: {summary(result)}")
     return result
 
 
-def _add(db: Connection, lms: LmsCourse, people: Sequence[Participant]) -> None:
-    """In bulk, since submissions wait for this transaction."""
-    register, table = Register(db, lms), schema.enrolments
-    rows = [register.new_place(person) for person in people]
-    new = insert(table).values(course_id=lms.course.id).returning(table.c.login, table.c.id)
-    ids = {row.login: row.id for row in db.execute(new, rows)}
+def _answer(
+    result: Plan, people: Sequence[Participant], approval: Approval
+) -> dict[str, list[int]]:
+    """Add the people whom the instructor has decided. Returns whom each new one is not."""
+    decided, by_subject = (
+        questions.decide(result.questions, approval),
+        {p.subject: p for p in people},
+    )
+    result.matched += [(by_subject[key], same) for key, same in decided.items() if same]
+    result.new += [by_subject[key] for key, same in decided.items() if same is None]
+    offered = {q.key: [match.enrolment.id for match in q.matches] for q in result.questions}
+    result.questions = [question for question in result.questions if question.key not in decided]
+    return offered
+
+
+def _add(db: Connection, lms: LmsCourse, people: Sequence[Participant]) -> list[int]:
+    if not people:
+        return []
+    register = Register(db, lms)
+    ids = enrolments.insert_all(db, lms.course, [register.newcomer(person) for person in people])
     links = [
-        {"subject": person.subject, "role": person.role, "enrolment_id": ids[row["login"]]}
-        for person, row in zip(people, rows, strict=True)
+        {"subject": person.subject, "role": person.role, "enrolment_id": id}
+        for person, id in zip(people, ids, strict=True)
     ]
     db.execute(insert(lms_users).values(lms_course_id=lms.id), links)
+    return ids
 
 
-def _confirm(result: Plan, confirmed: Collection[str]) -> None:
-    result.matched += [pair for pair in result.doubtful if pair_key(*pair) in confirmed]
-    result.doubtful = [pair for pair in result.doubtful if pair_key(*pair) not in confirmed]
-    claims = Counter(enrolment.id for _, enrolment in result.matched)
-    for _, enrolment in result.matched:
-        if claims[enrolment.id] > 1:
-            raise RefusedError(f"Only one person can have the place of {enrolment.name}.")
-
-
-def _leave(db: Connection, actor: Actor, lms: LmsCourse, enrolment: Record) -> None:
-    """Someone who has only moved to another section stays in the course."""
+def _leave(db: Connection, actor: Actor, lms: LmsCourse, enrolment: Enrolment) -> bool:
+    """Whether they are dropped. Someone who has only moved to another section is not."""
     db.execute(delete(lms_users).filter_by(lms_course_id=lms.id, enrolment_id=enrolment.id))
-    if not db.execute(select(lms_users).filter_by(enrolment_id=enrolment.id)).first():
-        enrolments.edit(db, actor, enrolment.id, dropped=True)
+    if db.execute(select(lms_users).filter_by(enrolment_id=enrolment.id)).first():
+        return False
+    enrolments.edit(db, actor, enrolment.id, dropped=True)
+    return True
 
 
 def summary(result: Plan) -> str:
-    return f"{len(result.new)} new, {len(result.matched)} matched, {len(result.doubtful)} in doubt"
+    counts = (
+        f"{len(result.new)} new, {len(result.matched)} matched, {len(result.questions)} in doubt"
+    )
+    return f"{counts}, {len(result.dropped)} dropped" if result.dropped else counts

@@ -37,8 +37,8 @@ def _describe(db: Connection, person: privacy.Person) -> None:
     click.echo(harmless(person.name))
     if person.account:
         click.echo("  their account")
-    for place in person.places:
-        work = f"submissions: {privacy.count_submissions(db, place)}"
-        click.echo(harmless(f"  {place.short_name}: {place.role} {place.name}, {work}"))
+    for each in person.enrolments:
+        work = f"submissions: {privacy.count_submissions(db, each)}"
+        click.echo(harmless(f"  {each.short_name}: {each.role} {each.name}, {work}"))
     for copy in upgrading.upgrade_copies(db):
         click.echo(f"  {copy}, a copy of the whole database from before an upgrade")

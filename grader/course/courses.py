@@ -12,7 +12,7 @@ from grader.accounts.accounts import Account
 from grader.accounts.tokens import new_token
 from grader.course import audit
 from grader.errors import ForbiddenError, InputError, NotFoundError, RefusedError
-from grader.quoting import harmless
+from grader.quoting import harmless, one_line
 from grader.storage.database import upsert, writing
 from grader.storage.schema import courses, enrolments
 
@@ -108,13 +108,15 @@ def _zone(time_zone: str) -> str:
 
 
 def enrol(db: Connection, course: Course, account: Account, role: Role) -> Actor:
+    """Enrol an account under its own name and login, which nobody has checked."""
     new = insert(enrolments).values(
         course_id=course.id,
         account_id=account.id,
         role=role,
         login=account.login,
-        name=account.name,
+        name=one_line(account.name) or account.login,
         email=account.login if "@" in account.login else "",
+        unverified="email login",
     )
     with writing(db):
         return Actor(

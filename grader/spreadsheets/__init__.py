@@ -1,7 +1,8 @@
 """Tables as spreadsheets save them: reading any, reading rosters, and writing safe files."""
 
+from grader.spreadsheets.columns import ROSTER_LIMITS
 from grader.spreadsheets.gradefiles import GRADE_FORMATS, Column, GradeFile, grade_file
-from grader.spreadsheets.rosters import ROSTER_LIMITS, Person, Roster, read_roster
+from grader.spreadsheets.rosters import Person, Roster, read_roster
 from grader.spreadsheets.writing import Cell, csv_lines, xlsx_bytes
 
 __all__ = [

@@ -1,8 +1,8 @@
-"""Signs that a spreadsheet has replaced what was typed into a cell."""
+"""Signs that a cell was changed by a spreadsheet, or only fills a gap."""
 
 import re
 
-from grader.spreadsheets.workbooks import NOT_CALCULATED
+from grader.spreadsheets.rows import NOT_CALCULATED
 
 # How month names start in English, German, French, Spanish, Italian, Portuguese, Dutch, Russian.
 _MONTH = (
@@ -23,6 +23,11 @@ _DATE = re.compile(
 )
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+(?:1[1-9]|[2-9]\d|\d{3})")
 _ERROR = re.compile(r"#[^\W\d][\w/¡¿]{1,12}[!?]|#[¡¿][\w/]+[!?]|#N/?[AVD]|#{3,}|Err:\d{3}")
+_PLACEHOLDER = re.compile(
+    r"[\W_0]*|x+|9{6,}|n\W?/?[ad]\.?|k\.? ?a\.?|none|null|nil|nan|tb[acd]|unknown|pending|missing"
+    r"|blank|empty|guest|no ?(id|e-?mail)|not (available|applicable|set|given)|keine|unbekannt",
+    re.IGNORECASE,
+)
 
 
 def is_date(text: str) -> bool:
@@ -41,6 +46,31 @@ def is_rounded(text: str) -> bool:
     (True, False)
     """
     return bool(_ROUNDED.fullmatch(text))
+
+
+def rounds_to(number: str) -> set[float]:
+    """What a spreadsheet may have made of a long whole number.
+
+    >>> 2.027e11 in rounds_to("202700001234")
+    True
+    """
+    if not (number.isascii() and number.isdigit() and len(number) > 11):
+        return set()
+    return {float(f"{float(number):.{decimals}E}") for decimals in range(15)}
+
+
+def has_lost_letters(name: str) -> bool:
+    """Saved in an encoding that lacks them, letters become question marks."""
+    return "?" in name or "\N{REPLACEMENT CHARACTER}" in name
+
+
+def is_placeholder(text: str) -> bool:
+    """What people write for an id or address that they do not have.
+
+    >>> is_placeholder("N/A"), is_placeholder("000000"), is_placeholder("N0042")
+    (True, True, False)
+    """
+    return bool(_PLACEHOLDER.fullmatch(text))
 
 
 def is_error(text: str) -> bool:

@@ -97,7 +97,9 @@ def _canvas(columns: Sequence[Column], students: Students) -> Rows:
 
 
 def _canvas_title(title: str) -> str:
-    """Keep Canvas from taking a title for one of its totals, which it drops."""
+    """Keep Canvas from taking a title for one of its totals, which it drops, or a number in
+    brackets for the id of an assignment."""
+    title = re.sub(r" \((\d+)\)$", r" [\1]", title)
     totals = r"(Current|Final|Override) (Score|Points|Grade)"
     return re.sub(totals, lambda words: f"{words[1]} {words[2].lower()}", title)
 
@@ -115,7 +117,9 @@ def _blackboard(columns: Sequence[Column], students: Students) -> Rows:
     titles = [f"{column.title} [Total Pts: {rounded(column.points)} Score]" for column in columns]
     yield ["Last Name", "First Name", "Username", "Student ID", *titles]
     for person, scores in students:
-        yield [*_names(person), person.login, person.student_id, *_points(scores)]
+        # Blackboard matches by user name alone, and a login that we made up is not one.
+        login = "" if person.login_is_guess else person.login
+        yield [*_names(person), login, person.student_id, *_points(scores)]
 
 
 def _brightspace(columns: Sequence[Column], students: Students) -> Rows:

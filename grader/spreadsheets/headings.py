@@ -1,5 +1,7 @@
 """What learning systems, registrars and instructors call the columns of a roster."""
 
+import re
+
 from grader.spreadsheets.tables import Headings
 
 # After English come Moodle's other common languages.
@@ -11,13 +13,15 @@ ROSTER_HEADINGS = Headings(
             identificação de usuário, gebruikersnaam, nazwa użytkownika, användarnamn,
             логин, ユーザ名, 用户名, user, user ID""",
         "email": """email, email address, student email, student email address, university email,
-            campus email, school email, primary email, preferred email, mail, E-Mail-Adresse,
+            email addr, campus email, school email,
+            primary email, preferred email, mail, E-Mail-Adresse,
             adresse de courriel, adresse courriel, courriel, adresse e-mail, adresse mail,
             dirección de correo, dirección email, correo electrónico, correo, indirizzo email,
             endereço de email, e-mailadres, adres e-mail, e-postadress,
             адрес электронной почты, メールアドレス, 电子邮件地址, 电子邮件, 邮箱""",
         "student_id": """SIS User ID, student ID, OrgDefinedId, SID, student number, student no,
-            student ID number, matriculation number, Matrikelnummer, ID number, ID-Nummer,
+            student ID number, UIN, EMPLID, Banner ID,
+            matriculation number, Matrikelnummer, ID number, ID-Nummer,
             numéro d'identification, numéro d'étudiant, numéro étudiant, número de ID,
             codice identificativo, numero ID, matricola, número de identificação, studentnummer,
             numer ID, индивидуальный номер, IDナンバー, 学籍番号, 学号""",
@@ -35,7 +39,21 @@ ROSTER_HEADINGS = Headings(
             группы, グループ, 小组""",
         "role": """role, roles, Rolle, Rollen, rol, ruolo, ruoli, papel, papéis, роли, ロール,
             角色""",
+        "status": """registration status, enrollment status, enrolment status, availability,
+            status, statut, estado, stato""",
     }
+)
+
+# These three are compared with what `plain` leaves of a heading or a cell.
+SOMEONE_ELSES = re.compile("advis[eo]r|parent|guardian|instructor|teacher|tutor|supervisor|partner")
+WITHDRAWN = re.compile(
+    r"[dwn]|no|unavailable|inactive|deleted|suspended|disabled|unenroll?ed|notenroll?ed"
+    r"|.*(withdr[ae]w|drop|waitlist|cancell?ed).*|abgemeldet|inaktiv|warteliste"
+)
+# A Moodle grading worksheet numbers its rows anew for each assignment.
+MOODLE_PARTICIPANT = re.compile(
+    r"(participante?|partecipante|teilnehmer(in)?|deelnemer|deltagare|uczestnik|участник|参加者"
+    r"|参与者|參與者)\d+"
 )
 
 # A role grants rights, so staff roles must match whole. Both sides are compared by `plain`.

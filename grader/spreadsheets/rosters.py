@@ -2,23 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields, replace
 
 from grader.errors import InputError
-from grader.spreadsheets.damage import is_error, is_rounded
-from grader.spreadsheets.headings import ROLE_NAMES, ROSTER_HEADINGS
-from grader.spreadsheets.rows import Limits, Row
-from grader.spreadsheets.tables import Table, plain, read_tables, refuse_twins
+from grader.quoting import one_line, shorten
+from grader.spreadsheets import columns
+from grader.spreadsheets.columns import EMAIL, FIELDS, IDENTIFIERS, LOGIN, MAX_FIELD, Layout
+from grader.spreadsheets.damage import is_error, is_placeholder, is_rounded
+from grader.spreadsheets.headings import ROLE_NAMES, WITHDRAWN
+from grader.spreadsheets.rows import Row
+from grader.spreadsheets.tables import plain
 
-ROSTER_LIMITS = Limits(megabytes=10, unpacked_megabytes=30, rows=20_000)
-MAX_FIELD = 200  # characters
-
-_IDENTIFIERS = {"login", "email", "student_id", "id"}
-_EMAIL = re.compile(r"[^@\s<>,;]+@[^@\s<>,;]+\.[^@\s<>,;]+")
-_LOGIN = re.compile(r"\w[\w.@+'’\\-]*")
 _SUFFIX = re.compile(r"(Jr|Sr|II|III|IV|PhD)\.?", re.IGNORECASE)
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
 
 
 @dataclass(frozen=True)
@@ -41,109 +38,156 @@ class Person:
 @dataclass(frozen=True)
 class Roster:
     people: list[Person]
-    skipped: list[str]  # what was left out, and why
+    skipped: list[str]  # the rows and cells that were left out, and why
+    withdrawn: list[Person] = field(default_factory=list)
+    # The name and then the cells of each row that was not read in full.
+    damaged: list[tuple[str, ...]] = field(default_factory=list)
 
 
 class _LeftOut(Exception):
     """Why a row names nobody to enrol."""
 
 
-def read_roster(data: bytes) -> Roster:
-    tables = read_tables(data, _recognise, ROSTER_LIMITS)
-    # Another sheet may as well be the waiting list as another section.
-    table = next((table for table in tables if table.header), tables[0])
-    unread = [
-        f"Sheet “{other.sheet}”: only one sheet is read." for other in tables if other is not table
-    ]
-    if not table.header:
-        table = _bare_list(table)
-    columns = _columns(table)
-    register, skipped = _Register(), []
-    for row in table.rows:
-        try:
-            if not _is_canvas_note(row):
-                register.add(_person(row, columns))
-        except _LeftOut as reason:
-            skipped.append(f"{table.place(row)}: {reason}.")
-    if not register.people:
-        raise InputError(" ".join(["The roster names nobody.", *skipped[:3]]))
-    return Roster(register.people, skipped + unread)
+@dataclass
+class _Line:
+    """A row while it is being read."""
+
+    row: Row
+    given: dict[str, str]  # the usable text of each field
+    faults: list[str] = field(default_factory=list)  # why other cells are not usable
+
+    def discard(self, name: str, why: str) -> None:
+        self.given[name] = ""
+        self.faults.append(why)
+
+    @property
+    def name(self) -> str:
+        parts = {part: self.given.get(part, "") for part in ("name", "first_name", "last_name")}
+        return _named(Person(**parts)).name  # type: ignore[arg-type]
 
 
-def _recognise(cells: Sequence[str]) -> int:
-    columns = ROSTER_HEADINGS.columns(cells)
-    return len(columns) if _IDENTIFIERS & columns.keys() else 0
+def read_roster(data: bytes, chosen: Mapping[str, str] | None = None) -> Roster:
+    """`chosen` corrects the columns, as in `read_layout`."""
+    return roster_of(columns.read_layout(data, chosen))
 
 
-def _columns(table: Table) -> dict[str, int]:
-    columns = ROSTER_HEADINGS.columns(table.header)
-    refuse_twins(table, [columns[field] for field in _IDENTIFIERS & columns.keys()])
-    if "id" in columns:
-        from_canvas = "sisloginid" in map(plain, table.header) or any(
-            map(_is_canvas_note, table.rows[:3])
-        )
-        columns.setdefault("lms_id" if from_canvas else "student_id", columns.pop("id"))
-    if "name" in columns and "first_name" in columns and "last_name" not in columns:
-        columns["last_name"] = columns.pop("name")  # "Name, Vorname"
-    return columns
+def roster_of(layout: Layout) -> Roster:
+    layout.check()
+    table = layout.table
+    lines = [_line(row, layout.fields) for row in table.rows if not columns.is_canvas_note(row)]
+    _discard_shared(lines, "student_id", others=("login", "email"))
+    _discard_shared(lines, "lms_id", others=("login", "student_id"))
+    _discard_shared(lines, "email", others=("login", "student_id"))
+    register = _Register()
+    roster = Roster(register.people, [])
+    for line in lines:
+        if notes := _enter(line, register, roster):
+            roster.skipped.append(f"{table.place(line.row)}: {'; '.join(notes)}.")
+    if not roster.people:
+        raise InputError(" ".join(["The roster names nobody.", *roster.skipped[:3]]))
+    roster.skipped.extend(layout.notes())
+    return roster
 
 
-def _bare_list(table: Table) -> Table:
-    """Give a header to a list of email addresses, or to one column of logins."""
-    cells = [replace(row, cells=(cell,)) for row in table.rows for cell in row.cells if cell]
-    one_column = len(cells) == len(table.rows)
-    addresses = sum(bool(_EMAIL.fullmatch(_address(row.cells[0][:MAX_FIELD]))) for row in cells)
-    if addresses == len(cells) or (one_column and 2 * addresses >= len(cells)):
-        return replace(table, header=("email",), rows=cells)
-    logins = sum(bool(_LOGIN.fullmatch(row.cells[0])) for row in cells)
-    if one_column and 2 * logins > len(cells) and not ROSTER_HEADINGS.columns(cells[0].cells):
-        return replace(table, header=("login",), rows=cells)
-    first = ", ".join(filter(None, table.rows[0].cells))
-    raise InputError(
-        "The roster needs a column headed Login, Email or Student ID. "
-        f"Its first row is “{_clean(first[:100])}”."
-    )
+def _enter(line: _Line, register: "_Register", roster: Roster) -> list[str]:
+    """Add a row to the roster. Returns what there is to say about it."""
+    try:
+        person = _person(line)
+        if WITHDRAWN.fullmatch(plain(status := line.given.get("status", ""))):
+            roster.withdrawn.append(person)
+            return [f"{person.name or person.login} is left out, since the status is “{status}”"]
+        register.add(person)
+        notes = [f"{fault}, so that cell is left out" for fault in line.faults]
+    except _LeftOut as reason:
+        notes = [*line.faults, f"{reason}, so the row is left out"]
+    if notes:
+        roster.damaged.append((line.name, *(cell[:MAX_FIELD] for cell in line.row.cells[:50])))
+    return notes
 
 
-def _is_canvas_note(row: Row) -> bool:
-    """The rows below Canvas's header that describe the assignments."""
-    return row.cells[0] == "Points Possible" or all(
-        cell.startswith(("Manual Posting", "Muted")) for cell in row.cells if cell
-    )
+def _line(row: Row, layout: Mapping[str, int]) -> _Line:
+    line = _Line(row, {name: one_line(row.cell(column)) for name, column in layout.items()})
+    for name, text in line.given.items():
+        if len(text) > MAX_FIELD and name != "role":
+            line.discard(name, f"the {_spoken(name)} is longer than {MAX_FIELD} characters")
+        elif text and is_error(text) and name != "role":
+            line.discard(name, f"a spreadsheet has turned the {_spoken(name)} into “{text}”")
+        elif text and name in IDENTIFIERS:
+            _check_identifier(line, name, text)
+    return line
 
 
-def _person(row: Row, columns: dict[str, int]) -> Person:
-    if row.fault:
-        raise _LeftOut(row.fault)
-    given = {field: _clean(row.cell(column)) for field, column in columns.items()}
-    for field, text in given.items():
-        if len(text) > MAX_FIELD:
-            raise _LeftOut(f"the {_spoken(field)} is longer than {MAX_FIELD} characters")
-    role = _role(given.pop("role", ""))
-    person = _named(Person(row.number, **given, role=role, login_is_guess=False))
+def _check_identifier(line: _Line, name: str, written: str) -> None:
+    line.given[name] = text = columns.address(written) if name == "email" else _bare_id(written)
+    if is_placeholder(text) and not (name == "login" and LOGIN.fullmatch(text)):
+        line.given[name] = ""
+    elif is_rounded(text):
+        advice = "format the column as text and enter it again"
+        line.discard(name, f"a spreadsheet has turned an id into “{text}” ({advice})")
+    elif name == "email" and not EMAIL.fullmatch(text):
+        line.discard(name, f"“{text}” is not an email address")
+    elif name == "login" and not LOGIN.fullmatch(text):
+        line.discard(name, f"“{text}” cannot be a login")
+    elif not text.isprintable() or len(_normal(text)) > MAX_FIELD:
+        line.discard(name, f"the {_spoken(name)} has characters that cannot be shown")
+
+
+def _bare_id(text: str) -> str:
+    """Without the # that Brightspace puts in front, or the .0 of a program that saw a number."""
+    return re.sub(r"^(\d+)\.0$", r"\1", text.removeprefix("#"))
+
+
+def _discard_shared(lines: list[_Line], name: str, others: tuple[str, ...]) -> None:
+    """An id or address that several people have identifies none of them."""
+    sharing: dict[str, list[_Line]] = defaultdict(list)
+    for line in lines:
+        if line.given.get(name) and any(map(line.given.get, others)) and not line.row.fault:
+            sharing[_comparable(line.given[name])].append(line)
+    for group in (group for group in sharing.values() if len(group) > 1):
+        names = {line.name.casefold() for line in group} - {""}
+        logins = {_normal(line.given.get("login", "")) for line in group} - {""}
+        rest = {_comparable(line.given.get(others[1], "")) for line in group} - {""}
+        if len(names) > 1 or len(logins) > 1 or (not names and len(rest) > 1):
+            for line in group:
+                line.discard(name, f"several people have the {_spoken(name)} “{line.given[name]}”")
+
+
+def _normal(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower()
+
+
+def _comparable(text: str) -> str:
+    """Excel drops leading zeros."""
+    return text.lstrip("0") if text.isdigit() else _normal(text)
+
+
+def _spoken(name: str) -> str:
+    return "LMS id" if name == "lms_id" else FIELDS[name].lower().removeprefix("full ")
+
+
+def _person(line: _Line) -> Person:
+    if line.row.fault:
+        raise _LeftOut(line.row.fault)
+    given = {name: text for name, text in line.given.items() if name not in ("role", "status")}
+    role = _role(line.given.get("role", ""))
+    person = _named(Person(line.row.number, **given, role=role, login_is_guess=False))
     if person.lms_id and person.name == "Test Student" and not person.student_id:
         raise _LeftOut("Canvas's test student is not a person")
-    return _identified(person)
-
-
-def _clean(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
-
-
-def _address(text: str) -> str:
-    """An email address, also out of `Name <address>`."""
-    return text.rpartition("<")[2].removesuffix(">").removeprefix("mailto:")
-
-
-def _spoken(field: str) -> str:
-    return field.replace("_", " ")
+    if any(text.lower().endswith("_previewuser") for text in (person.login, person.last_name)):
+        raise _LeftOut("Blackboard's preview user is not a person")
+    login = person.login or person.email or person.student_id or person.lms_id
+    if not login:
+        raise _LeftOut("it has no login, email address or student id")
+    if login != person.email and not LOGIN.fullmatch(login):
+        raise _LeftOut(f"“{login}” cannot be a login")
+    return replace(person, login=login, login_is_guess=not person.login)
 
 
 def _role(text: str) -> str:
     for role, pattern in ROLE_NAMES.items():
         if re.fullmatch(pattern, plain(text)):
             return role
-    raise _LeftOut(f"the role “{text}” is not student, assistant or instructor")
+    raise _LeftOut(f"the role “{shorten(text)}” is not student, assistant or instructor")
 
 
 def _named(person: Person) -> Person:
@@ -162,39 +206,6 @@ def _named(person: Person) -> Person:
     return replace(person, name=f"{first} {last}".strip(), first_name=first, last_name=last)
 
 
-def _identified(person: Person) -> Person:
-    for text in (person.login, person.student_id):
-        if is_rounded(text) or is_error(text):
-            raise _LeftOut(
-                f"a spreadsheet has turned an id into “{text}”; "
-                "format the column as text and enter it again"
-            )
-    login, student_id, lms_id = map(_bare_id, (person.login, person.student_id, person.lms_id))
-    email = _address(person.email)
-    if email in ("-", "N/A", "n/a"):
-        email = ""
-    if email and not _EMAIL.fullmatch(email):
-        raise _LeftOut(f"“{email}” is not an email address")
-    chosen = login or email or student_id or lms_id
-    if not chosen:
-        raise _LeftOut("it has no login, email address or student id")
-    if chosen != email and not _LOGIN.fullmatch(chosen):
-        raise _LeftOut(f"“{chosen}” cannot be a login")
-    return replace(
-        person,
-        login=chosen,
-        email=email,
-        student_id=student_id,
-        lms_id=lms_id,
-        login_is_guess=not login,
-    )
-
-
-def _bare_id(text: str) -> str:
-    """Without the # that Brightspace puts in front, or the .0 of a program that saw a number."""
-    return re.sub(r"^(\d+)\.0$", r"\1", text.removeprefix("#"))
-
-
 class _Register:
     """Everyone so far. A second row for someone adds to the first, and never overrules it."""
 
@@ -203,35 +214,34 @@ class _Register:
         self._known: dict[tuple[str, str], int] = {}
 
     def add(self, person: Person) -> None:
-        shared = [key for key in self._keys(person) if key in self._known]
-        places = {self._known[key] for key in shared}
-        place = min(places, default=len(self.people))
-        if len(places) > 1:
-            rows = " and ".join(str(self.people[place].row) for place in sorted(places))
+        shared = [(name, key) for name, key in self._keys(person) if key in self._known]
+        indexes = {self._known[key] for _, key in shared}
+        index = min(indexes, default=len(self.people))
+        if len(indexes) > 1:
+            rows = " and ".join(str(self.people[each].row) for each in sorted(indexes))
             raise _LeftOut(f"it mixes the people of rows {rows}")
-        if places:
-            self._merge(place, person, shared[0][0])
+        if indexes:
+            self.people[index] = self._merged(self.people[index], person, shared[0][0])
         else:
             self.people.append(person)
-        self._known.update(dict.fromkeys(self._keys(self.people[place]), place))
+        self._known.update((key, index) for _, key in self._keys(self.people[index]))
 
-    def _merge(self, place: int, again: Person, shared: str) -> None:
-        first = self.people[place]
-        ours, theirs = dict(self._keys(first)), dict(self._keys(again))
-        for field in ("login", "email", "student_id", "name", "role"):
-            one = ours.get(field, getattr(first, field))
-            other = theirs.get(field, getattr(again, field))
-            if one and other and one.casefold() != other.casefold():
+    @staticmethod
+    def _merged(first: Person, again: Person, shared: str) -> Person:
+        for name in ("login", "email", "student_id", "lms_id", "name", "role"):
+            one, other = _comparable(getattr(first, name)), _comparable(getattr(again, name))
+            if one and other and one != other:
                 raise _LeftOut(
-                    f"it has the {_spoken(shared)} of row {first.row}, but another {_spoken(field)}"
+                    f"it has the {_spoken(shared)} of row {first.row}, but another {_spoken(name)}"
                 )
         if first.section and again.section not in ("", first.section):
             raise _LeftOut(f"it repeats row {first.row}, whose section “{first.section}” is kept")
-        missing = [field.name for field in fields(first) if getattr(first, field.name) == ""]
-        self.people[place] = replace(first, **{field: getattr(again, field) for field in missing})
+        missing = [each.name for each in fields(first) if getattr(first, each.name) == ""]
+        return replace(first, **{name: getattr(again, name) for name in missing})
 
     @staticmethod
-    def _keys(person: Person) -> Iterator[tuple[str, str]]:
-        for field in ("login", "email", "student_id"):
-            if text := getattr(person, field):
-                yield field, text.casefold().lstrip("0") if text.isdigit() else text.casefold()
+    def _keys(person: Person) -> Iterator[tuple[str, tuple[str, str]]]:
+        """Each identifier's name and key. One row's login may be another's address."""
+        for name in ("login", "email", "student_id", "lms_id"):
+            if text := getattr(person, name):
+                yield name, ("login" if name == "email" else name, _comparable(text))

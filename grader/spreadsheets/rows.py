@@ -8,6 +8,9 @@ from grader.errors import InputError
 
 MEGABYTE = 1_000_000
 MAX_COLUMNS = 2_000
+CELLS_PER_ROW = 100  # on average, empty ones too: a few bytes can stand for thousands of them
+NOT_CALCULATED = "#NOT CALCULATED!"
+TOO_MANY_CELLS = "The workbook has too many cells. Save the table alone as CSV."
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,14 +30,23 @@ class Limits:
     unpacked_megabytes: int
     rows: int
 
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return self.megabytes * MEGABYTE
+
+    @property
+    def cells(self) -> int:
+        return self.rows * CELLS_PER_ROW + 2**21  # sheets are often formatted to their last row
+
     def read(self, file: IO[bytes]) -> bytes:
         """A file's bytes, without loading all of one that is too large."""
-        data = file.read(self.megabytes * MEGABYTE + 1)
+        data = file.read(self.size + 1)
         self.check_size(len(data))
         return data
 
     def check_size(self, size: int) -> None:
-        if size > self.megabytes * MEGABYTE:
+        if size > self.size:
             raise InputError(f"The file is larger than {self.megabytes} MB. Split it.")
 
     def collect(self, rows: Iterable[Row], already: int = 0) -> list[Row]:

@@ -1,4 +1,4 @@
-"""One reader for CSV, TSV and xlsx, which finds the table by its header."""
+"""One reader for CSV, TSV, xlsx and ods, which finds the table by its header."""
 
 import re
 import unicodedata

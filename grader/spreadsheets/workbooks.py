@@ -1,4 +1,4 @@
-"""Rows of an xlsx workbook, each cell as the text that was typed into it."""
+"""Rows of an xlsx or ods workbook, each cell as the text that was typed into it."""
 
 import io
 import re
@@ -11,14 +11,12 @@ from itertools import repeat
 from typing import Any
 
 from grader.errors import InputError
-from grader.spreadsheets.rows import MEGABYTE, Limits, Row
+from grader.spreadsheets import ods
+from grader.spreadsheets.rows import MEGABYTE, NOT_CALCULATED, TOO_MANY_CELLS, Limits, Row
 
-NOT_CALCULATED = "#NOT CALCULATED!"
 EXCEL_DIGITS = 15  # a number cell keeps no more
-CELLS_PER_ROW = 100  # on average, empty ones too: a few bytes can stand for thousands of them
 ELEMENTS_PER_MEGABYTE = 40_000  # of the unpacked limit; a cell takes two or three
 
-_TOO_MANY_CELLS = "The workbook has too many cells. Save the table alone as CSV."
 _FORMULA_TAG = re.compile(rb"<(?:\w+:)?f[ >/]")
 _ARITHMETIC = re.compile(r"=[-+*/^%().\d ]+")
 _QUOTED = re.compile(r'"[^"]*"|\\.')
@@ -42,11 +40,13 @@ def _read_sheets(data: bytes, limits: Limits) -> dict[str, list[Row]]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         _check_archive(archive, limits)
         has_formulas = _survey(archive, limits)
+        if ods.is_ods(archive):
+            return ods.read_sheets(archive, limits)
     # openpyxl gives either the stored results or the formulas, so having both takes two passes.
     results = _open(data, data_only=True)
     formulas = _open(data, data_only=False) if has_formulas else {}
     sheets: dict[str, list[Row]] = {}
-    room = limits.rows * CELLS_PER_ROW + 2**21  # sheets are often formatted to their last row
+    room = limits.cells
 
     def rows(name: str) -> Iterator[Row]:
         nonlocal room
@@ -54,7 +54,7 @@ def _read_sheets(data: bytes, limits: Limits) -> dict[str, list[Row]]:
         for number, (cells, sources) in enumerate(zip(results[name], written, strict=False), 1):
             room -= len(cells) + 1
             if room < 0:
-                raise InputError(_TOO_MANY_CELLS)
+                raise InputError(TOO_MANY_CELLS)
             if cells:
                 yield Row(number, tuple(map(_text, cells, sources or repeat(None))))
 
@@ -70,9 +70,9 @@ def _check_archive(archive: zipfile.ZipFile, limits: Limits) -> None:
             f"The workbook unpacks to more than {limits.unpacked_megabytes} MB. "
             "Save the table alone as CSV."
         )
-    if "xl/workbook.xml" not in archive.namelist():
+    if "xl/workbook.xml" not in archive.namelist() and not ods.is_ods(archive):
         raise InputError(
-            "The file is not an xlsx workbook (it may be ods, Numbers or a zip archive). "
+            "The file is not an xlsx or ods workbook (it may be Numbers or a zip archive). "
             "Save the table as xlsx or CSV."
         )
 
@@ -86,7 +86,7 @@ def _survey(archive: zipfile.ZipFile, limits: Limits) -> bool:
         if "worksheets/" in entry.filename and _FORMULA_TAG.search(content):
             has_formulas = True
     if elements > limits.unpacked_megabytes * ELEMENTS_PER_MEGABYTE:
-        raise InputError(_TOO_MANY_CELLS)
+        raise InputError(TOO_MANY_CELLS)
     return has_formulas
 
 

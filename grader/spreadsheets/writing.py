@@ -1,4 +1,4 @@
-"""CSV and xlsx files in which no cell runs as a formula."""
+"""CSV and xlsx files in which no cell runs as a formula or holds a control code."""
 
 import csv
 import io
@@ -12,7 +12,11 @@ from grader.spreadsheets.formulas import guard
 Cell = str | int | float | None
 
 CHUNK = 64 * 1024  # characters
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# What a terminal would obey or XML cannot hold. Tabs and line ends stay.
+_CONTROL = re.compile(
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+    r"|\r(?!\n)"
+)
 
 
 def csv_lines(rows: Iterable[Sequence[Cell]], *, bom: bool = True) -> Iterator[bytes]:
@@ -24,10 +28,16 @@ def csv_lines(rows: Iterable[Sequence[Cell]], *, bom: bool = True) -> Iterator[b
     buffer.write("\ufeff" * bom)
     writer = csv.writer(buffer)
     for row in rows:
-        writer.writerow([guard(cell) if isinstance(cell, str) else cell for cell in row])
+        writer.writerow(
+            [guard(_printable(cell)) if isinstance(cell, str) else cell for cell in row]
+        )
         if buffer.tell() >= CHUNK:
             yield _drain(buffer)
     yield _drain(buffer)
+
+
+def _printable(text: str) -> str:
+    return text if text.isprintable() else _CONTROL.sub("\ufffd", text)
 
 
 def _drain(buffer: io.StringIO) -> bytes:
@@ -53,7 +63,7 @@ def xlsx_bytes(rows: Iterable[Sequence[Cell]], title: str) -> bytes:
     def cell(value: Cell, bold: bool) -> Any:
         if not isinstance(value, str):
             return value
-        text = WriteOnlyCell(sheet, _NOT_XML.sub("\ufffd", value))
+        text = WriteOnlyCell(sheet, _printable(value))
         text.data_type, text.number_format = "s", "@"
         if bold:
             text.font = Font(name="Calibri", size=11, bold=True)
@@ -74,4 +84,4 @@ def xlsx_bytes(rows: Iterable[Sequence[Cell]], title: str) -> bytes:
 
 def _sheet_name(title: str) -> str:
     """Excel refuses a workbook whose sheet has a long name, or one with certain signs."""
-    return re.sub(r"[][\\/*?:'\s]+", " ", _NOT_XML.sub("", title))[:31].strip() or "Sheet"
+    return re.sub(r"[][\\/*?:'\s]+", " ", _CONTROL.sub("", title))[:31].strip() or "Sheet"

@@ -11,7 +11,7 @@ from flask import Blueprint, Response, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from grader.accounts.tokens import new_token
-from grader.campus import arrivals, columns, connections, launches, places, platforms, roles
+from grader.campus import arrivals, columns, connections, enrolling, launches, platforms, roles
 from grader.campus.addresses import with_query
 from grader.campus.connections import LmsCourse
 from grader.campus.errors import RejectedError
@@ -140,7 +140,7 @@ def enter(visit: Visit) -> ResponseReturnValue:
             notes = handshake.notes | {"account": account.id}
             target = url_for(".connect", state=advance(db, handshake, "lti connect", **notes).token)
         else:
-            target = _destination(visit, lms, launch, places.admit(db, lms, launch, account))
+            target = _destination(visit, lms, launch, enrolling.admit(db, lms, launch, account))
             handshakes.end(visit, handshake)
     handshakes.enter(visit, account)
     return redirect(target)
@@ -178,7 +178,7 @@ def connect(visit: Visit) -> ResponseReturnValue:
                 _taught(visit, picked) if picked else courses.create(db, visit.account, **form.data)
             )
             lms = connections.connect(db, actor, platform, launch)
-            places.admit(db, lms, launch, visit.account)
+            enrolling.admit(db, lms, launch, visit.account)
             columns.follow(db, lms, launch)
             columns.look_for_new(db, lms)
             handshakes.end(visit, handshake)

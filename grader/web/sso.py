@@ -2,7 +2,7 @@
 
 from secrets import token_urlsafe
 
-from flask import Blueprint, redirect, request, url_for
+from flask import Blueprint, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from grader.accounts.accounts import Account
@@ -11,6 +11,7 @@ from grader.campus.errors import RejectedError
 from grader.campus.handshakes import Handshake, advance
 from grader.campus.messages import Person, plain
 from grader.campus.provider import Provider
+from grader.course.courses import Course
 from grader.errors import InputError
 from grader.storage.database import writing
 from grader.web import handshakes
@@ -19,6 +20,10 @@ from grader.web.pages import go, local_path, site
 from grader.web.visit import Visit
 
 blueprint = Blueprint("sso", __name__, url_prefix="/sso")
+IN_DOUBT = (
+    "The roster of {} has your email address, but its other details do not prove that it means "
+    "you. Ask the instructor for your personal link."
+)
 
 
 def _provider(visit: Visit) -> Provider:
@@ -64,7 +69,10 @@ def enter(visit: Visit) -> ResponseReturnValue:
     account = identities.find(visit.db, provider.issuer, person.subject)
     if account is None and request.method != "POST" and _may_have_account(visit, person):
         return handshakes.ask_who(visit, person.name or _login(person), provider.name)
-    handshakes.enter(visit, _settle(visit, handshake, person, account))
+    account, in_doubt = _settle(visit, handshake, person, account)
+    handshakes.enter(visit, account)
+    for course in in_doubt:
+        flash(IN_DOUBT.format(course.title), "bad")
     return redirect(handshake.notes["next"])
 
 
@@ -77,12 +85,14 @@ def _may_have_account(visit: Visit, person: Person) -> bool:
     return bool(visit.signed_in) or any(identities.is_taken(visit.db, login) for login in logins)
 
 
-def _settle(visit: Visit, handshake: Handshake, person: Person, account: Account | None) -> Account:
+def _settle(
+    visit: Visit, handshake: Handshake, person: Person, account: Account | None
+) -> tuple[Account, list[Course]]:
     db, issuer = visit.db, _provider(visit).issuer
     with writing(db):
         if account is None and (account := handshakes.chosen_account(visit)):
             identities.attach(db, issuer, person.subject, account)
         account = account or identities.create(db, issuer, person, _login(person))
-        identities.claim_places(db, account, person.verified_email)
+        in_doubt = identities.claim_enrolments(db, account, person)
         handshakes.end(visit, handshake)
-    return account
+    return account, in_doubt

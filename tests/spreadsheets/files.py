@@ -3,6 +3,7 @@
 import csv
 import io
 import zipfile
+from xml.sax.saxutils import escape
 
 from openpyxl import Workbook
 
@@ -32,6 +33,30 @@ def as_xlsx(rows=None, *, hidden=(), **sheets):
                     cell.number_format = shown_as
     file = io.BytesIO()
     book.save(file)
+    return file.getvalue()
+
+
+def as_ods(rows):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    lines = ("".join(cell.format(escape(text)) for text in row) for row in rows)
+    body = "".join(f"<table:table-row>{line}</table:table-row>" for line in lines)
+    return ods_of(f'<table:table table:name="Sheet1">{body}</table:table>')
+
+
+def ods_of(tables, styles=""):
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "style", "table", "text")
+    )
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:automatic-styles>{styles}"
+            f"</office:automatic-styles><office:body><office:spreadsheet>{tables}"
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
     return file.getvalue()
 
 

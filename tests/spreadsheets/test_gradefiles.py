@@ -25,7 +25,7 @@ Zoë,Sämple,001,s1@example.edu,s1,0
 ,Sample 2,002,,s2@example.edu,-""",
     "blackboard": """Last Name,First Name,Username,Student ID,HW 1 [Total Pts: 10 Score]
 Sämple,Zoë,s1,001,0
-Sample 2,,s2@example.edu,002,""",
+Sample 2,,,002,""",
     "brightspace": """OrgDefinedId,Username,HW 1 Points Grade,End-of-Line Indicator
 #001,#s1,0,#
 #002,,,#""",
@@ -71,6 +71,11 @@ def test_canvas_keeps_every_column():
     header, possible = from_csv(exported("canvas", columns, []))
     assert header[5:] == ["Final score drill", "Quiz", "Quiz - 2"]
     assert possible[-1] == "1000"
+
+
+def test_canvas_takes_no_title_for_an_id():
+    header, _ = from_csv(exported("canvas", [Column("Quiz (2)", 1), Column("Quiz (b)", 1)], []))
+    assert header[5:] == ["Quiz [2]", "Quiz (b)"]
 
 
 def test_an_unknown_format():

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from grader.errors import InputError
 from grader.spreadsheets import read_roster
-from tests.spreadsheets.files import as_csv, as_xlsx
+from grader.spreadsheets.columns import read_layout
+from tests.spreadsheets.files import as_csv, as_ods, as_xlsx
 
 # first name, last name, login, student id
 PEOPLE = [
@@ -95,6 +96,7 @@ SAVES = {
     "semicolons": lambda rows: as_csv(rows, ";", "utf-8-sig"),
     "utf-16": lambda rows: as_csv(rows, "\t", "utf-16"),
     "xlsx": as_xlsx,
+    "ods": as_ods,
 }
 
 
@@ -129,7 +131,9 @@ def test_canvas_ids_sections_and_test_student():
     )
     [person] = roster.people
     assert (person.lms_id, person.section, person.last_name) == ("41", "Lab 2", "One")
-    assert roster.skipped == ["Row 3: Canvas's test student is not a person."]
+    assert roster.skipped == [
+        "Row 3: Canvas's test student is not a person, so the row is left out."
+    ]
 
 
 def test_canvas_without_its_sis_columns():
@@ -169,16 +173,16 @@ def test_roles(written, role):
         (",Sample 2,,,", "no login, email address or student id"),
         (",Sample 2,nowhere,,", "“nowhere” is not an email address"),
         (",Sample 2,,1.23457E+11,", "a spreadsheet has turned an id into"),
-        (",Sample 2,,#REF!,", "a spreadsheet has turned an id into"),
+        (",Sample 2,,#REF!,", "a spreadsheet has turned the student id into"),
         ("two words,,,,", "cannot be a login"),
         ("s2,,,,Observer", "the role “Observer”"),
         ("s2,,,,Student teacher", "the role “Student teacher”"),
-        ("s2," + "n" * 201, "name is longer than 200"),
         ("s2,Two, Sample,b@example.edu,2,Student", "more cells than the header"),
         ("s1,Someone Else,,,", "the login of row 2, but another name"),
         ("s1,,,,TA", "the login of row 2, but another role"),
-        ("s2,,A@example.edu,,", "the email of row 2, but another login"),
-        ("s2,,,1,", "the student id of row 2, but another login"),
+        ("s2,Sample 2,,,,extra", "more cells than the header"),
+        ("a@example.edu,,,,", "the login of row 2, but another login"),
+        ("s2_previewuser,,,,", "preview user is not a person"),
     ],
 )
 def test_a_row_that_cannot_be_used_is_left_out_with_its_reason(row, reason):
@@ -189,10 +193,115 @@ def test_a_row_that_cannot_be_used_is_left_out_with_its_reason(row, reason):
     assert reason in note
 
 
+@pytest.mark.parametrize(
+    ("row", "lost", "reason"),
+    [
+        ("s2,Sample 2,b. c@example.edu,2", "email", "is not an email address"),
+        ("s2,Sample 2,b@example.edu,2.027E+11", "student_id", "has turned an id into"),
+        ("s2,#NAME?,b@example.edu,2", "name", "has turned the name into"),
+        (f"s2,{'n' * 201},b@example.edu,2", "name", "longer than 200"),
+    ],
+)
+def test_one_bad_cell_does_not_cost_the_row(row, lost, reason):
+    roster = roster_of(f"login,name,email,student id\n{row}")
+    [person], [note] = roster.people, roster.skipped
+    fields = ("login", "name", "email", "student_id")
+    assert [field for field in fields if not getattr(person, field)] == [lost]
+    assert reason in note
+
+
+@pytest.mark.parametrize("filler", ["-", "N/A", "n.a.", "none", "TBD", "000000", "?", "visitor"])
+def test_what_several_people_have_for_an_id_is_none(filler):
+    roster = roster_of(f"email,student id\na@example.edu,{filler}\nb@example.edu,{filler}")
+    assert column(roster, "student_id") == ["", ""]
+
+
+@pytest.mark.parametrize(
+    ("ids", "are_used"),
+    [
+        (["1", "2"], False),
+        (["7", "3"], False),
+        (["Teilnehmer/in4411", "Teilnehmer/in4412"], False),
+        (["Participant 4411", "Participant 4412"], False),
+        (["001", "002"], True),
+        (["B001", "B002"], True),
+        (["900100", "900101"], True),
+    ],
+)
+def test_a_column_headed_id_may_hold_something_else(ids, are_used):
+    data = as_csv([["ID", "Email"], *zip(ids, EMAILS, strict=False)])
+    roster = read_roster(data)
+    assert column(roster, "student_id") == (ids if are_used else ["", ""])
+    assert bool(roster.skipped) != are_used
+    assert column(read_roster(data, {"student_id": "id"}), "student_id") == ids
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Photo,ID,Name,Email Addr,Level\nPhoto,900100,"One,Sample",s1@example.edu,Junior',
+        "UID,UIN,Name,HW\ns1@example.edu,900100,Sample One,90",
+        "Name,ID,Advisor,Kontakt\nSample One,900100,staff@example.edu,s1@example.edu",
+        "# a comment\n900100 ,One ,Sample ,C , , , ,s1@example.edu ,s1\n",
+    ],
+)
+def test_addresses_are_found_under_any_heading(text):
+    [person] = roster_of(text).people
+    assert (person.name, person.email) == ("Sample One", "s1@example.edu")
+    assert person.student_id == "900100"
+
+
+def test_a_webwork_list_gives_roles_and_hides_passwords():
+    data = b"1,One,Sample,C,,A,,,s1,secret,0\n2,Two,Sample,C,,,,,s2,secret,10\n3,,,D,,,,,s3,,0"
+    roster = read_roster(data)
+    assert (column(roster, "role"), len(roster.withdrawn)) == (["student", "instructor"], 1)
+    assert "secret" not in str(read_layout(data).columns())
+
+
+@pytest.mark.parametrize(
+    ("heading", "stays", "gone"),
+    [
+        ("Registration Status", "**Web Registered**", "Withdrawn"),
+        ("Availability", "Yes", "No"),
+        ("Status", "No submission", "Web Drop"),
+    ],
+)
+def test_withdrawn_students_are_noted_and_not_enrolled(heading, stays, gone):
+    roster = roster_of(f"Course,Sample\n\nlogin,{heading}\ns1,{stays}\ns2,{gone}")
+    assert (column(roster, "login"), roster.withdrawn[0].login) == (["s1"], "s2")
+    assert roster.skipped == [f"Row 5: s2 is left out, since the status is “{gone}”."]
+
+
+@pytest.mark.parametrize(
+    "chosen", [{"login": "tunnus", "name": "Nimi"}, {"login": "2", "name": "1"}]
+)
+def test_columns_can_be_chosen_by_heading_or_number(chosen):
+    data = b"Nimi,Tunnus\nSample One,s1\n"
+    [person] = read_roster(data, chosen).people
+    assert (person.login, person.name) == ("s1", "Sample One")
+
+
+@pytest.mark.parametrize(
+    ("chosen", "cause"),
+    [
+        ({"login": "Nmae"}, "no column “Nmae”; did you mean 'Name'"),
+        ({"login": "3"}, "no column “3”"),
+        ({"phone": "1"}, "no field “phone”"),
+        ({"login": "1", "email": "1"}, "only one thing"),
+        ({"login": ""}, "needs a column"),
+    ],
+)
+def test_a_choice_of_columns_that_cannot_work(chosen, cause):
+    with pytest.raises(InputError, match=cause):
+        read_roster(b"Name,Login\nSample One,s1\n", chosen)
+
+
 def test_a_repeated_person_is_one_person():
     roster = roster_of("login,name,section\ns1,,A\ns1,,B\nS1,Sample 1,A\n")
     assert (column(roster, "name"), column(roster, "section")) == (["Sample 1"], ["A"])
-    assert roster.skipped == ["Row 3: it repeats row 2, whose section “A” is kept."]
+    assert roster.skipped == [
+        "Row 3: it repeats row 2, whose section “A” is kept, so the row is left out."
+    ]
 
 
 @pytest.mark.parametrize(
@@ -233,6 +342,7 @@ def test_other_sheets_are_named_and_not_enrolled():
         ("First name,Last name\nSample,One", "needs a column headed Login"),
         ("Name\nSample\nOther", "needs a column headed Login"),
         ("login,name\n", "names nobody"),
+        ("<html><table><tr><th>Login</th></tr></table></html>", "is a web page"),
         ("login,Login\ns1,s2", "Two columns are headed"),
     ],
 )

@@ -139,7 +139,7 @@ REFUSED = {
     "empty": b" \n,,\n",
     "old Excel": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500),
     "not a table": b"\x89PNG" + bytes(range(256)) * 3,
-    "ods": zipped("content.xml", "<a/>"),
+    "not an xlsx or ods": zipped("content.xml", "<a/>"),
     "damaged": as_xlsx([HEADER])[:-40],
     "larger than 1 MB": b"a" * 1_000_001,
     "unpacks to more than 1 MB": zipped("xl/workbook.xml", bytes(2_000_000)),

@@ -7,7 +7,7 @@ from openpyxl import load_workbook
 from grader.spreadsheets import csv_lines, xlsx_bytes
 from tests.spreadsheets.files import from_csv
 
-FORMULAS = ["=1+1", "+1", "-2+3", "@SUM(A1)", "\t=1", "\r=1", "  =1", "＝1", "'=1"]
+FORMULAS = ["=1+1", "+1", "-2+3", "@SUM(A1)", "\t=1", "\r\n=1", "  =1", "＝1", "'=1"]
 
 
 @pytest.mark.parametrize("text", FORMULAS)
@@ -17,6 +17,14 @@ def test_csv_text_that_would_run_stands_behind_an_apostrophe(text):
 
 def test_no_formula_hides_behind_a_semicolon():
     assert from_csv(b"".join(csv_lines([["a;=1+1;", "1; -1"]]))) == [["a;'=1+1;", "1; -1"]]
+
+
+def test_no_cell_holds_a_code_that_a_terminal_would_obey():
+    cells = ["a\x1b[2J", "a\x9b2J", "a\rb", "a\x07", "a\u202eb", "two\r\nlines"]
+    clean = ["a\ufffd[2J", "a\ufffd2J", "a\ufffdb", "a\ufffd", "a\ufffdb", "two\r\nlines"]
+    assert from_csv(b"".join(csv_lines([cells]))) == [clean]
+    [row] = load_workbook(io.BytesIO(xlsx_bytes([cells[:5]], "Sheet"))).active.values
+    assert list(row) == clean[:5]
 
 
 def test_other_csv_cells_are_left_alone():

@@ -1,18 +1,20 @@
 """The people in a course."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select, update
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, insert, select, update
 
-from grader.accounts import accounts, rate_limits
+from grader.accounts import accounts, links, rate_limits
 from grader.accounts.accounts import Account
 from grader.accounts.rate_limits import Rate
 from grader.course.courses import Actor, Course, Role, enrol, lock
-from grader.errors import NotFoundError, RefusedError
+from grader.course.people.details import IDENTIFIERS, LABELS, Details, marks
+from grader.errors import InputError, NotFoundError, RefusedError
 from grader.folding import fold
-from grader.storage.database import upsert, writing
+from grader.quoting import one_line
+from grader.storage.database import writing
 from grader.storage.schema import enrolments
 
 PAGE = 100
@@ -26,25 +28,18 @@ Query = Select[*tuple[Any, ...]]
 
 
 @dataclass(frozen=True, slots=True)
-class Enrolment:
+class Enrolment(Details):
     """One person in one course. A roster makes it without an account; a personal link, a launch
     from the LMS or single sign-on attaches one."""
 
-    id: int
-    course_id: int
-    account_id: int | None
-    role: str
-    login: str
-    name: str
-    first_name: str
-    last_name: str
-    email: str
-    student_id: str
-    lms_id: str
-    section: str
-    dropped: bool
+    id: int = 0
+    course_id: int = 0
+    account_id: int | None = None
+    dropped: bool = False
 
 
+_AUDITED = ("name", *IDENTIFIERS, "section", "role")
+_DETAILS = [field.name for field in fields(Details)]
 ENROLMENT = [enrolments.c[field.name] for field in fields(Enrolment)]
 
 
@@ -170,6 +165,7 @@ def claim(db: Connection, course: Course, enrolment_id: int, account: Account) -
         enrolments.c.id == enrolment_id, enrolments.c.account_id.is_(None)
     )
     with writing(db):
+        lock(db, course)
         if of_account(db, course, account):
             raise RefusedError(f"{account.login} is in this course already.")
         if not db.execute(free.values(account_id=account.id)).rowcount:
@@ -179,29 +175,94 @@ def claim(db: Connection, course: Course, enrolment_id: int, account: Account) -
 
 def add(db: Connection, actor: Actor, login: str, **details: str) -> int:
     """Enrol someone. They attach their account through their personal link."""
-    login = accounts.checked_login(login)
-    new = upsert(db, enrolments).values(course_id=actor.course.id, login=login, **details)
+    actor.require(Role.INSTRUCTOR)
+    person = Details(accounts.checked_login(login), **{d: one_line(v) for d, v in details.items()})
     with writing(db):
-        enrolment_id: int | None = db.scalar(
-            new.on_conflict_do_nothing().returning(enrolments.c.id)
-        )
-        if enrolment_id is None:
-            raise RefusedError(f"{login} is in this course already.")
-        actor.record(db, "added", f"as {details['role']}", enrolment_id)
+        lock(db, actor.course)
+        _refuse_taken(db, actor.course, person.login)
+        [enrolment_id] = insert_all(db, actor.course, [person])
+        actor.record(db, "added", f"as {person.role}", enrolment_id)
     return enrolment_id
 
 
-def edit(db: Connection, actor: Actor, enrolment_id: int, **details: str | bool) -> None:
+def _refuse_taken(db: Connection, course: Course, login: str) -> None:
+    if holder := db.execute(everyone(course).where(enrolments.c.login == login)).first():
+        raise RefusedError(f"{login} is in this course already, as {holder.name}.")
+
+
+def insert_all(db: Connection, course: Course, people: Sequence[Details]) -> list[int]:
+    """In bulk, since submissions wait for the transaction. Returns their ids in order."""
+    if not people:
+        return []
+    rows = [{detail: getattr(person, detail) for detail in _DETAILS} for person in people]
+    new = insert(enrolments).values(course_id=course.id).returning(*enrolments.c["login", "id"])
+    ids = {row.login: row.id for row in db.execute(new, rows)}
+    return [ids[person.login] for person in people]
+
+
+def edit(db: Connection, actor: Actor, enrolment_id: int, **details: Any) -> None:
     """Change someone's details or role, or drop them. Their work stays."""
+    actor.require(Role.INSTRUCTOR)
     with writing(db):
-        enrolment = get(db, actor.course, enrolment_id)
-        changes = {name: new for name, new in details.items() if getattr(enrolment, name) != new}
-        if not changes:
+        lock(db, actor.course)
+        before = get(db, actor.course, enrolment_id)
+        after = _edited(before, details)
+        if after == before:
             return
-        if enrolment_id == actor.enrolment_id and changes.keys() & {"role", "dropped"}:
+        if before.id == actor.enrolment_id and (after.role != before.role or after.dropped):
             raise RefusedError("Only another instructor can change your role or drop you.")
-        detail = ", ".join(f"{name}: {new}" for name, new in changes.items())
-        if "name" in changes:
-            changes |= {"first_name": "", "last_name": ""}
-        db.execute(update(enrolments).where(enrolments.c.id == enrolment_id).values(changes))
-        actor.record(db, "edited", detail, enrolment_id)
+        if after.login != before.login:
+            _refuse_taken(db, actor.course, after.login)
+        save(db, [(before, after)])
+        record_edit(db, actor, before, after)
+
+
+def _edited(before: Enrolment, details: dict[str, Any]) -> Enrolment:
+    typed = {d: one_line(v) if isinstance(v, str) else v for d, v in details.items()}
+    if "login" in typed:
+        typed["login"] = accounts.checked_login(typed["login"])
+    changes = {detail: new for detail, new in typed.items() if getattr(before, detail) != new}
+    if "name" in changes:
+        if not changes["name"]:
+            raise InputError("Give a name.")
+        changes |= {"first_name": "", "last_name": ""}
+    # What an instructor types is verified.
+    unverified = marks(set(before.unverified.split()) - changes.keys())
+    # An old address must not live on as the login, where single sign-on would still find it.
+    if changes.get("email") and before.login == accounts.normal_login(before.email):
+        changes.setdefault("login", accounts.checked_login(changes["email"]))
+    return replace(before, **changes, unverified=unverified)
+
+
+def save(db: Connection, changed: Sequence[tuple[Enrolment, Enrolment]]) -> None:
+    """Store enrolments, each given as it was and as it is to be."""
+    this = update(enrolments).where(enrolments.c.id == bindparam("which"))
+    # One may take the login that another gives up. No real login starts with a space.
+    if renamed := [{"which": a.id, "login": f" {a.id}"} for b, a in changed if a.login != b.login]:
+        db.execute(this, renamed)
+    stored = (*_DETAILS, "dropped")
+    if rows := [{"which": a.id} | {d: getattr(a, d) for d in stored} for _, a in changed]:
+        db.execute(this, rows)
+    links.void(db, [after.id for before, after in changed if _voids_links(before, after)])
+
+
+def _voids_links(before: Enrolment, after: Enrolment) -> bool:
+    """Whether a link that was sent may be in the wrong hands, or grant more than it did."""
+    if before.email:
+        is_readdressed = before.email.lower() != after.email.lower()
+    else:
+        is_readdressed = before.login not in (after.login, after.email.lower())
+    return is_readdressed or before.role != after.role or before.dropped != after.dropped
+
+
+def record_edit(db: Connection, actor: Actor, before: Enrolment, after: Enrolment) -> None:
+    pairs = {LABELS[d]: (getattr(before, d), getattr(after, d)) for d in _AUDITED}
+    said = [
+        f"{label} from {old or 'nothing'} to {new or 'nothing'}"
+        for label, (old, new) in pairs.items()
+        if old != new
+    ]
+    if said:
+        actor.record(db, "edited", "; ".join(said), before.id)
+    if before.dropped != after.dropped:
+        actor.record(db, "dropped" if after.dropped else "enrolled again", enrolment_id=before.id)

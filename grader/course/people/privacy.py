@@ -54,30 +54,32 @@ _ITEMS = (
 
 @dataclass(frozen=True)
 class Person:
-    """An account, places in courses, or both. A place has its course's `short_name` too."""
+    """An account, enrolments, or both. Each enrolment has its course's `short_name` too."""
 
     account: Account | None
-    places: Sequence[Record]
+    enrolments: Sequence[Record]
 
     @property
     def name(self) -> str:
-        who = self.account or self.places[0]
+        who = self.account or self.enrolments[0]
         return f"{who.name} ({who.login})"
 
 
 def find(db: Connection, login: str, course: Course | None = None) -> Person:
-    """By the login of their account or of a place. With a course, only what is theirs in it."""
+    """By the login of their account or an enrolment. With a course, only what is theirs in it."""
     login = normal_login(login)
     if not login.isprintable():
         raise NotFoundError("A login has only visible characters.")
     holders = select(accounts.c.id).filter_by(login=login)
     named = or_(enrolments.c.login == login, enrolments.c.account_id.in_(holders))
-    places = _places(db, named & (enrolments.c.course_id == course.id) if course else named)
-    ids = {place.account_id for place in places} | set(() if course else db.scalars(holders))
+    listed = _enrolments(db, named & (enrolments.c.course_id == course.id) if course else named)
+    ids = {enrolment.account_id for enrolment in listed} | set(
+        () if course else db.scalars(holders)
+    )
     found = [
         Account(*row) for row in db.execute(select(*ACCOUNT).where(accounts.c.id.in_(ids - {None})))
     ]
-    if not places and not found:
+    if not listed and not found:
         where = f" in {course.short_name}" if course else ""
         raise NotFoundError(f"Nobody{where} has the login {login}.")
     if len(found) > 1:
@@ -86,31 +88,35 @@ def find(db: Connection, login: str, course: Course | None = None) -> Person:
             f"{login} names two accounts, {logins}. Give the other login, or add --course."
         )
     if not found:
-        return Person(None, places)
-    all_places = _places_of(db, found[0], login)
-    if course and (found[0].rank != Rank.USER or any(p not in places for p in all_places)):
-        return Person(None, places)  # the account is still needed elsewhere
-    return Person(found[0], all_places)
+        return Person(None, listed)
+    held = _enrolments_of(db, found[0], login)
+    if course and (found[0].rank != Rank.USER or any(p not in listed for p in held)):
+        return Person(None, listed)  # the account is still needed elsewhere
+    return Person(found[0], held)
 
 
-def _places(db: Connection, which: ColumnElement[bool]) -> Sequence[Record]:
+def _enrolments(db: Connection, which: ColumnElement[bool]) -> Sequence[Record]:
     query = select(enrolments, courses.c.short_name).join(courses).where(which)
     return db.execute(query.order_by(enrolments.c.id)).all()
 
 
-def _places_of(db: Connection, account: Account, login: str) -> Sequence[Record]:
+def _enrolments_of(db: Connection, account: Account, login: str) -> Sequence[Record]:
     """Those it holds, and those that wait for it on a roster."""
     held = enrolments.c.account_id == account.id
-    handles = {login, account.login, *(place.email.lower() for place in _places(db, held))} - {""}
+    handles = {
+        login,
+        account.login,
+        *(enrolment.email.lower() for enrolment in _enrolments(db, held)),
+    } - {""}
     waiting = enrolments.c.account_id.is_(None) & enrolments.c.login.in_(handles)
-    return _places(db, held | waiting)
+    return _enrolments(db, held | waiting)
 
 
 def _owned(person: Person) -> dict[Table, ColumnElement[bool]]:
     """Each table that holds something of theirs, with the condition that finds it."""
     theirs: dict[Table, ColumnElement[bool]] = {
         accounts: accounts.c.id.in_([person.account.id] if person.account else []),
-        enrolments: enrolments.c.id.in_([place.id for place in person.places]),
+        enrolments: enrolments.c.id.in_([enrolment.id for enrolment in person.enrolments]),
     }
     for table in schema.metadata.sorted_tables:
         owners = [
@@ -129,7 +135,7 @@ def export(db: Connection, person: Person) -> dict[str, list[dict[str, Any]]]:
     for table, theirs in owned.items():
         shown = (column for column in table.columns if column.name not in WITHHELD)
         queries[table.name] = select(*shown).where(theirs).order_by(*table.primary_key)
-    enrolled = courses.c.id.in_([place.course_id for place in person.places])
+    enrolled = courses.c.id.in_([enrolment.course_id for enrolment in person.enrolments])
     queries["courses"] = select(*courses.c["id", "short_name", "title"]).where(enrolled)
     set_for_them = [select(t.c.item_id).where(owned[t]) for t in (problems, overrides)]
     queries["items"] = _ITEMS.where(items.c.id.in_(union(*set_for_them)))
@@ -137,9 +143,9 @@ def export(db: Connection, person: Person) -> dict[str, list[dict[str, Any]]]:
         return {name: [row._asdict() for row in db.execute(q)] for name, q in queries.items()}
 
 
-def count_submissions(db: Connection, place: Record) -> int:
+def count_submissions(db: Connection, enrolment: Record) -> int:
     theirs = select(func.count()).select_from(schema.submissions.join(problems))
-    return db.execute(theirs.where(problems.c.enrolment_id == place.id)).scalar_one()
+    return db.execute(theirs.where(problems.c.enrolment_id == enrolment.id)).scalar_one()
 
 
 def refuse_orphans(db: Connection, person: Person) -> None:
@@ -151,11 +157,12 @@ def refuse_orphans(db: Connection, person: Person) -> None:
     active = select(enrolments.c.id).where(
         ~enrolments.c.dropped, enrolments.c.account_id.is_not(None)
     )
-    for place in person.places:
-        instructors = active.filter_by(course_id=place.course_id, role=Role.INSTRUCTOR)
-        if db.scalars(instructors.with_for_update()).all() == [place.id]:
+    for enrolment in person.enrolments:
+        instructors = active.filter_by(course_id=enrolment.course_id, role=Role.INSTRUCTOR)
+        if db.scalars(instructors.with_for_update()).all() == [enrolment.id]:
             raise RefusedError(
-                f"{person.name} is the only instructor of {place.short_name}. Add another first."
+                f"{person.name} is the only instructor of {enrolment.short_name}. "
+                "Add another first."
             )
 
 
@@ -164,28 +171,30 @@ def erase(db: Connection, person: Person) -> None:
     with writing(db):
         refuse_orphans(db, person)
         db.execute(
-            delete(enrolments).where(enrolments.c.id.in_([place.id for place in person.places]))
+            delete(enrolments).where(
+                enrolments.c.id.in_([enrolment.id for enrolment in person.enrolments])
+            )
         )
         if person.account:
             db.execute(delete(accounts).filter_by(id=person.account.id))
         for table in (schema.throttles, schema.handshakes):  # short-lived, and with no owner
             db.execute(delete(table))
-        for place in person.places:
-            _blank_mentions(db, person, place)
-            audit.record(db, place.course_id, None, "erased a person")
+        for enrolment in person.enrolments:
+            _blank_mentions(db, person, enrolment)
+            audit.record(db, enrolment.course_id, None, "erased a person")
     upgrading.scrub(db)
 
 
-def _blank_mentions(db: Connection, person: Person, place: Record) -> None:
+def _blank_mentions(db: Connection, person: Person, enrolment: Record) -> None:
     """Staff may have named them in the reason for someone else's override."""
-    handles = {place.name, place.login, place.email, place.student_id}
+    handles = {enrolment.name, enrolment.login, enrolment.email, enrolment.student_id}
     handles |= {person.account.name, person.account.login} if person.account else set()
     words = sorted((h for h in handles if len(h) >= SHORTEST_MENTION), key=len, reverse=True)
     if not words:
         return
     mention = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, words))})(?!\w)", re.IGNORECASE)
-    classmates = select(enrolments.c.id).filter_by(course_id=place.course_id)
-    _blank(db, events.c.detail, events.c.course_id == place.course_id, mention)
+    classmates = select(enrolments.c.id).filter_by(course_id=enrolment.course_id)
+    _blank(db, events.c.detail, events.c.course_id == enrolment.course_id, mention)
     _blank(db, overrides.c.reason, overrides.c.enrolment_id.in_(classmates), mention)
 
 

@@ -3,13 +3,15 @@
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from grader.campus import columns, connections, places, rosters
+from grader.campus import columns, connections, enrolling, rosters
 from grader.campus.connections import LmsCourse
 from grader.course import outbox
 from grader.course.people import enrolments
 from grader.errors import InputError
 from grader.web.access import MIB, Rule, allow
+from grader.web.forms import Form
 from grader.web.pages import go, page, whole_number
+from grader.web.staff import previews
 from grader.web.visit import Visit
 
 blueprint = Blueprint("lms", __name__, url_prefix="/lms")
@@ -36,16 +38,12 @@ def index(visit: Visit) -> ResponseReturnValue:
 @allow(Rule.INSTRUCTOR, max_bytes=MIB)
 def roster(visit: Visit) -> ResponseReturnValue:
     lms = _named(visit)
-    people = rosters.fetch(visit.db, lms)
-    if "previewed" not in request.form:
-        plan = rosters.plan(visit.db, lms, people)
-        return page("campus/roster.html", lms=lms, plan=plan, pair_key=rosters.pair_key)
-    confirmed = set(request.form.getlist("confirmed"))
-    if "confirm-all" in request.form:
-        confirmed.update(request.form.get("uncontested", "").splitlines())
-    drop = "drop-missing" in request.form
-    plan = rosters.enrol(visit.db, visit.actor, lms, people, confirmed=confirmed, drop_missing=drop)
-    return go(".index", f"Imported: {rosters.summary(plan)}.")
+    form, people = Form(), rosters.fetch(visit.db, lms)
+    if "preview-digest" in request.form:
+        with form.reporting():
+            done = rosters.enrol(visit.db, visit.actor, lms, people, previews.approval())
+            return go(".index", f"Imported: {rosters.summary(done)}.")
+    return page("campus/roster.html", form=form, lms=lms, plan=rosters.plan(visit.db, lms, people))
 
 
 @blueprint.post("/send")
@@ -76,7 +74,7 @@ def forget_column(visit: Visit) -> ResponseReturnValue:
 def unlink(visit: Visit) -> ResponseReturnValue:
     lms = _named(visit)
     enrolment = enrolments.find(visit.db, lms.course, request.form.get("login", ""))
-    places.unlink(visit.db, visit.actor, lms, enrolment.id)
+    enrolling.unlink(visit.db, visit.actor, lms, enrolment.id)
     return go(".index", f"{enrolment.name} is not matched to anyone in {lms.title}.")
 
 
@@ -84,4 +82,4 @@ def unlink(visit: Visit) -> ResponseReturnValue:
 @allow(Rule.INSTRUCTOR)
 def disconnect(visit: Visit) -> ResponseReturnValue:
     connections.disconnect(visit.db, visit.actor, _named(visit))
-    return go(".index", "Disconnected. People keep their places and their work.")
+    return go(".index", "Disconnected. People keep their enrolments and their work.")

@@ -1,7 +1,5 @@
 """The people of a course: rosters, roles, personal links."""
 
-from base64 import b64decode, b64encode
-
 from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
@@ -9,13 +7,13 @@ from grader.accounts import accounts, links
 from grader.course import trail
 from grader.course.courses import Role
 from grader.course.grades import gradebook
-from grader.course.people import enrolments, personal_links, rosters
+from grader.course.people import enrolments, personal_links
 from grader.course.people.enrolments import Search
-from grader.errors import InputError
-from grader.spreadsheets import csv_lines, read_roster
+from grader.spreadsheets import csv_lines
 from grader.web.access import MIB, Rule, allow
 from grader.web.forms import Form
 from grader.web.pages import download, go, page, site, whole_number
+from grader.web.staff import previews
 from grader.web.staff.forms import EnrolmentForm, NewEnrolmentForm
 from grader.web.visit import Visit
 
@@ -48,31 +46,17 @@ def new(visit: Visit) -> ResponseReturnValue:
 
 
 @blueprint.route("/import", methods=["GET", "POST"])
-@allow(Rule.INSTRUCTOR, max_bytes=10 * MIB)
+@allow(Rule.INSTRUCTOR, max_bytes=14 * MIB)  # the largest roster, in Base64
 def import_roster(visit: Visit) -> ResponseReturnValue:
-    """An uploaded file is previewed; the preview's form carries it back to be imported."""
     form = Form()
-    with form.reporting():
-        if "file" in request.files:
-            data = request.files["file"].read()
-            plan = rosters.plan(visit.db, visit.actor, read_roster(data))
-            return page("staff/roster_preview.html", plan=plan, file=b64encode(data).decode())
-        if "previewed" in request.form:
-            roster, drop = read_roster(_previewed()), "drop-missing" in request.form
-            plan = rosters.enrol(visit.db, visit.actor, roster, drop_missing=drop)
-            return go(".index", f"Imported: {len(plan.added)} added, {len(plan.updated)} updated.")
+    if request.method == "POST":
+        with form.reporting():
+            return previews.preview_or_import(visit)
     return page("staff/roster.html", form=form)
 
 
-def _previewed() -> bytes:
-    try:
-        return b64decode(request.form["previewed"])
-    except ValueError as error:
-        raise InputError("The file did not arrive whole. Choose it again.") from error
-
-
 @blueprint.post("/links")
-@allow(Rule.INSTRUCTOR)
+@allow(Rule.INSTRUCTOR, makes_link=True)
 def activation_links(visit: Visit) -> ResponseReturnValue:
     rows = personal_links.activations(visit.db, visit.actor, site())
     return download(f"{visit.course_name}-links.csv", "text/csv", csv_lines(rows))
@@ -98,7 +82,7 @@ def _person_page(visit: Visit, enrolment_id: int, link: str = "") -> Response:
 
 
 @blueprint.post("/<id:enrolment_id>/link")
-@allow(Rule.INSTRUCTOR)
+@allow(Rule.INSTRUCTOR, makes_link=True)
 def personal_link(visit: Visit, enrolment_id: int) -> ResponseReturnValue:
     enrolment = enrolments.get(visit.db, visit.actor.course, enrolment_id)
     link = links.address(site(), personal_links.personal(visit.db, visit.actor, enrolment))
