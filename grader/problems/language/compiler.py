@@ -150,6 +150,9 @@ class _Compiler:
         return lambda names: admit(Set(items_of(items(names))))
 
     def _items(self, nodes: list[ast.expr]) -> Callable[[Names], list[Any]]:
+        if not any(isinstance(node, ast.Starred) for node in nodes):
+            plain = [self.code(node) for node in nodes]
+            return lambda names: [code(names) for code in plain]
         codes = [
             (True, self.code(node.value))
             if isinstance(node, ast.Starred)

@@ -19,6 +19,7 @@ from reference import DAG, Factor, Network, Path
 
 Number = int | Fraction | float
 NUMBERS = (int, Fraction, float)
+_SCALARS = frozenset([*NUMBERS, bool])  # a test of exact types is far quicker than isinstance
 
 
 class Set(frozenset[Any]):
@@ -81,8 +82,9 @@ def _size_of_record(value: object) -> int:
 
 def admit_number(value: Any) -> Number:
     if type(value) is Fraction:
-        allow_bits(_bits(value))
-        return value.numerator if value.denominator == 1 else value
+        top, bottom = value.as_integer_ratio()
+        allow_bits((abs(top) | bottom).bit_length())
+        return top if bottom == 1 else value
     if isinstance(value, int):
         allow_bits(value.bit_length())
         return value
@@ -96,7 +98,7 @@ def admit(value: Any) -> Any:
 
     What appears twice in a value counts twice, so nothing grows by sharing its parts.
     """
-    if type(value) in NUMBERS or type(value) is bool:
+    if type(value) in _SCALARS:
         spend()
         return admit_number(value)
     gate = _Gate()
@@ -116,10 +118,10 @@ class _Gate:
             allow_text(len(value))
             self.items += len(value) // 32
             return value
-        if isinstance(value, NUMBERS):
-            return self._number(admit_number(value))
         if type(value) in (list, tuple):
             return type(value)(self._each(value, depth))
+        if type(value) in _SCALARS or isinstance(value, NUMBERS):
+            return self._number(admit_number(value))
         if isinstance(value, tuple):  # a record such as Beta(alpha, beta)
             return type(value)(*self._each(value, depth))
         if isinstance(value, Mapping):
@@ -137,11 +139,12 @@ class _Gate:
 
     def _number(self, value: Number) -> Number:
         if not isinstance(value, float):
-            self.items += _bits(value) // 32
+            top, bottom = value.as_integer_ratio()
+            self.items += (abs(top) | bottom).bit_length() // 32
             # Exact sums grow with every new denominator, and a helper cannot be stopped midway.
-            if value.denominator not in self.denominators:
-                self.denominators.add(value.denominator)
-                self.items += value.denominator.bit_length() // 2
+            if bottom not in self.denominators:
+                self.denominators.add(bottom)
+                self.items += bottom.bit_length() // 2
         return value
 
     def _each(self, values: Iterable[Any], depth: int) -> list[Any]:
