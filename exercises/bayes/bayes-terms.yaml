@@ -1,37 +1,17 @@
+format: 1
 title: Prior, likelihood, evidence and posterior
-topic: bayes
 difficulty: easy
 order: 10
 
 stories:
-  - many: flights from an airport
-    one: flight
-    cause: leave late
-    lack: leave on time
-    caused: will leave late
-    sign: are full
-    signed: is full
-  - many: emails to an office
-    one: email
-    cause: are spam
-    lack: are not spam
-    caused: is spam
-    sign: contain a link
-    signed: contains a link
-  - many: apples from an orchard
-    one: apple
-    cause: are bruised inside
-    lack: are sound inside
-    caused: is bruised inside
-    sign: have a marked skin
-    signed: has a marked skin
-  - many: contracts at a gym
-    one: contract
-    cause: end within a year
-    lack: last longer
-    caused: will end within a year
-    sign: are paid monthly
-    signed: is paid monthly
+  - {many: flights from an airport, one: flight, cause: leave late, lack: leave on time, caused: will leave late, sign: are full,
+     signed: is full}
+  - {many: emails to an office, one: email, cause: are spam, lack: are not spam, caused: is spam, sign: contain a link,
+     signed: contains a link}
+  - {many: apples from an orchard, one: apple, cause: are bruised inside, lack: are sound inside, caused: is bruised inside,
+     sign: have a marked skin, signed: has a marked skin}
+  - {many: contracts at a gym, one: contract, cause: end within a year, lack: last longer, caused: will end within a year,
+     sign: are paid monthly, signed: is paid monthly}
 
 params:
   base: between(0.08, 0.4, 0.02)
@@ -61,12 +41,10 @@ parts:
     ask: What is the prior probability of the hypothesis?
     kind: probability
     answer: base
-    hints:
-      - The prior is what you would believe about $H$ before the observation.
+    hints: The prior is what you would believe about $H$ before the observation.
     mistakes:
-      terms_confused:
-        answer: any_of([seen, hit, other, bayes(base, hit, seen)])
-        say: This number involves the observation. The prior is about the hypothesis alone, before anything is observed.
+      terms_confused: any_of([seen, hit, other, bayes(base, hit, seen)])
+        => This number involves the observation. The prior is about the hypothesis alone, before anything is observed.
 
   likelihood:
     ask: What is the likelihood of the hypothesis, for this observation?
@@ -76,37 +54,29 @@ parts:
       - The likelihood says how well the hypothesis predicts what was observed.
       - It is $P(E \mid H)$.
     mistakes:
-      terms_confused:
-        answer: any_of([base, seen, other, base * hit, bayes(base, hit, seen)])
-        say: This looks like a different probability. For the likelihood, suppose that $H$ is true, and ask how often $E$ is then seen.
+      terms_confused: any_of([base, seen, other, base * hit, bayes(base, hit, seen)])
+        => This looks like a different probability. For the likelihood, suppose that $H$ is true, and ask how often $E$ is then seen.
 
   evidence:
     ask: What is the probability of the evidence?
     kind: probability
     answer: seen
-    hints:
-      - It is the chance of the observation, whether or not the hypothesis is true.
+    hints: It is the chance of the observation, whether or not the hypothesis is true.
     mistakes:
-      terms_confused:
-        answer: any_of([base, hit, other, base * hit])
-        say: This number involves the hypothesis. The probability of the evidence is about the observation alone, whether or not $H$ is true.
+      terms_confused: any_of([base, hit, other, base * hit])
+        => This number involves the hypothesis. The probability of the evidence is about the observation alone, whether or not $H$ is true.
 
   posterior:
     ask: What is the posterior probability of the hypothesis?
     kind: probability
     answer: bayes(prior, likelihood, evidence)
-    hints:
-      - The posterior is the likelihood times the prior, over the probability of the evidence.
+    hints: The posterior is the likelihood times the prior, over the probability of the evidence.
     mistakes:
-      terms_confused:
-        answer: any_of([base, hit, seen])
-        say: This is one of the numbers that were given. The posterior, $P(H \mid E)$, has to be worked out with Bayes' theorem.
-      forgot_to_normalise:
-        answer: base * hit
-        say: This looks like $P(H, E)$. It still has to be divided by $P(E)$.
-      likelihood_left_out:
-        answer: base / seen
-        say: This looks like $P(H) / P(E)$, as if $H$ always brought $E$ with it.
+      terms_confused: any_of([base, hit, seen])
+        => This is one of the numbers that were given. The posterior, $P(H \mid E)$, has to be worked out with Bayes' theorem.
+      forgot_to_normalise: base * hit => This looks like $P(H, E)$. It still has to be divided by $P(E)$.
+      likelihood_left_out: base / seen
+        => This looks like $P(H) / P(E)$, with no likelihood. Multiply by the probability of the observation given $H$.
 
 solution: |
   - The prior is the share of all of them that {{ story.cause }}: $P(H) = {{ prior }}$.
@@ -119,8 +89,4 @@ solution: |
 
   The observation is more common under $H$ than overall, so it raises the probability of $H$.
 
-explore:
-  page: medical-test
-  prevalence: base
-  sensitivity: hit
-  false_alarm: other
+explore: medical-test(prevalence=base, sensitivity=hit, false_alarm=other)

@@ -1,6 +1,5 @@
+format: 1
 title: Bayes' theorem with background knowledge
-topic: bayes
-difficulty: medium
 order: 80
 
 stories:
@@ -45,25 +44,18 @@ parts:
       - P({{ e }} | {{ h }}, {{ k }})
     normalise: no
     answer: P({{ seen }} | {{ asked }}, {{ known }}) P({{ asked }} | {{ known }}) / P({{ seen }} | {{ known }})
-    hints:
-      - Write Bayes' theorem for ${{ asked }}$ and ${{ seen }}$ alone. Then think of a world in which ${{ known }}$ always holds.
+    hints: Write Bayes' theorem for ${{ asked }}$ and ${{ seen }}$ alone. Then think of a world in which ${{ known }}$ always holds.
     mistakes:
-      background_ignored:
-        answer: P({{ seen }} | {{ asked }}) P({{ asked }}) / P({{ seen }})
-        say: This looks like $P({{ asked }} \mid {{ seen }})$, which makes no use of what you already know.
-      old_prior:
-        answer: P({{ seen }} | {{ asked }}, {{ known }}) P({{ asked }}) / P({{ seen }} | {{ known }})
-        say: >
-          This looks as if the prior was not conditioned. The prior is your belief just before the
-          new evidence, and by then you know ${{ known }}$.
-      old_denominator:
-        answer: P({{ seen }} | {{ asked }}, {{ known }}) P({{ asked }} | {{ known }}) / P({{ seen }})
-        say: This looks as if the denominator was not conditioned on what you already know.
-      old_likelihood:
-        answer: P({{ seen }} | {{ asked }}) P({{ asked }} | {{ known }}) / P({{ seen }} | {{ known }})
-        say: >
-          This looks as if the likelihood was not conditioned. What you already know may change how
-          likely the evidence is, even when the cause is fixed.
+      evidence_left_out: P({{ seen }} | {{ asked }}) P({{ asked }}) / P({{ seen }})
+        => This looks like $P({{ asked }} \mid {{ seen }})$, which makes no use of what you already know.
+      prior_not_conditioned: P({{ seen }} | {{ asked }}, {{ known }}) P({{ asked }}) / P({{ seen }} | {{ known }})
+        => This looks as if the prior was not conditioned. The prior is your belief just before the new evidence, and by then you know
+        ${{ known }}$.
+      denominator_not_conditioned: P({{ seen }} | {{ asked }}, {{ known }}) P({{ asked }} | {{ known }}) / P({{ seen }})
+        => This looks as if the denominator was not conditioned on what you already know.
+      likelihood_not_conditioned: P({{ seen }} | {{ asked }}) P({{ asked }} | {{ known }}) / P({{ seen }} | {{ known }})
+        => This looks as if the likelihood was not conditioned. What you already know may change how likely the evidence is, even when the
+        cause is fixed.
 
   denominator:
     ask: Write $P({{ seen }} \mid {{ known }})$ as a sum over ${{ h }}$.
@@ -76,15 +68,12 @@ parts:
       - P({{ e }} | {{ h }})
       - P({{ e }} | {{ h }}, {{ k }})
     answer: sum_{{ h }} P({{ seen }} | {{ h }}, {{ known }}) P({{ h }} | {{ known }})
-    hints:
-      - Use total probability, with ${{ known }}$ given throughout.
+    hints: Use total probability, with ${{ known }}$ given throughout.
     mistakes:
-      old_weights:
-        answer: sum_{{ h }} P({{ seen }} | {{ h }}, {{ known }}) P({{ h }})
-        say: This looks as if the two cases were weighted without the knowledge of ${{ known }}$.
-      unweighted:
-        answer: sum_{{ h }} P({{ seen }} | {{ h }}, {{ known }})
-        say: This looks as if the two likelihoods were added. Weight each by the probability of its case.
+      prior_not_conditioned: sum_{{ h }} P({{ seen }} | {{ h }}, {{ known }}) P({{ h }})
+        => This looks as if the two cases were weighted without the knowledge of ${{ known }}$.
+      likelihoods_added: sum_{{ h }} P({{ seen }} | {{ h }}, {{ known }})
+        => This looks as if the two likelihoods were added. Weight each by the probability of its case.
 
 solution: |
   Use the definition of conditional probability, and then the chain rule with ${{ known }}$ first:

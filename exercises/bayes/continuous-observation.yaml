@@ -1,6 +1,5 @@
+format: 1
 title: Bayes' theorem with a measurement
-topic: bayes
-difficulty: medium
 order: 130
 
 stories:
@@ -12,8 +11,7 @@ params:
   x: number(story.near) + between(0, 6)
   spreads: sample([2, 3, 4, 5], 2)
   scores: list((pick([0.5, 1, 1.5, 2]), -pick([0.5, 1, 1.5, 2])))
-  means: >
-    [x - z * sd for z, sd in zip(scores, spreads)]
+  means: [x - z * sd for z, sd in zip(scores, spreads)]
   prior: pick([0.2, 0.25, 0.3, 0.4, 0.6, 0.7, 0.75, 0.8])
   priors: list((prior, 1 - prior))
 
@@ -30,45 +28,34 @@ parts:
   first:
     ask: What is the likelihood $f(x \mid H)$?
     kind: number
+    unit: per {{ story.unit[:-1] }}
     answer: gaussian_pdf(x, means[0], spreads[0] ** 2)
-    hints:
-      - The density is $e^{-z^2/2} / (\sigma \sqrt{2 \pi})$, where $z = (x - \mu) / \sigma$.
+    hints: The density is $e^{-z^2/2} / (\sigma \sqrt{2 \pi})$, where $z = (x - \mu) / \sigma$.
     mistakes:
-      not_divided_by_sigma:
-        answer: gaussian_pdf(scores[0])
-        say: This looks like the standard Gaussian's density at $z$. Divide it by $\sigma$.
-      cdf_for_density:
-        answer: any_of([gaussian_cdf(scores[0]), gaussian_tail(scores[0])])
-        say: This looks like an area under the curve. The likelihood is the curve's height at $x$.
+      not_divided_by_sigma: gaussian_pdf(scores[0]) => This looks like the standard Gaussian's density at $z$. Divide it by $\sigma$.
+      cdf_for_density: any_of([gaussian_cdf(scores[0]), gaussian_tail(scores[0])])
+        => This looks like an area under the curve. The likelihood is the curve's height at $x$.
 
   second:
     ask: What is the likelihood $f(x \mid \neg H)$?
     kind: number
+    unit: per {{ story.unit[:-1] }}
     answer: gaussian_pdf(x, means[1], spreads[1] ** 2)
     mistakes:
-      not_divided_by_sigma:
-        answer: gaussian_pdf(scores[1])
-        say: This looks like the standard Gaussian's density at $z$. Divide it by $\sigma$.
-      complement_of_the_condition:
-        answer: 1 - first
-        say: This looks like 1 minus the first likelihood. Each kind has a density of its own.
+      not_divided_by_sigma: gaussian_pdf(scores[1]) => This looks like the standard Gaussian's density at $z$. Divide it by $\sigma$.
+      complement_of_the_condition: 1 - first => This looks like 1 minus the first likelihood. Each kind has a density of its own.
 
   posterior:
     ask: What is the probability that it is a {{ story.kinds[0] }}?
     kind: probability
     answer: update(priors, [first, second])[0]
-    hints:
-      - Use the densities just as you would use probabilities. Multiply each by its prior, and normalise.
+    hints: Use the densities just as you would use probabilities. Multiply each by its prior, and normalise.
     mistakes:
-      base_rate_ignored:
-        answer: normalize([first, second])[0]
-        say: This looks as if the two kinds were taken to be equally common.
-      forgot_to_normalise:
-        answer: prior * first
-        say: This looks like the prior times the likelihood. Divide it by the sum of that product for both kinds.
-      not_divided_by_sigma:
-        answer: update(priors, [gaussian_pdf(z) for z in scores])[0]
-        say: This looks as if the factor $1 / \sigma$ was dropped. It does not cancel, because the two variances differ.
+      base_rate_ignored: normalize([first, second])[0] => This looks as if the two kinds were taken to be equally common.
+      forgot_to_normalise: prior * first
+        => This looks like the prior times the likelihood. Divide it by the sum of that product for both kinds.
+      not_divided_by_sigma: update(priors, [gaussian_pdf(z) for z in scores])[0]
+        => This looks as if the factor $1 / \sigma$ was dropped. It does not cancel, because the two variances differ.
 
 solution: |
   With $z = (x - \mu) / \sigma$, each likelihood is $e^{-z^2/2} / (\sigma \sqrt{2 \pi})$.

@@ -1,5 +1,5 @@
+format: 1
 title: Deriving Bayes' theorem
-topic: bayes
 difficulty: easy
 order: 20
 
@@ -54,15 +54,12 @@ parts:
       - By definition, it is $P({{ asked }}, {{ seen }})$ divided by the probability of what is given.
       - The product rule splits $P({{ asked }}, {{ seen }})$ in two ways. Take the one that begins with the cause.
     mistakes:
-      inverse:
-        answer: P({{ seen }} | {{ asked }})
-        say: This looks like the likelihood. A conditional probability changes when its two sides are swapped.
-      joint:
-        answer: P({{ seen }} | {{ asked }}) P({{ asked }})
-        say: This looks like $P({{ asked }}, {{ seen }})$. It still has to be divided.
-      ratio_upside_down:
-        answer: P({{ seen }} | {{ asked }}) P({{ seen }}) / P({{ asked }})
-        say: This looks as if the prior and the evidence were swapped. Divide by the probability of what is given.
+      inverse: P({{ seen }} | {{ asked }})
+        => This looks like the likelihood. A conditional probability changes when its two sides are swapped.
+      forgot_to_normalise: P({{ seen }} | {{ asked }}) P({{ asked }})
+        => This looks like $P({{ asked }}, {{ seen }})$. It still has to be divided.
+      ratio_inverted: P({{ seen }} | {{ asked }}) P({{ seen }}) / P({{ asked }})
+        => This looks as if the prior and the evidence were swapped. Divide by the probability of what is given.
 
   expanded:
     ask: Usually $P({{ seen }})$ is not known. Write $P({{ asked }} \mid {{ seen }})$ without it.
@@ -76,22 +73,15 @@ parts:
     answer: >
       P({{ seen }} | {{ asked }}) P({{ asked }})
       / (P({{ seen }} | {{ asked }}) P({{ asked }}) + P({{ seen }} | {{ other }}) P({{ other }}))
-    hints:
-      - The evidence can come about in two ways, with ${{ h }}$ and without it.
+    hints: The evidence can come about in two ways, with ${{ h }}$ and without it.
     mistakes:
-      priors_left_out:
-        answer: P({{ seen }} | {{ asked }}) / sum_{{ h }} P({{ seen }} | {{ h }})
-        say: This looks as if ${{ h }}$ and $\neg {{ h }}$ were taken to be equally likely at the start.
-      unweighted_denominator:
-        answer: P({{ seen }} | {{ asked }}) P({{ asked }}) / sum_{{ h }} P({{ seen }} | {{ h }})
-        say: This looks as if the two likelihoods were added. Weight each by its prior.
-      wrong_complement:
-        answer: >
-          P({{ seen }} | {{ asked }}) P({{ asked }})
-          / (P({{ seen }} | {{ asked }}) P({{ asked }}) + (1 - P({{ seen }} | {{ asked }})) P({{ other }}))
-        say: >
-          This looks as if $P({{ seen }} \mid {{ other }})$ was taken to be
-          $1 - P({{ seen }} \mid {{ asked }})$. They are about different cases, and need not add up to 1.
+      base_rate_ignored: P({{ seen }} | {{ asked }}) / sum_{{ h }} P({{ seen }} | {{ h }})
+        => This looks as if ${{ h }}$ and $\neg {{ h }}$ were taken to be equally likely at the start.
+      likelihoods_added: P({{ seen }} | {{ asked }}) P({{ asked }}) / sum_{{ h }} P({{ seen }} | {{ h }})
+        => This looks as if the two likelihoods were added. Weight each by its prior.
+      complement_of_the_condition: P({{ seen }} | {{ asked }}) P({{ asked }}) / (P({{ seen }} | {{ asked }}) P({{ asked }}) + (1 - P({{ seen }} | {{ asked }})) P({{ other }}))
+        => This looks as if $P({{ seen }} \mid {{ other }})$ was taken to be $1 - P({{ seen }} \mid {{ asked }})$. They are about different
+        cases, and need not add up to 1.
 
 solution: |
   Use the definition of conditional probability, and then the product rule on the numerator:

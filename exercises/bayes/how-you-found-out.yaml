@@ -1,6 +1,5 @@
+format: 1
 title: The same fact, found out in two ways
-topic: bayes
-difficulty: medium
 order: 110
 
 stories:
@@ -25,43 +24,32 @@ parts:
     ask: Before you ask, what is the probability that the answer will be yes?
     kind: probability
     answer: complement((1 - p) ** n)
-    hints:
-      - When is the answer no?
+    hints: When is the answer no?
     mistakes:
-      chances_added:
-        answer: n * p
-        say: This looks as if the chances were added, which counts a case more than once if several are {{ story.state }}.
-      exactly_one:
-        answer: binomial(1, n, p)
-        say: This looks like the probability of exactly one. The answer is also yes if there are more.
+      chances_added: n * p => This looks as if the chances were added, which counts a case more than once if several are {{ story.state }}.
+      exactly_one_for_at_least_one: binomial(1, n, p)
+        => This looks like the probability of exactly one. The answer is also yes if there are more.
 
   asked:
     ask: You find out by asking. What is the probability that {{ "both" if n == 2 else "all three" }} are {{ story.state }}?
     kind: probability
     answer: bayes(p ** n, 1, evidence)
-    hints:
-      - If they are all {{ story.state }}, the answer is sure to be yes. Use Bayes' theorem.
+    hints: If they are all {{ story.state }}, the answer is sure to be yes. Use Bayes' theorem.
     mistakes:
-      reporting_ignored:
-        answer: p ** (n - 1)
-        say: This looks as if one {{ story.one }} was set aside as known. The answer does not point to any particular {{ story.one }}.
-      forgot_to_normalise:
-        answer: p ** n
-        say: This looks like the prior. Divide it by the probability of the answer.
+      reporting_ignored: p ** (n - 1)
+        => This looks as if one {{ story.one }} was set aside as known. The answer does not point to any particular {{ story.one }}.
+      forgot_to_normalise: p ** n => This looks like the prior. Divide it by the probability of the answer.
 
   looked:
     ask: You find out by looking instead. What is that probability now?
     kind: probability
     answer: bayes(p ** n, 1, p)
-    hints:
-      - What you observe is different, so it has a different probability. How likely were you to see this?
+    hints: What you observe is different, so it has a different probability. How likely were you to see this?
     mistakes:
-      reporting_ignored:
-        answer: p ** n / (1 - (1 - p) ** n)
-        say: This looks as if you had learnt only that at least one is {{ story.state }}. The more there are, the likelier you were to see one.
-      forgot_to_normalise:
-        answer: p ** n
-        say: This looks like the prior. Divide it by the probability of what you saw.
+      reporting_ignored: p ** n / (1 - (1 - p) ** n)
+        => This looks as if you had learnt only that at least one is {{ story.state }}. The more there are, the likelier you were to see
+        one.
+      forgot_to_normalise: p ** n => This looks like the prior. Divide it by the probability of what you saw.
 
 solution: |
   Let $H$ be "all are {{ story.state }}", with the prior ${{ p }}^{{ n }} = {{ p ** n }}$. Given $H$,

@@ -1,6 +1,5 @@
+format: 1
 title: Monty Hall, and the host's habits
-topic: bayes
-difficulty: medium
 order: 120
 
 params:
@@ -34,27 +33,22 @@ parts:
       - For each place where the prize may be, how likely is the host to open door {{ opened }}?
       - If the prize is behind door {{ other }}, the host has no choice.
     mistakes:
-      reporting_ignored:
-        answer: 1 - priors[opened]
-        say: This looks like the probability that door {{ opened }} is empty. The host does not always open it when it is.
-      one_case_only:
-        answer: any_of([priors[mine] * habit, priors[other]])
-        say: This looks like one of the two ways in which the host can come to open that door. Add the other.
+      reporting_ignored: 1 - priors[opened]
+        => This looks like the probability that door {{ opened }} is empty. The host does not always open it when it is.
+      one_case_only: any_of([priors[mine] * habit, priors[other]])
+        => This looks like one of the two ways in which the host can come to open that door. Add the other.
 
   switch:
     ask: The host opens door {{ opened }}. What is the probability that the prize is behind door {{ other }}?
     kind: probability
     answer: bayes(priors[other], 1, evidence)
-    hints:
-      - Condition on what you saw, which is the host's choice, and not just on the door being empty.
+    hints: Condition on what you saw, which is the host's choice, and not just on the door being empty.
     mistakes:
-      reporting_ignored:
-        answer: normalize(beliefs[:2])[1]
-        say: This looks as if door {{ opened }} was simply crossed out. How likely the host was to open it depends on where the prize is.
-      own_door_unchanged:
-        when: not classic
-        answer: 1 - priors[mine]
-        say: This looks as if your own door kept its prior. That happens only if the host's choice is as likely with the prize there as without.
+      reporting_ignored: normalize(beliefs[:2])[1]
+        => This looks as if door {{ opened }} was simply crossed out. How likely the host was to open it depends on where the prize is.
+      own_door_unchanged: 1 - priors[mine] when not classic
+        => This looks as if your own door kept its prior. That happens only if the host's choice is as likely with the prize there as
+        without.
 
   accident:
     ask: >
@@ -63,15 +57,12 @@ parts:
       the prize is behind door {{ other }}?
     kind: probability
     answer: update(beliefs, [0.5, 0.5, 0])[1]
-    hints:
-      - The draught does not know where the prize is. Work out the three likelihoods again.
+    hints: The draught does not know where the prize is. Work out the three likelihoods again.
     mistakes:
-      reporting_ignored:
-        answer: update(beliefs, likelihoods)[1]
-        say: This looks as if the door had been opened by someone who avoids the prize. The draught could have revealed it.
-      forgot_to_normalise:
-        answer: any_of([priors[other], priors[other] / 2])
-        say: This looks as if the probabilities were not scaled to sum to 1 after door {{ opened }} was ruled out.
+      reporting_ignored: update(beliefs, likelihoods)[1]
+        => This looks as if the door had been opened by someone who avoids the prize. The draught could have revealed it.
+      forgot_to_normalise: any_of([priors[other], priors[other] / 2])
+        => This looks as if the probabilities were not scaled to sum to 1 after door {{ opened }} was ruled out.
 
 solution: |
   The likelihood is the probability of what you saw, for each place where the prize may be.

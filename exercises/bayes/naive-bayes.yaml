@@ -1,6 +1,5 @@
+format: 1
 title: A naive Bayes classifier
-topic: bayes
-difficulty: medium
 order: 140
 
 stories: # every feature is commoner in the first class
@@ -35,55 +34,39 @@ parts:
       - Multiply the prior by one factor for each feature.
       - A feature that is absent is evidence too. Its factor is 1 minus the number in the table.
     mistakes:
-      prior_left_out:
-        answer: prod(terms[0])
-        say: This looks like $P(o \mid C)$. Multiply it by the prior.
-      absence_ignored:
-        answer: prior * prod([p for p, seen in zip(first, present) if seen])
-        say: This looks as if only the features that are present gave a factor. An absent one gives 1 minus its probability.
-      complement_forgotten:
-        answer: prior * prod(first)
-        say: This looks as if all three features were present. An absent one gives 1 minus its probability.
+      prior_left_out: prod(terms[0]) => This looks like $P(o \mid C)$. Multiply it by the prior.
+      absence_ignored: prior * prod([p for p, seen in zip(first, present) if seen])
+        => This looks as if only the features that are present gave a factor. An absent one gives 1 minus its probability.
+      complement_forgotten: prior * prod(first)
+        => This looks as if all three features were present. An absent one gives 1 minus its probability.
 
   without_class:
     ask: What is $P(\neg C, o)$?
     kind: probability
     answer: chain_rule([1 - prior, *terms[1]])
     mistakes:
-      prior_left_out:
-        answer: prod(terms[1])
-        say: This looks like $P(o \mid \neg C)$. Multiply it by $P(\neg C)$.
-      complement_of_the_condition:
-        answer: (1 - prior) * prod([1 - p for p in terms[0]])
-        say: This looks as if each probability given $\neg C$ were 1 minus that given $C$. Use the column for $\neg C$.
+      prior_left_out: prod(terms[1]) => This looks like $P(o \mid \neg C)$. Multiply it by $P(\neg C)$.
+      complement_of_the_condition: (1 - prior) * prod([1 - p for p in terms[0]])
+        => This looks as if each probability given $\neg C$ were 1 minus that given $C$. Use the column for $\neg C$.
 
   posterior:
     ask: What is the probability that this {{ story.one }} is {{ story.classes[0] }}?
     kind: probability
     answer: normalize([with_class, without_class])[0]
-    hints:
-      - Your two answers add up to $P(o)$.
+    hints: Your two answers add up to $P(o)$.
     mistakes:
-      forgot_to_normalise:
-        answer: with_class
-        say: This looks like $P(C, o)$. It still has to be divided by $P(o)$.
-      base_rate_ignored:
-        answer: normalize([prod(each) for each in terms])[0]
-        say: This looks as if the two classes were taken to be equally common.
+      forgot_to_normalise: with_class => This looks like $P(C, o)$. It still has to be divided by $P(o)$.
+      base_rate_ignored: normalize([prod(each) for each in terms])[0] => This looks as if the two classes were taken to be equally common.
 
   parameters:
     ask: How many free parameters does such a classifier have with two classes and {{ many }} yes-or-no features?
     kind: count
     answer: 1 + many * cpt_parameters(2, [2])
-    hints:
-      - Count the numbers that this problem had to give you for three features.
+    hints: Count the numbers that this problem had to give you for three features.
     mistakes:
-      prior_left_out:
-        answer: 2 * many
-        say: This looks like the features' numbers alone. The class has a prior too.
-      full_table:
-        answer: joint_parameters(many + 1)
-        say: This looks like a full joint table. Given the class, each feature needs only its own probability.
+      prior_left_out: 2 * many => This looks like the features' numbers alone. The class has a prior too.
+      full_table: joint_parameters(many + 1)
+        => This looks like a full joint table. Given the class, each feature needs only its own probability.
 
 solution: |
   Given the class, the features are independent, so their probabilities multiply. An absent feature

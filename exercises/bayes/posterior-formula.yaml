@@ -1,6 +1,5 @@
+format: 1
 title: The posterior as a function of the prevalence
-topic: bayes
-difficulty: medium
 order: 60
 
 stories:
@@ -25,52 +24,34 @@ parts:
     kind: formula
     symbols: {p: probability, s: probability, f: probability}
     answer: p s + (1 - p) f
-    hints:
-      - A positive result comes about in two ways, with $D$ and without it.
+    hints: A positive result comes about in two ways, with $D$ and without it.
     mistakes:
-      true_positives_only:
-        answer: p s
-        say: This looks like the true positives alone. False alarms are positive results too.
-      unweighted_false_alarms:
-        answer: p s + f
-        say: This looks as if $f$ was applied to everyone. It applies only where $D$ is false.
-      specificity:
-        answer: p s + (1 - p)(1 - f)
-        say: This looks as if $f$ was taken for the specificity. It is the false-alarm rate.
+      true_positives_only: p s
+      unweighted_false_alarms: p s + f => This looks as if $f$ was applied to everyone. It applies only where $D$ is false.
+      specificity: p s + (1 - p)(1 - f) => This looks as if $f$ was taken for the specificity. It is the false-alarm rate.
 
   posterior:
     ask: Write $P(D \mid +)$ in terms of $p$, $s$ and $f$.
     kind: formula
     symbols: {p: probability, s: probability, f: probability}
     answer: p s / {{ positive }}
-    hints:
-      - Of all the positive results, what share are true positives?
+    hints: Of all the positive results, what share are true positives?
     mistakes:
-      inverse:
-        answer: s
-        say: This looks like $P(+ \mid D)$. The question asks for $P(D \mid +)$.
-      joint:
-        answer: p s
-        say: This looks like $P(D, +)$. It still has to be divided by $P(+)$.
-      base_rate_ignored:
-        answer: s / (s + f)
-        say: This looks as if $D$ and $\neg D$ were taken to be equally common. The prevalence matters.
+      inverse: s => This looks like $P(+ \mid D)$. The question asks for $P(D \mid +)$.
+      forgot_to_normalise: p s => This looks like $P(D, +)$. It still has to be divided by $P(+)$.
+      base_rate_ignored: s / (s + f) => This looks as if $D$ and $\neg D$ were taken to be equally common. The prevalence matters.
 
   threshold:
-    ask: >
-      Now let $s = {{ hit }}$ and $f = {{ alarm }}$. At what prevalence is $P(D \mid +)$ exactly
-      {{ target }}?
+    ask: Now let $s = {{ hit }}$ and $f = {{ alarm }}$. At what prevalence is $P(D \mid +)$ exactly {{ target }}?
     kind: probability
     answer: needed
     hints:
       - Set your formula equal to {{ target }}, and solve for $p$.
       - There must be {{ target / (1 - target) }} times as many true positives as false alarms.
     mistakes:
-      posterior_at_target:
-        answer: after_tests(target, hit, alarm)
-        say: >
-          This looks like the posterior at a prevalence of {{ target }}. Here {{ target }} is the
-          posterior, and the prevalence is the unknown.
+      posterior_and_prevalence_swapped: after_tests(target, hit, alarm)
+        => This looks like the posterior at a prevalence of {{ target }}. Here {{ target }} is the posterior, and the prevalence is the
+        unknown.
 
 solution: |
   A positive result is a true positive, with probability $p\,s$, or a false alarm, with probability

@@ -1,5 +1,5 @@
+format: 1
 title: How good must a test be?
-topic: bayes
 difficulty: hard
 order: 100
 
@@ -30,15 +30,10 @@ parts:
     ask: What are the prior odds of $D$, as one number?
     kind: number
     answer: odds(prevalence)
-    hints:
-      - Divide $P(D)$ by $P(\neg D)$. A fraction will do.
+    hints: Divide $P(D)$ by $P(\neg D)$. A fraction will do.
     mistakes:
-      probability_for_odds:
-        answer: prevalence
-        say: This looks like the probability of $D$. Divide it by the probability of $\neg D$.
-      odds_against:
-        answer: 1 / odds(prevalence)
-        say: This looks like the odds against $D$.
+      probability_for_odds: prevalence => This looks like the probability of $D$. Divide it by the probability of $\neg D$.
+      ratio_inverted: 1 / odds(prevalence) => This looks like the odds against $D$. Put $P(D)$ on top and $P(\neg D)$ below.
 
   ratio:
     ask: What likelihood ratio meets the aim exactly?
@@ -48,41 +43,30 @@ parts:
       - Turn the aim into odds.
       - By what must the prior odds be multiplied to reach them?
     mistakes:
-      probability_for_odds:
-        answer: any_of([target / prevalence, target / prior_odds])
-        say: This looks as if the aim was left as a probability. The rule multiplies odds.
-      prior_ignored:
-        answer: odds(target)
-        say: This looks like the posterior odds. They are the ratio times the prior odds.
+      probability_for_odds: any_of([target / prevalence, target / prior_odds])
+        => This looks as if {{ target }} was used as it stands. Turn it into odds first, since the likelihood ratio links odds to odds.
+      prior_left_out: odds(target) => This looks like the posterior odds. Divide them by the prior odds to get the likelihood ratio.
 
   false_alarm:
     ask: What false-alarm rate, $P(+ \mid \neg D)$, gives that ratio?
     kind: probability
     answer: sensitivity / ratio
-    hints:
-      - The ratio's numerator is known. Solve for its denominator.
+    hints: The ratio's numerator is known. Solve for its denominator.
     mistakes:
-      inverse:
-        answer: 1 - target
-        say: This looks like $P(\neg D \mid +)$. The false-alarm rate is $P(+ \mid \neg D)$.
-      sensitivity_left_out:
-        answer: 1 / ratio
-        say: This looks as if the test was taken to find every case.
+      inverse: 1 - target => This looks like $P(\neg D \mid +)$. The false-alarm rate is $P(+ \mid \neg D)$.
+      sensitivity_left_out: 1 / ratio
+        => This looks as if the sensitivity was taken to be 1. The likelihood ratio is the sensitivity divided by the false-alarm rate.
 
   specificity:
     ask: What specificity must the test have, at the least?
     kind: probability
     tolerance: {relative: 1%, digits: 3} # at two digits, most of these are 0.98 or 0.99
     answer: complement(false_alarm)
-    hints:
-      - The specificity is $P(- \mid \neg D)$.
+    hints: The specificity is $P(- \mid \neg D)$.
     mistakes:
-      false_alarm_rate:
-        answer: false_alarm
-        say: This looks like the false-alarm rate. The specificity counts the right results.
-      target:
-        answer: target
-        say: This looks like the aim, $P(D \mid +)$. The specificity is conditioned on $\neg D$.
+      false_alarm_rate_for_specificity: false_alarm
+        => This looks like the false-alarm rate. The specificity is the probability of a negative result given $\neg D$.
+      posterior_for_specificity: target => This looks like the aim, $P(D \mid +)$. The specificity is conditioned on $\neg D$.
 
 solution: |
   The prior odds are ${{ prevalence }} \div {{ 1 - prevalence }} = {{ fraction(prior_odds) }}$, and
@@ -98,8 +82,4 @@ solution: |
   The specificity is the complement, $P(- \mid \neg D) {{ equals(specificity) }}$. Any higher value
   beats the aim. The rarer $D$ is, the fewer false alarms a test can afford.
 
-explore:
-  page: medical-test
-  prevalence: prevalence
-  sensitivity: sensitivity
-  false_alarm: false_alarm
+explore: medical-test

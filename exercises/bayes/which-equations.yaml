@@ -1,6 +1,5 @@
+format: 1
 title: Which equations always hold?
-topic: bayes
-difficulty: medium
 order: 90
 
 params:
@@ -38,16 +37,14 @@ parts:
     shuffle: no
     options: >
       {n: f"${each[0]}$" for n, each in enumerate(shown, 1)}
-    answer: >
-      [n for n, each in enumerate(shown, 1) if each in rules]
+    answer: [n for n, each in enumerate(shown, 1) if each in rules]
     hints:
       - Write each conditional probability as a ratio, $P(U \mid V) = P(U, V) / P(V)$, and see what cancels.
       - A rule stays true if the same event is added after the bar in every term.
     mistakes:
-      independence_assumed:
-        answer: >
-          [n for n, each in enumerate(shown, 1) if each not in slips]
-        say: This looks as if a condition could be dropped from a factor. That needs an independence, and none is known.
+      independence_assumed: >
+        [n for n, each in enumerate(shown, 1) if each not in slips]
+        => This looks as if a condition could be dropped from a factor. That needs an independence, and none is known.
 
 solution: |
   {{ bullets([f"${each[0]}$ **{'holds' if each in rules else 'can fail'}**. {each[1]}." for each in shown]) }}

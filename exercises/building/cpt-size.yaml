@@ -1,27 +1,18 @@
+format: 1
 title: The size of a conditional probability table
-topic: building
 difficulty: easy
 order: 20
 
 stories:
-  - subject: a harvest
-    child: Yield
-    parents: [Soil, Rainfall, Seed, Fertiliser]
-  - subject: a railway line
-    child: Delay
-    parents: [Weather, Season, Traffic, Train]
-  - subject: a loan
-    child: Risk
-    parents: [Income, Debt, Age, Job]
-  - subject: a drone's flight
-    child: Range
-    parents: [Wind, Load, Battery, Route]
+  - {subject: a harvest, child: Yield, parents: [Soil, Rainfall, Seed, Fertiliser]}
+  - {subject: a railway line, child: Delay, parents: [Weather, Season, Traffic, Train]}
+  - {subject: a loan, child: Risk, parents: [Income, Debt, Age, Job]}
+  - {subject: a drone's flight, child: Range, parents: [Wind, Load, Battery, Route]}
 
 params:
   states: between(3, 7)
   causes: sample(story.parents, pick([2, 3, 3, 4]))
-  parent_states: >
-    [between(2, 6) for cause in causes]
+  parent_states: [between(2, 6) for cause in causes]
 
 require:
   - sum(parent_states) != 2 ** len(causes) # or two mistakes would look alike
@@ -42,32 +33,18 @@ parts:
     ask: How many rows does the table have?
     kind: count
     answer: cpt_rows(parent_states)
-    hints:
-      - Each state of one parent can occur together with each state of every other.
-    mistakes:
-      sizes_added:
-        answer: sum(parent_states)
-        say: This looks as if the parents' sizes were added. Combinations multiply.
-      binary_parents:
-        answer: 2 ** len(causes)
-        say: This looks as if every parent had two states.
+    hints: Each state of one parent can occur together with each state of every other.
+    diagnose: yes
 
   entries:
     ask: How many entries does it have, counting every cell?
     kind: count
     answer: cpt_entries(states, [rows])
-    hints:
-      - Each row holds one probability for each state of {{ story.child }}.
+    hints: Each row holds one probability for each state of {{ story.child }}.
     mistakes:
-      sizes_added:
-        answer: cpt_entries(states, [sum(parent_states)])
-        say: This looks as if the parents' sizes were added. Combinations multiply.
-      rows_only:
-        answer: rows
-        say: This looks as if the columns were overlooked. Each row has several cells.
-      free_only:
-        answer: cpt_parameters(states, [rows])
-        say: This looks as if some cells were left out. Here every cell counts, free or not.
+      sizes_added: cpt_entries(states, [sum(parent_states)])
+      rows_only: rows
+      free_only: cpt_parameters(states, [rows])
 
   free:
     ask: How many of them are free parameters, which the others do not determine?
@@ -77,34 +54,19 @@ parts:
       - Each row is a distribution of its own, so it sums to 1.
       - In each row, the last entry follows from the others.
     mistakes:
-      every_cell:
-        answer: entries
-        say: This looks like every cell. Summing to 1 determines some of them.
-      one_subtracted:
-        answer: entries - 1
-        say: This looks as if the whole table summed to 1. Each row does, on its own.
-      sizes_added:
-        answer: cpt_parameters(states, [sum(parent_states)])
-        say: This looks as if the parents' sizes were added. Combinations multiply.
-      rows_only:
-        answer: rows
-        say: This looks like one parameter for each row, which is enough only for two states.
+      every_cell: entries
+      one_subtracted: entries - 1 => This looks as if the whole table summed to 1. Each row does, on its own.
+      sizes_added: cpt_parameters(states, [sum(parent_states)])
+      rows_only: rows => This looks like one parameter for each row, which is enough only for two states.
 
   joint:
-    ask: >
-      How many free parameters would one joint table over {{ story.child }} and its parents have?
+    ask: How many free parameters would one joint table over {{ story.child }} and its parents have?
     kind: count
     answer: mass_parameters(entries)
-    hints:
-      - The joint table has the same cells, but is a single distribution.
+    hints: The joint table has the same cells, but is a single distribution.
     mistakes:
-      every_cell:
-        answer: entries
-        say: >
-          This looks like every cell, as in $2^n$ for $2^n - 1$. Summing to 1 determines one of them.
-      each_row:
-        answer: free
-        say: This looks as if each row summed to 1. In a joint table, only the whole does.
+      every_cell: entries
+      each_row_taken_to_sum_to_1: free => This looks as if each row summed to 1. In a joint table, only the whole does.
 
 solution: |
   The parents' states combine in ${{ join(parent_states, " \times ") }} = {{ rows }}$ ways, and each
@@ -117,7 +79,4 @@ solution: |
   A joint table has the same {{ entries }} cells, but only their total is fixed, so it has
   ${{ entries }} - 1 = {{ joint }}$ free parameters.
 
-explore:
-  page: cpt-size
-  states: states
-  parent_states: parent_states
+explore: cpt-size

@@ -1,5 +1,5 @@
+format: 1
 title: A noisy-OR with a leak
-topic: building
 difficulty: hard
 order: 70
 
@@ -10,8 +10,7 @@ stories:
   - {effect: a delayed flight, causes: [fog, a late crew, a technical fault]}
 
 params:
-  q: >
-    [n / 20 for n in sample(range(3, 17), 3)]
+  q: [n / 20 for n in sample(range(3, 17), 3)]
   leak: pick([0.05, 0.08, 0.1, 0.12, 0.15, 0.2, 0.25])
   alone: between(0, 1)
   row: dict(A=alone == 0, B=alone == 1, C=no)
@@ -40,68 +39,45 @@ parts:
       - Treat the leak as one more cause, which is always present.
       - $E$ stays false only if the cause is inhibited and the leak does not act.
     mistakes:
-      leak_forgotten:
-        answer: noisy_or(q, row.values())
-        say: This looks as if the leak was left out. It can act when a cause is present too.
-      leak_added:
-        answer: noisy_or(q, row.values()) + leak
-        say: This looks as if the leak was just added, which counts twice the case where both act.
-      leak_taken_as_inhibition:
-        answer: noisy_or([q[alone], leak])
-        say: This looks as if {{ leak }} were the chance that the leak fails. It is the chance that it acts.
-      complement:
-        answer: 1 - noisy_or(q, row.values(), leak)
-        say: This looks like the probability that $E$ does not happen.
+      leak_forgotten: noisy_or(q, row.values()) => This looks as if the leak was left out. It can act when a cause is present too.
+      leak_added: noisy_or(q, row.values()) + leak => This looks as if the leak was just added, which counts twice the case where both act.
+      leak_taken_as_inhibition: noisy_or([q[alone], leak])
+        => This looks as if {{ leak }} were the chance that the leak fails. It is the chance that it acts.
+      complement: 1 - noisy_or(q, row.values(), leak) => This looks like the probability that $E$ does not happen.
 
   two:
     ask: What is $P(E \mid A, B, \neg C)$?
     kind: probability
     answer: noisy_or([1 - one, q[1 - alone]])
-    hints:
-      - Three things have to fail now for $E$ to stay false.
+    hints: Three things have to fail now for $E$ to stay false.
     mistakes:
-      leak_forgotten:
-        answer: noisy_or(q[:2])
-        say: This looks as if the leak was left out. It can act when a cause is present too.
-      leak_counted_twice:
-        answer: noisy_or([p * (1 - leak) for p in q[:2]])
-        say: This looks as if each cause brought a leak of its own. There is only one.
-      inhibition_taken_as_activation:
-        answer: noisy_or([1 - p for p in q[:2]], leak=leak)
-        say: This looks as if the inhibitions were taken as chances of bringing about $E$.
+      leak_forgotten: noisy_or(q[:2]) => This looks as if the leak was left out. It can act when a cause is present too.
+      leak_counted_twice: noisy_or([p * (1 - leak) for p in q[:2]])
+        => This looks as if each cause brought a leak of its own. There is only one.
+      inhibition_taken_as_activation: noisy_or([1 - p for p in q[:2]], leak=leak)
+        => This looks as if the inhibitions were taken as chances of bringing about $E$.
 
   inhibition:
-    ask: >
-      Records show that $P(E \mid \neg A, \neg B, C) = {{ measured }}$. What is the inhibition
-      probability of $C$?
+    ask: Records show that $P(E \mid \neg A, \neg B, C) = {{ measured }}$. What is the inhibition probability of $C$?
     kind: probability
     answer: complement(measured) / complement(leak)
-    hints:
-      - Write the probability that $E$ stays false in this row as a product, and solve for the unknown.
+    hints: Write the probability that $E$ stays false in this row as a product, and solve for the unknown.
     mistakes:
-      leak_forgotten:
-        answer: 1 - measured
-        say: This looks as if $C$ was given all the credit. Some of those cases come from the leak.
-      leak_subtracted:
-        answer: 1 - (measured - leak)
-        say: This looks as if the leak was subtracted. The chances of failing multiply, so divide.
-      activation:
-        answer: 1 - q[2]
-        say: This looks like the chance that $C$ acts. Inhibition is the chance that it fails to.
+      leak_forgotten: 1 - measured
+        => This looks as if the leak was left out. In this row, $E$ stays false only if $C$ is inhibited and the leak does not act.
+      leak_subtracted: 1 - (measured - leak)
+        => This looks as if the leak was subtracted. The chance that $E$ stays false is the inhibition probability times the chance that the
+        leak does not act, so divide.
+      inhibition_taken_as_activation: 1 - q[2] => This looks like the chance that $C$ acts. Inhibition is the chance that it fails to.
 
   parameters:
     ask: How many parameters does $E$ need in a model like this one with {{ many }} named causes?
     kind: count
     answer: noisy_or_parameters(many, leak=yes)
-    hints:
-      - Count the numbers that you would need in order to work out every row.
+    hints: Count the numbers that you would need in order to work out every row.
     mistakes:
-      leak_forgotten:
-        answer: noisy_or_parameters(many)
-        say: This looks like the inhibition probabilities alone.
-      full_table:
-        answer: cpt_parameters(2, many)
-        say: This looks like a full table. A noisy-OR works its rows out from far fewer numbers.
+      leak_forgotten: noisy_or_parameters(many) => This looks like the inhibition probabilities alone. The leak is a parameter too.
+      full_table: cpt_parameters(2, many) => This looks like a full table. A noisy-OR works its rows out from far fewer numbers.
 
 solution: |
   $E$ stays false only if the leak does not act, which has probability {{ 1 - leak }}, and every cause
@@ -122,7 +98,4 @@ solution: |
   With {{ many }} causes it takes {{ many }} inhibition probabilities and the leak, which makes
   {{ parameters }} parameters.
 
-explore:
-  page: cpt-size
-  inhibitions: q[:2]
-  leak: leak
+explore: cpt-size(inhibitions=q[:2])

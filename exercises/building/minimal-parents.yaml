@@ -1,5 +1,5 @@
+format: 1
 title: The price of a poor order
-topic: building
 difficulty: hard
 order: 50
 
@@ -11,8 +11,7 @@ params:
   states: between(2, 4)
   needed: minimal_parents(edges, order)
   last: order[-1]
-  turned: >
-    [(a, b) for a, b in combinations(order, 2) if (a, b) in edges or (b, a) in edges]
+  turned: [(a, b) for a, b in combinations(order, 2) if (a, b) in edges or (b, a) in edges]
   extra: sorted(set(minimal_edges(edges, order)) - set(turned))
   # For each extra arrow, the other earlier variables, and the path that they leave active.
   reasons: >
@@ -38,19 +37,14 @@ parts:
     kind: set
     names: sorted(order[:-1])
     answer: needed[last]
-    hints:
-      - >
-        An earlier variable can be left out if, in the true graph, it is d-separated from {{ last }}
-        given all the other earlier ones.
+    hints: An earlier variable can be left out if, in the true graph, it is d-separated from {{ last }} given all the other earlier ones.
     mistakes:
-      true_parents:
-        when: len(children(edges, last)) > 0
-        answer: parents(edges, last)
-        say: This looks like the true parents alone. An effect that was added earlier is evidence too.
-      explaining_away_overlooked:
-        when: last in [b for a, b in extra]
-        answer: parents(edges, last) + children(edges, last)
-        say: This looks like the true neighbours alone. Knowing an effect links its causes.
+      true_graph_copied: parents(edges, last) when len(children(edges, last)) > 0
+        => This looks like the parents in the true graph alone. A child that was added earlier also tells you about {{ last }}, so it is
+        needed too.
+      explaining_away_overlooked: parents(edges, last) + children(edges, last) when last in [b for a, b in extra]
+        => This looks like the true neighbours alone. Once a common effect is known, its causes become dependent, so one may need the other
+        as a parent.
 
   graph:
     ask: What are all the arrows of the new network?
@@ -63,31 +57,20 @@ parts:
       - Every arrow points from an earlier variable to a later one.
       - Apply the same test to each variable in turn. Those that come later count as unobserved.
     mistakes:
-      true_graph_copied:
-        answer: edges
-        say: This looks like the true graph. In the new one, every arrow follows the given order.
-      arrows_only_turned:
-        answer: turned
-        say: >
-          This looks as if the true arrows were only turned to fit the order. That can claim an
-          independence which does not hold, so test the pairs with no arrow too.
-      every_earlier_variable:
-        answer: combinations(order, 2)
-        say: This looks as if every earlier variable became a parent. Some are not needed.
+      true_graph_copied: edges => This looks like the true graph. In the new one, every arrow follows the given order.
+      arrows_only_turned: turned
+        => This looks as if the true arrows were only turned to fit the order. That can claim an independence which does not hold, so test
+        the pairs with no arrow too.
+      every_earlier_variable: combinations(order, 2) => This looks as if every earlier variable became a parent. Some are not needed.
 
   free:
     ask: If every variable has {{ states }} states, how many free parameters does the new network have?
     kind: count
     answer: network_parameters(graph, states, nodes)
-    hints:
-      - Each table has a row for each combination of its parents' states, and each row sums to 1.
+    hints: Each table has a row for each combination of its parents' states, and each row sums to 1.
     mistakes:
-      true_graph_counted:
-        answer: network_parameters(edges, states)
-        say: This looks like the count for the true graph. Use the new network's parents.
-      every_cell:
-        answer: network_parameters(graph, states, nodes) * states / (states - 1)
-        say: This looks like every entry. In each row, the last follows from the others.
+      true_graph_counted: network_parameters(edges, states) => This looks like the count for the true graph. Use the new network's parents.
+      every_cell: network_parameters(graph, states, nodes) * states / (states - 1)
 
 solution: |
   Neighbours in the true graph can never be separated, so each of its arrows stays, turned to fit the

@@ -1,6 +1,5 @@
+format: 1
 title: From a story to a network
-topic: building
-difficulty: medium
 order: 40
 
 stories: # each link is a cause and its direct effect
@@ -18,8 +17,7 @@ stories: # each link is a cause and its direct effect
     links: [RW, SW, RF, SF, WG, GH, RG]
 
 params:
-  edges: >
-    [tuple(link) for link in sample(story.links, between(5, 6))]
+  edges: [tuple(link) for link in sample(story.links, between(5, 6))]
   nodes: sorted(set(flatten(edges)))
   # Some sentences name the effect first.
   forms: >
@@ -54,29 +52,22 @@ parts:
     names: nodes
     answer: edges
     weight: 2
-    hints:
-      - In each sentence, decide which is the cause, whichever is named first.
+    hints: In each sentence, decide which is the cause, whichever is named first.
     mistakes:
-      arrows_reversed:
-        answer: any_of([as_told, [edge[::-1] if "sign" in form.split() else edge for form, edge in zip(forms, edges)] if any(["sign" in form.split() for form in forms]) else as_told])
-        say: This looks as if some arrows run from an effect to its cause. A sign or a result is an effect, even if it is named first.
-      indirect_link:
-        answer: any_of([edges + [indirect], edges + [indirect[::-1]]])
-        say: This looks as if two things that go together were given an arrow. A route through other variables already explains that.
+      arrows_reversed: any_of([as_told, [edge[::-1] if "sign" in form.split() else edge for form, edge in zip(forms, edges)] if any(["sign" in form.split() for form in forms]) else as_told])
+        => This looks as if some arrows run from an effect to its cause. A sign or a result is an effect, even if it is named first.
+      indirect_link: any_of([edges + [indirect], edges + [indirect[::-1]]])
+        => This looks as if two things that go together were given an arrow. A route through other variables already explains that.
 
   free:
     ask: How many free parameters does the network have?
     kind: count
     answer: network_parameters(graph, states, nodes)
-    hints:
-      - Each variable's table has a row for each combination of its parents' states, and each row sums to 1.
+    hints: Each variable's table has a row for each combination of its parents' states, and each row sums to 1.
     mistakes:
-      every_cell:
-        answer: sum([cpt_entries(states[name], [states[up] for up in parents(edges, name)]) for name in nodes])
-        say: This looks like every entry of every table. In each row, the last follows from the others.
-      full_table:
-        answer: joint_parameters(states.values())
-        say: This looks like one joint table. The network needs only a small table for each variable.
+      every_cell: sum([cpt_entries(states[name], [states[up] for up in parents(edges, name)]) for name in nodes])
+      full_table: joint_parameters(states.values())
+        => This looks like one joint table. The network needs only a small table for each variable.
 
 solution: |
   Draw an arrow from each cause to its direct effect. {{ indirect[0] }} and {{ indirect[1] }} need none,

@@ -1,6 +1,5 @@
+format: 1
 title: The formula of a noisy-OR
-topic: building
-difficulty: medium
 order: 80
 
 stories:
@@ -31,27 +30,19 @@ parts:
     kind: formula
     symbols: {q_1: probability, q_2: probability, q_3: probability, q_4: probability}
     answer: 1 - {{ all_fail }}
-    hints:
-      - It is easier to find the probability that $E$ does not happen.
+    hints: It is easier to find the probability that $E$ does not happen.
     mistakes:
-      complement:
-        answer: >
-          {{ all_fail }}
-        say: This looks like the probability that $E$ does not happen.
-      all_succeed:
-        answer: >
-          {{ join([f"(1 - q_{i})" for i in present], " ") }}
-        say: This looks like the probability that every cause succeeds. One is enough.
-      added:
-        answer: >
-          {{ join([f"(1 - q_{i})" for i in present], " + ") }}
-        say: This looks as if the causes' chances were added, which counts twice the cases where two succeed.
-      activation:
-        answer: 1 - {{ join([f"(1 - q_{i})" for i in present], " ") }}
-        say: This looks as if $q_i$ was taken for the chance that a cause succeeds. It is the chance that it fails.
-      absent_causes:
-        answer: 1 - q_1 q_2 q_3 q_4
-        say: This looks as if the absent causes were included. They cannot bring about $E$, so they add no factor.
+      complement: >
+        {{ all_fail }} => This looks like the probability that $E$ does not happen.
+      all_causes_taken_as_needed: >
+        {{ join([f"(1 - q_{i})" for i in present], " ") }} => This looks like the probability that every cause succeeds. One is enough.
+      chances_added: >
+        {{ join([f"(1 - q_{i})" for i in present], " + ") }}
+        => This looks as if the causes' chances were added, which counts twice the cases where two succeed.
+      inhibition_taken_as_activation: 1 - {{ join([f"(1 - q_{i})" for i in present], " ") }}
+        => This looks as if $q_i$ was taken for the chance that a cause succeeds. It is the chance that it fails.
+      absent_cause_counted: 1 - q_1 q_2 q_3 q_4
+        => This looks as if the absent causes were included. They cannot bring about $E$, so they add no factor.
 
   leaky:
     ask: >
@@ -61,21 +52,14 @@ parts:
     kind: formula
     symbols: {q: probability, n: count}
     answer: 1 - {{ 1 - leak }} q^n
-    hints:
-      - Treat the leak as one more cause, which is always present. How likely is it to fail?
+    hints: Treat the leak as one more cause, which is always present. How likely is it to fail?
     mistakes:
-      leak_ignored:
-        answer: 1 - q^n
-        say: This looks like the model without a leak.
-      leak_added:
-        answer: 1 - q^n + {{ leak }}
-        say: This looks as if the leak was added on, which can give more than 1. It matters only when every cause fails.
-      leak_as_inhibition:
-        answer: 1 - {{ leak }} q^n
-        say: This looks as if {{ leak }} was taken for the chance that the leak fails. It is the chance that it succeeds.
-      leak_per_cause:
-        answer: 1 - ({{ 1 - leak }} q)^n
-        say: This looks as if each cause had a leak of its own. There is only one.
+      leak_forgotten: 1 - q^n => This looks like the model without a leak.
+      leak_added: 1 - q^n + {{ leak }}
+        => This looks as if the leak was added on, which can give more than 1. It matters only when every cause fails.
+      leak_taken_as_inhibition: 1 - {{ leak }} q^n
+        => This looks as if {{ leak }} was taken for the chance that the leak fails. It is the chance that it succeeds.
+      leak_counted_twice: 1 - ({{ 1 - leak }} q)^n => This looks as if each cause had a leak of its own. There is only one.
 
 solution: |
   $E$ stays away only if every cause that is present fails. They fail independently, so the

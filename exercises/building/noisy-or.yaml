@@ -1,6 +1,5 @@
+format: 1
 title: A noisy-OR
-topic: building
-difficulty: medium
 order: 60
 
 stories:
@@ -12,11 +11,9 @@ stories:
 
 params:
   names: list("ABC")
-  q: >
-    [n / 20 for n in sample(range(3, 18), 3)]
+  q: [n / 20 for n in sample(range(3, 18), 3)]
   absent: between(0, 2)
-  active: >
-    [n != absent for n in range(3)]
+  active: [n != absent for n in range(3)]
   present: >
     [q[n] for n in range(3) if active[n]]
   many: between(5, 16)
@@ -39,71 +36,46 @@ parts:
       - $E$ stays false only if every cause that is present is inhibited.
       - An absent cause plays no part. Multiply the other two inhibitions, and take the complement.
     mistakes:
-      complement:
-        answer: prod(present)
-        say: This looks like the probability that $E$ does not happen.
-      inhibition_taken_as_activation:
-        answer: noisy_or([1 - p for p in q], active)
-        say: This looks as if the numbers were the chances of bringing about $E$. They are of failing to.
-      all_must_act:
-        answer: prod([1 - p for p in present])
-        say: This looks like the chance that both causes act. One is enough.
-      chances_added:
-        answer: sum([1 - p for p in present])
-        say: This looks as if the causes' chances were added, which counts twice the case where both act.
-      absent_cause_counted:
-        answer: any_of([noisy_or(q), noisy_or([*present, 1 - q[absent]])])
-        say: This looks as if the absent cause gave a factor. It cannot act, so it changes nothing.
+      complement: prod(present) => This looks like the probability that $E$ does not happen.
+      inhibition_taken_as_activation: noisy_or([1 - p for p in q], active)
+        => This looks as if the numbers were the chances of bringing about $E$. Each is the chance that its cause fails to do so.
+      all_causes_taken_as_needed: prod([1 - p for p in present]) => This looks like the chance that both causes act. One is enough.
+      chances_added: sum([1 - p for p in present])
+        => This looks as if the causes' chances were added, which counts twice the case where both act.
+      absent_cause_counted: any_of([noisy_or(q), noisy_or([*present, 1 - q[absent]])])
+        => This looks as if the absent cause gave a factor. It cannot act, so it changes nothing.
 
   three:
     ask: What is $P(E \mid A, B, C)$?
     kind: probability
     answer: noisy_or([1 - two, q[absent]])
-    hints:
-      - Now one more cause has to be inhibited for $E$ to stay false.
+    hints: Now one more cause has to be inhibited for $E$ to stay false.
     mistakes:
-      complement:
-        answer: prod(q)
-        say: This looks like the probability that $E$ does not happen.
-      inhibition_taken_as_activation:
-        answer: noisy_or([1 - p for p in q])
-        say: This looks as if the numbers were the chances of bringing about $E$. They are of failing to.
-      all_must_act:
-        answer: prod([1 - p for p in q])
-        say: This looks like the chance that all three causes act. One is enough.
+      complement: prod(q) => This looks like the probability that $E$ does not happen.
+      inhibition_taken_as_activation: noisy_or([1 - p for p in q])
+        => This looks as if the numbers were the chances of bringing about $E$. Each is the chance that its cause fails to do so.
+      all_causes_taken_as_needed: prod([1 - p for p in q]) => This looks like the chance that all three causes act. One is enough.
 
   full:
-    ask: >
-      In a larger model, $E$ has {{ many }} causes. How many free parameters would a full table for
-      $E$ have, without the noisy-OR?
+    ask: In a larger model, $E$ has {{ many }} causes. How many free parameters would a full table for $E$ have, without the noisy-OR?
     kind: count
     answer: cpt_parameters(2, many)
-    hints:
-      - It has a row for each combination of present and absent causes.
+    hints: It has a row for each combination of present and absent causes.
     mistakes:
-      every_cell:
-        answer: cpt_entries(2, many)
-        say: This looks like two numbers for each row. One follows from the other.
-      one_subtracted:
-        answer: joint_parameters(many)
-        say: This looks like the count for a joint table. The rows here need not sum to 1 together.
-      sizes_added:
-        answer: 2 * many
-        say: This looks like two rows for each cause. Combinations multiply.
+      every_cell: cpt_entries(2, many) => This looks like two numbers for each row. One follows from the other.
+      one_subtracted: joint_parameters(many)
+        => This looks like the count for a joint table. Here each row is a distribution of its own, with its own free parameter.
+      sizes_added: 2 * many
+        => This looks like two rows for each cause. There is a row for each combination of causes, so each further cause doubles the rows.
 
   compact:
     ask: How many parameters does $E$ need in that larger model if it is a noisy-OR like this one?
     kind: count
     answer: noisy_or_parameters(many)
-    hints:
-      - How many numbers did it take to fill any row of the table for three causes?
+    hints: How many numbers did it take to fill any row of the table for three causes?
     mistakes:
-      leak_counted:
-        answer: noisy_or_parameters(many, leak=yes)
-        say: This looks as if there were a leak. Here $E$ cannot happen without a cause.
-      two_for_each_cause:
-        answer: 2 * many
-        say: This looks like two numbers for each cause. An absent cause needs none.
+      leak_counted: noisy_or_parameters(many, leak=yes) => This looks as if there were a leak. Here $E$ cannot happen without a cause.
+      two_for_each_cause: 2 * many => This looks like two numbers for each cause. An absent cause needs none.
 
 solution: |
   $E$ fails to happen only if every cause that is present is inhibited, so
@@ -119,6 +91,4 @@ solution: |
   With {{ many }} causes a full table has $2^{ {{ many }} } = {{ full }}$ rows, with one free parameter
   each. The noisy-OR needs only {{ compact }}, one for each cause.
 
-explore:
-  page: cpt-size
-  inhibitions: q
+explore: cpt-size(inhibitions=q)

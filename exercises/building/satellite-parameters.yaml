@@ -1,12 +1,10 @@
+format: 1
 title: Counting the satellite's parameters
-topic: building
-difficulty: medium
 order: 30
 
 params:
   edges: list(network_edges(satellite()))
-  means: >
-    dict(B="battery", S="solar panel", E="electrical system", D="trajectory", C="communication")
+  means: dict(B="battery", S="solar panel", E="electrical system", D="trajectory", C="communication")
   binary: flip(0.15) # the textbook's satellite, with 10 against 31
   states: >
     {name: 2 if binary else between(2, 5) for name in means}
@@ -29,66 +27,41 @@ parts:
   electrical:
     ask: How many free parameters does the table $P(E \mid B, S)$ have?
     kind: count
-    answer: own["E"]
-    hints:
-      - It holds one distribution over $E$ for each combination of the states of $B$ and $S$.
+    answer: cpt_parameters(states.E, above.E)
+    hints: It holds one distribution over $E$ for each combination of the states of $B$ and $S$.
     mistakes:
-      every_cell:
-        answer: cpt_entries(states.E, above.E)
-        say: This looks like every entry. In each distribution, the last follows from the others.
-      one_subtracted:
-        answer: cpt_entries(states.E, above.E) - 1
-        say: This looks as if the whole table summed to 1. Each of its distributions does.
-      sizes_added:
-        when: above.E != [2, 2]
-        answer: cpt_parameters(states.E, [sum(above.E)])
-        say: This looks as if the parents' sizes were added. Combinations multiply.
+      every_cell: cpt_entries(states.E, above.E)
+      one_subtracted: cpt_entries(states.E, above.E) - 1 => This looks as if the whole table summed to 1. Each of its distributions does.
+      sizes_added: cpt_parameters(states.E, [sum(above.E)]) when above.E != [2, 2]
 
   network:
     ask: How many free parameters does the whole network have?
     kind: count
     answer: electrical + sum([own[name] for name in "BSDC"])
-    hints:
-      - Count each of the five tables on its own. One with no parents is a single distribution.
+    hints: Count each of the five tables on its own. One with no parents is a single distribution.
     mistakes:
-      every_cell:
-        answer: sum([cpt_entries(states[name], above[name]) for name in means])
-        say: This looks like every entry of every table. Summing to 1 determines some of them.
-      priors_left_out:
-        answer: electrical + own.D + own.C
-        say: This looks as if $B$ and $S$ were left out. A variable with no parents has a table too.
-      tables_multiplied:
-        answer: prod(own.values())
-        say: This looks as if the tables' counts were multiplied. Each is filled in separately.
+      every_cell: sum([cpt_entries(states[name], above[name]) for name in means])
+      priors_left_out: electrical + own.D + own.C => This looks as if $B$ and $S$ were left out. A variable with no parents has a table too.
+      tables_multiplied: prod(own.values()) => This looks as if the tables' counts were multiplied. Each is filled in separately.
 
   joint:
     ask: How many would one joint table over the five variables have?
     kind: count
     answer: joint_parameters(states.values())
-    hints:
-      - It has a cell for each combination of all five, and is a single distribution.
-    mistakes:
-      every_cell:
-        answer: joint_entries(states.values())
-        say: This looks like every cell. Summing to 1 determines one of them.
-      one_subtracted_from_each:
-        answer: prod([size - 1 for size in states.values()])
-        say: This looks as if 1 was taken from each variable's states. Only the total is fixed.
+    hints: It has a cell for each combination of all five, and is a single distribution.
+    diagnose: yes
 
   extended:
     ask: How many would the network have with one more arrow, ${{ arrow[0] }} \to {{ arrow[1] }}$?
     kind: count
     answer: network + network_parameters(edges + [arrow], states) - network_parameters(edges, states)
-    hints:
-      - Only one table changes, that of the variable which gains a parent.
+    hints: Only one table changes, that of the variable which gains a parent.
     mistakes:
-      wrong_table:
-        when: own[arrow[0]] * (states[arrow[1]] - 1) != own[arrow[1]] * (states[arrow[0]] - 1)
-        answer: network + own[arrow[0]] * (states[arrow[1]] - 1)
-        say: This looks as if the table at the arrow's start grew. It is the child's that does.
-      old_table_kept:
-        answer: network + own[arrow[1]] * states[arrow[0]]
-        say: This looks as if the larger table was added to the old one. It takes its place.
+      wrong_table_enlarged: network + own[arrow[0]] * (states[arrow[1]] - 1) when own[arrow[0]] * (states[arrow[1]] - 1) != own[arrow[1]] * (states[arrow[0]] - 1)
+        => This looks as if the table at the arrow's start grew. Only the variable that the arrow points to gains a parent, so only its
+        table grows.
+      old_table_kept: network + own[arrow[1]] * states[arrow[0]]
+        => This looks as if the larger table was added to the old one. The larger table replaces the old one.
 
 solution: |
   A table has a row for each combination of its parents' states, and in each row all the entries but

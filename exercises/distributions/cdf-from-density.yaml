@@ -1,6 +1,5 @@
+format: 1
 title: From a density to its CDF
-topic: distributions
-difficulty: medium
 order: 70
 
 stories:
@@ -30,16 +29,14 @@ parts:
   height:
     ask: What is $f({{ peak }})$, the height of the peak?
     kind: number
+    unit: per {{ story.unit[:-1] }}
     answer: density_at(density, peak)
-    hints:
-      - The area of a triangle is half its base times its height. What must this one's be?
+    hints: The area of a triangle is half its base times its height. What must this one's be?
     mistakes:
-      half_forgotten:
-        answer: 1 / (high - low)
-        say: This looks like the height of a rectangle of area 1. A triangle has half the area.
-      peak_of_one:
-        answer: 1
-        say: This looks as if the peak had to be 1. It is the area that must be 1.
+      half_forgotten: 1 / (high - low)
+        => This looks like the height of a rectangle of area 1. A triangle with that base and height has only half the area, so the peak
+        must be higher.
+      density_capped_at_1: 1 => This looks as if the peak had to be 1. It is the area that must be 1.
 
   rising:
     ask: What is $F({{ left }})$?
@@ -49,45 +46,31 @@ parts:
       - $F({{ left }})$ is the area to the left of {{ left }}, which is a smaller triangle.
       - Its height is the peak's, scaled by how far {{ left }} is along the way from {{ low }} to {{ peak }}.
     mistakes:
-      density_for_cdf:
-        when: left - low != 2
-        answer: at_left
-        say: This looks like the height $f({{ left }})$. The CDF is the area up to there.
-      peak_height_used:
-        answer: (left - low) * height / 2
-        say: This looks as if the small triangle were as high as the peak.
+      density_for_cdf: at_left when left - low != 2 => This looks like the height $f({{ left }})$. The CDF is the area up to there.
+      peak_height_used: (left - low) * height / 2
+        => This looks as if the peak's height was used for the triangle that ends at {{ left }}. That triangle's height is $f({{ left }})$.
 
   falling:
     ask: What is $F({{ right }})$?
     kind: probability
     answer: complement(interval_probability(density, right, high) * height / density_at(density, peak))
-    hints:
-      - The area to the right of {{ right }} is a triangle, and is easier to find.
+    hints: The area to the right of {{ right }} is a triangle, and is easier to find.
     mistakes:
-      not_complemented:
-        answer: interval_probability(density, right, high)
-        say: This looks like the area to the right of {{ right }}. The CDF is the area to the left.
-      first_piece_left_out:
-        answer: interval_probability(density, peak, right)
-        say: This looks like the area from the peak onwards. The CDF keeps all that came before.
-      density_for_cdf:
-        when: high - right != 2
-        answer: at_right
-        say: This looks like the height $f({{ right }})$. The CDF is the area up to there.
+      complement: interval_probability(density, right, high)
+        => This looks like the area to the right of {{ right }}. The CDF is the area to the left.
+      first_piece_left_out: interval_probability(density, peak, right)
+        => This looks like the area from the peak onwards. The CDF is all the area to the left of {{ right }}, including the part before the
+        peak.
+      density_for_cdf: at_right when high - right != 2 => This looks like the height $f({{ right }})$. The CDF is the area up to there.
 
   within:
     ask: What is $P({{ left }} < X < {{ right }})$?
     kind: probability
     answer: falling - rising
-    hints:
-      - No new area is needed. Use the two values of $F$.
+    hints: No new area is needed. Use the two values of $F$.
     mistakes:
-      nothing_subtracted:
-        answer: falling
-        say: This looks like $F({{ right }})$, which also counts everything below {{ left }}.
-      outside:
-        answer: 1 - falling + rising
-        say: This looks like the area outside the interval.
+      lower_end_ignored: falling => This looks like $F({{ right }})$, which also counts everything below {{ left }}.
+      area_outside_the_interval: 1 - falling + rising => This looks like the area outside the interval.
 
 solution: |
   The base is {{ high - low }} and the area is 1, so the peak is

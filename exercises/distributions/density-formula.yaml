@@ -1,5 +1,5 @@
+format: 1
 title: A family of densities
-topic: distributions
 difficulty: hard
 order: 80
 
@@ -21,15 +21,10 @@ parts:
     symbols: {b: positive}
     answer: >
       {{ up }} / b^{{ up }}
-    hints:
-      - The area under a density is 1. Integrate from 0 to $b$.
+    hints: The area under a density is 1. Integrate from 0 to $b$.
     mistakes:
-      area:
-        answer: b^{{ up }} / {{ up }}
-        say: This looks like the area under ${{ curve }}$. The constant must scale that area to 1.
-      height:
-        answer: 1 / b^{{ power }}
-        say: This looks as if the greatest height was set to 1. It is the area that must be 1.
+      constant_not_inverted: b^{{ up }} / {{ up }} => This looks like the area under ${{ curve }}$. The constant must scale that area to 1.
+      density_capped_at_1: 1 / b^{{ power }} => This looks as if the greatest height was set to 1. It is the area that must be 1.
 
   cdf:
     ask: Write $P(X \le x)$ in terms of $x$ and $b$, for $x$ from 0 to $b$.
@@ -37,16 +32,11 @@ parts:
     symbols: {x: positive, b: positive}
     answer: >
       {{ constant }} * x^{{ up }} / {{ up }}
-    hints:
-      - Integrate the density from 0 to $x$. At $x = b$ the result must be 1.
+    hints: Integrate the density from 0 to $x$. At $x = b$ the result must be 1.
     mistakes:
-      density:
-        answer: >
-          {{ constant }} * x^{{ power }}
-        say: This looks like the density. A probability is an area under it.
-      upper_tail:
-        answer: 1 - (x / b)^{{ up }}
-        say: This looks like $P(X > x)$.
+      density_for_cdf: >
+        {{ constant }} * x^{{ power }} => This looks like the density. A probability is an area under it.
+      wrong_tail: 1 - (x / b)^{{ up }} => This looks like $P(X > x)$.
 
   stretched:
     ask: Let $Y = {{ stretch }} X$. Write the density of $Y$ in terms of $y$ and $b$, for $y$ from 0 to ${{ stretch }} b$.
@@ -58,12 +48,10 @@ parts:
       - $Y \le y$ exactly when $X \le y / {{ stretch }}$, which gives you the CDF of $Y$.
       - A density is the derivative of its CDF.
     mistakes:
-      not_rescaled:
-        answer: >
-          {{ constant }} * (y / {{ stretch }})^{{ power }}
-        say: >
-          This looks like the density of $X$ at $y / {{ stretch }}$. A curve that is stretched must also
-          be lowered, or its area would be more than 1.
+      density_unchanged: >
+        {{ constant }} * (y / {{ stretch }})^{{ power }}
+        => This looks like the density of $X$ at $y / {{ stretch }}$. A curve that is stretched must also be lowered, or its area would be
+        more than 1.
 
 solution: |
   The area under the density must be 1:

@@ -1,6 +1,5 @@
+format: 1
 title: Reading a discrete CDF
-topic: distributions
-difficulty: medium
 order: 30
 
 stories:
@@ -28,60 +27,41 @@ parts:
     ask: What is $P(X = {{ k }})$?
     kind: probability
     answer: masses[k]
-    hints:
-      - Which value of $X$ does $F({{ k }})$ count that $F({{ k - 1 }})$ does not?
+    hints: Which value of $X$ does $F({{ k }})$ count that $F({{ k - 1 }})$ does not?
     mistakes:
-      cdf_for_mass:
-        answer: totals[k]
-        say: This looks like $F({{ k }})$, which also counts every smaller value.
-      next_step:
-        answer: masses[k + 1]
-        say: This looks like the step after {{ k }}. The mass at a value is the step up to it.
+      cdf_for_mass: totals[k] => This looks like $F({{ k }})$, which also counts every smaller value.
+      wrong_jump_read: masses[k + 1]
+        => This looks like $F({{ k + 1 }}) - F({{ k }})$, which is $P(X = {{ k + 1 }})$. Subtract the entry before $F({{ k }})$ instead.
 
   at_least:
     ask: What is $P(X \ge {{ k }})$?
     kind: probability
     answer: complement(discrete_cdf(masses, k)) + mass
-    hints:
-      - List the values of $X$ that the event leaves out. Which entry of the table counts just those?
+    hints: List the values of $X$ that the event leaves out. Which entry of the table counts just those?
     mistakes:
-      end_left_out:
-        answer: 1 - totals[k]
-        say: This looks like $P(X > {{ k }})$. The event includes {{ k }} itself.
-      not_complemented:
-        answer: any_of([totals[k - 1], totals[k]])
-        say: This looks like a value of $F$, which counts from the bottom up.
+      end_left_out: 1 - totals[k] => This looks like $P(X > {{ k }})$. The event includes {{ k }} itself.
+      complement: any_of([totals[k - 1], totals[k]])
+        => This looks like a value of $F$, which is the probability of being at most some number. For "at least", take a complement.
 
   within:
     ask: What is $P({{ low }} \le X \le {{ high }})$?
     kind: probability
     answer: discrete_cdf(masses, high) - discrete_cdf(masses, low - 1)
-    hints:
-      - Start from $F({{ high }})$, and take away the values that are too small.
+    hints: Start from $F({{ high }})$, and take away the values that are too small.
     mistakes:
-      end_left_out:
-        answer: totals[high] - totals[low]
-        say: This looks like $F({{ high }}) - F({{ low }})$, which takes away {{ low }} itself too.
-      nothing_subtracted:
-        answer: totals[high]
-        say: This looks like $F({{ high }})$, which also counts the values below {{ low }}.
+      end_left_out: totals[high] - totals[low] => This looks like $F({{ high }}) - F({{ low }})$, which takes away {{ low }} itself too.
+      lower_end_ignored: totals[high] => This looks like $F({{ high }})$, which also counts the values below {{ low }}.
 
   halfway:
     ask: What is $F({{ step + 0.5 }})$?
     kind: probability
     answer: discrete_cdf(masses, step + 0.5)
-    hints:
-      - Which of the values that $X$ can take are at most {{ step + 0.5 }}?
+    hints: Which of the values that $X$ can take are at most {{ step + 0.5 }}?
     mistakes:
-      interpolated:
-        answer: (totals[step] + totals[step + 1]) / 2
-        say: This looks like a point on a slope between two entries. A discrete CDF rises only in jumps.
-      rounded_up:
-        answer: totals[step + 1]
-        say: This looks as if the value {{ step + 1 }} was counted, though it is above {{ step + 0.5 }}.
-      mass_for_cdf:
-        answer: 0
-        say: This looks like $P(X = {{ step + 0.5 }})$. The CDF counts everything up to there.
+      slope_drawn_between_jumps: (totals[step] + totals[step + 1]) / 2
+        => This looks like the average of two entries. $X$ takes no value between whole numbers, so $F$ stays flat between them.
+      next_value_counted: totals[step + 1] => This looks as if the value {{ step + 1 }} was counted, though it is above {{ step + 0.5 }}.
+      mass_for_cdf: 0 => This looks like $P(X = {{ step + 0.5 }})$. The CDF counts everything up to there.
 
 solution: |
   The CDF jumps at each value by that value's probability, and is flat in between.

@@ -1,12 +1,11 @@
+format: 1
 title: Areas under a Gaussian
-topic: distributions
-difficulty: medium
 order: 100
 
 stories:
   - {what: the mass of an egg, unit: grams, least: 55, most: 68, spreads: [2, 3, 4, 5]}
   - {what: the height of a sunflower, unit: centimetres, least: 150, most: 200, spreads: [10, 15, 20]}
-  - {what: the speed of a car on a main road, unit: km/h, least: 70, most: 95, spreads: [4, 5, 6, 8]}
+  - {what: the length of a salmon, unit: centimetres, least: 70, most: 95, spreads: [4, 5, 6, 8]}
   - {what: the time that a ferry takes, unit: minutes, least: 40, most: 90, spreads: [2, 3, 4, 5]}
 
 params:
@@ -32,39 +31,29 @@ parts:
       - The standard deviation $\sigma$ is the square root of the variance.
       - $z = (x - \mu) / \sigma$.
     mistakes:
-      divided_by_the_variance:
-        answer: (low - mean) / variance
-        say: This looks as if the distance was divided by the variance. Divide by its square root.
-      sign_lost:
-        answer: (mean - low) / sd
-        say: This looks like $(\mu - x) / \sigma$. A value below the mean has a negative score.
+      variance_for_standard_deviation: (low - mean) / variance
+        => This looks as if the distance was divided by the variance. Divide by its square root.
+      sign_lost: (mean - low) / sd => This looks like $(\mu - x) / \sigma$. A value below the mean has a negative score.
 
   z_high:
     ask: What is the $z$-score of {{ high }}?
     kind: number
     answer: z_score(high, mean, variance)
     mistakes:
-      divided_by_the_variance:
-        answer: (high - mean) / variance
-        say: This looks as if the distance was divided by the variance. Divide by its square root.
+      variance_for_standard_deviation: (high - mean) / variance
+        => This looks as if the distance was divided by the variance. Divide by its square root.
 
   above:
     ask: What is $P(X > {{ high }})$?
     kind: probability
     answer: gaussian_tail(z_high)
     tolerance: {absolute: 0.0001}
-    hints:
-      - $\Phi(z)$ is the area to the left of $z$, and the whole area is 1.
+    hints: $\Phi(z)$ is the area to the left of $z$, and the whole area is 1.
     mistakes:
-      wrong_side:
-        answer: gaussian_cdf(z_high)
-        say: This looks like the area to the left of {{ high }}.
-      both_tails:
-        answer: 2 * gaussian_tail(z_high)
-        say: This looks like both tails together. Only the upper one is wanted.
-      from_the_mean:
-        answer: gaussian_cdf(z_high) - 0.5
-        say: This looks like the area between the mean and {{ high }}, which some tables give.
+      wrong_tail: gaussian_cdf(z_high) => This looks like the area to the left of {{ high }}.
+      both_tails_counted: 2 * gaussian_tail(z_high) => This looks like both tails together. Only the upper one is wanted.
+      area_measured_from_the_mean: gaussian_cdf(z_high) - 0.5
+        => This looks like the area between the mean and {{ high }}, which some tables give.
 
   within:
     ask: What is $P({{ low }} < X < {{ high }})$?
@@ -75,29 +64,24 @@ parts:
       - Take the area to the left of {{ low }} away from the area to the left of {{ high }}.
       - If your table has no negative scores, use $\Phi(-z) = 1 - \Phi(z)$.
     mistakes:
-      nothing_subtracted:
-        answer: gaussian_cdf(z_high)
-        say: This looks like all the area to the left of {{ high }}, the lower tail included.
-      sign_lost:
-        answer: abs(gaussian_cdf(z_high) - gaussian_cdf(-z_low))
-        say: This looks as if both ends were above the mean. $\Phi(-z)$ is not $\Phi(z)$.
-      outside:
-        answer: gaussian_tail(z_high) + gaussian_cdf(z_low)
-        say: This looks like the two tails, which lie outside the interval.
+      lower_end_ignored: gaussian_cdf(z_high) => This looks like all the area to the left of {{ high }}, the lower tail included.
+      sign_lost: abs(gaussian_cdf(z_high) - gaussian_cdf(-z_low))
+        => This looks as if both ends were above the mean. The lower end has a negative $z$-score, and $\Phi(-z) = 1 - \Phi(z)$.
+      area_outside_the_interval: gaussian_tail(z_high) + gaussian_cdf(z_low)
+        => This looks like the two tails, which lie outside the interval.
 
   height:
     ask: What is the density of $X$ at {{ high }}?
     kind: number
+    unit: per {{ story.unit[:-1] }}
     answer: gaussian_pdf(z_high) / sd
-    hints:
-      - The density is $e^{-z^2/2} / (\sigma \sqrt{2 \pi})$.
+    hints: The density is $e^{-z^2/2} / (\sigma \sqrt{2 \pi})$.
     mistakes:
-      not_divided_by_sigma:
-        answer: gaussian_pdf(z_high)
-        say: This looks like the standard Gaussian's density. A wider curve must be lower.
-      divided_by_the_variance:
-        answer: gaussian_pdf(z_high) / variance
-        say: This looks as if $\sigma^2$ stood outside the square root, where $\sigma$ belongs.
+      not_divided_by_sigma: gaussian_pdf(z_high)
+        => This looks like the standard Gaussian's density. Divide it by $\sigma$, since a curve that is $\sigma$ times as wide must be
+        $\sigma$ times as low to keep an area of 1.
+      variance_for_standard_deviation: gaussian_pdf(z_high) / variance
+        => This looks as if the density was divided by the variance $\sigma^2$. Divide by the standard deviation $\sigma$.
 
 solution: |
   The standard deviation is $\sigma = \sqrt{ {{ variance }} } = {{ sd }}$, so the scores are
@@ -122,9 +106,4 @@ solution: |
 
   $$\frac{e^{-{{ z_high }}^2 / 2} }{ {{ sd }} \sqrt{2 \pi} } {{ equals(height) }}$$
 
-explore:
-  page: distributions
-  mean: mean
-  variance: variance
-  low: low
-  high: high
+explore: distributions

@@ -1,5 +1,5 @@
+format: 1
 title: A loaded die
-topic: distributions
 difficulty: easy
 order: 20
 
@@ -20,36 +20,22 @@ parts:
     ask: What is the probability of any one particular face other than {{ face }}?
     kind: probability
     answer: min(loaded_die(p, face, sides))
-    hints:
-      - How much probability is left for the other faces, and how many of them share it?
+    hints: How much probability is left for the other faces, and how many of them share it?
     mistakes:
-      shared_among_all_faces:
-        answer: (1 - p) / sides
-        say: This looks as if the rest was shared among all the faces, the loaded one too.
-      fair_die:
-        answer: 1 / sides
-        say: This looks like a fair die. What the loaded face gains, the others must lose.
-      not_shared:
-        answer: 1 - p
-        say: This looks like the probability of all the other faces together.
+      shared_among_all_faces: (1 - p) / sides => This looks as if the rest was shared among all the faces, the loaded one too.
+      die_taken_to_be_fair: 1 / sides => This looks like a fair die. The other faces share only the probability that the loaded face leaves.
+      remainder_not_shared: 1 - p => This looks like the probability of all the other faces together. Share it equally among them.
 
   at_most:
     ask: The cumulative distribution function is $F(x) = P(X \le x)$. What is $F({{ limit }})$?
     kind: probability
     answer: disjoint_union([p if k == face else other for k in range(1, limit + 1)])
-    hints:
-      - Add the probabilities of the faces from 1 to {{ limit }}. Is the loaded face among them?
+    hints: Add the probabilities of the faces from 1 to {{ limit }}. Is the loaded face among them?
     mistakes:
-      end_left_out:
-        answer: sum([p if k == face else other for k in range(1, limit)])
-        say: This looks like $P(X < {{ limit }})$. The CDF includes {{ limit }} itself.
-      loaded_face_overlooked:
-        when: face <= limit
-        answer: limit * other
-        say: This looks as if the loaded face was counted like any other.
-      fair_die:
-        answer: limit / sides
-        say: This looks like the CDF of a fair die.
+      end_left_out: sum([p if k == face else other for k in range(1, limit)])
+        => This looks like $P(X < {{ limit }})$. The CDF includes {{ limit }} itself.
+      loaded_face_overlooked: limit * other when face <= limit => This looks as if the loaded face was counted like any other.
+      die_taken_to_be_fair: limit / sides => This looks like the CDF of a fair die. The faces of this one are not all equally likely.
 
   free:
     ask: >
@@ -57,15 +43,12 @@ parts:
       does its mass function have? Do not count any probability that the others determine.
     kind: count
     answer: mass_parameters(sides)
-    hints:
-      - If you were told the probabilities one by one, when could you work out the rest?
+    hints: If you were told the probabilities one by one, when could you work out the rest?
     mistakes:
-      every_face:
-        answer: sides
-        say: This looks like one for every face. The probabilities must also sum to 1.
-      one_loaded_face:
-        answer: 1
-        say: This looks like the first die. On this one, no two faces need be equally likely.
+      every_cell: sides => This looks like one parameter for every face. The probabilities sum to 1, so the last follows from the others.
+      one_parameter_assumed: 1
+        => This looks like the count for the first die, where one number fixes all the rest. On this die, each face may have its own
+        probability.
 
 solution: |
   The other {{ sides - 1 }} faces share what the loaded face leaves:
@@ -83,9 +66,4 @@ solution: |
   Any mass function on {{ sides }} faces sums to 1, so the last probability follows from the others.
   That leaves ${{ sides }} - 1 = {{ free }}$ free parameters.
 
-explore:
-  page: distributions
-  p: p
-  face: face
-  sides: sides
-  at: limit
+explore: distributions(at=limit)

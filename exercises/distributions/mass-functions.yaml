@@ -1,5 +1,5 @@
+format: 1
 title: From weights to a mass function
-topic: distributions
 difficulty: easy
 order: 10
 
@@ -11,10 +11,8 @@ stories:
 
 params:
   total: pick([10, 20, 25, 40, 50, 125, 200]) # so that c needs no rounding
-  weights: >
-    [total * p for p in random_distribution(4, step=1 / total)]
-  sound: >
-    [random_distribution(4, step=0.05, least=0.1) for n in range(6)]
+  weights: [total * p for p in random_distribution(4, step=1 / total)]
+  sound: [random_distribution(4, step=0.05, least=0.1) for n in range(6)]
   # Three mass functions, one of them with a 0; two wrong totals; a negative number.
   rows: >
     [shuffle(row) for row in sample([sound[0], sound[1],
@@ -41,59 +39,39 @@ parts:
     ask: What is the constant $c$?
     kind: number
     answer: normalize(weights)[0] / weights[0]
-    hints:
-      - The four values of $c \, w(x)$ must sum to 1.
+    hints: The four values of $c \, w(x)$ must sum to 1.
     mistakes:
-      total_not_inverted:
-        answer: total
-        say: This looks like the total weight. Here $c$ multiplies the weights; it does not divide them.
-      divided_by_the_count:
-        answer: 1 / 4
-        say: This looks like 1 over the number of outcomes. It is the weights that must be added up.
-      divided_by_the_greatest:
-        answer: 1 / max(weights)
-        say: This looks as if the greatest weight was scaled to 1. It is the total that must be 1.
+      constant_not_inverted: total => This looks like the total weight. Here $c$ multiplies the weights; it does not divide them.
+      divided_by_the_count: 1 / 4 => This looks like 1 over the number of outcomes. It is the weights that must be added up.
+      divided_by_the_greatest: 1 / max(weights) => This looks as if the greatest weight was scaled to 1. It is the total that must be 1.
 
   masses:
     ask: What is the mass function $P(x)$ that the weights give?
     kind: distribution
     outcomes: story.outcomes
     answer: normalize(weights)
-    hints:
-      - Multiply each weight by $c$. Fractions will do.
+    hints: Multiply each weight by $c$. Fractions will do.
     mistakes:
-      weights_ignored:
-        answer: normalize([1, 1, 1, 1])
-        say: This looks as if the outcomes were taken to be equally likely.
-      weights_read_as_percentages:
-        answer: >
-          [w / 100 for w in weights]
-        say: This looks as if the weights were percentages. They do not sum to 100.
+      weights_ignored: normalize([1, 1, 1, 1]) => This looks as if the outcomes were taken to be equally likely.
+      weights_read_as_percentages: >
+        [w / 100 for w in weights] => This looks as if the weights were percentages. They do not sum to 100.
 
   valid:
     ask: Which of the proposed rows are mass functions as they stand?
     kind: set
     names: [A, B, C, D]
-    answer: >
-      [name for name, row in proposals.items() if is_distribution(row)]
-    hints:
-      - There are two conditions, one on each number and one on the total.
+    answer: [name for name, row in proposals.items() if is_distribution(row)]
+    hints: There are two conditions, one on each number and one on the total.
     mistakes:
-      sign_not_checked:
-        when: min(flatten(rows)) < 0
-        answer: >
-          [name for name, row in proposals.items() if sum(row) == 1]
-        say: This looks as if only the totals were checked. No probability can be negative.
-      total_not_checked:
-        when: any([sum(row) != 1 for row in rows])
-        answer: >
-          [name for name, row in proposals.items() if min(row) >= 0]
-        say: This looks as if only the signs were checked. A row must also sum to exactly 1.
-      zero_ruled_out:
-        when: 0 in flatten(rows)
-        answer: >
-          [name for name, row in proposals.items() if is_distribution(row) and 0 not in row]
-        say: This looks as if a probability of 0 was not allowed. It only says that an outcome never occurs.
+      sign_not_checked: >
+        [name for name, row in proposals.items() if sum(row) == 1] when min(flatten(rows)) < 0
+        => This looks as if only the totals were checked. No probability can be negative.
+      total_not_checked: >
+        [name for name, row in proposals.items() if min(row) >= 0] when any([sum(row) != 1 for row in rows])
+        => This looks as if only the signs were checked. A row must also sum to exactly 1.
+      zero_ruled_out: >
+        [name for name, row in proposals.items() if is_distribution(row) and 0 not in row] when 0 in flatten(rows)
+        => This looks as if a probability of 0 was not allowed. It only says that an outcome never occurs.
 
 solution: |
   The weights sum to ${{ join(weights, " + ") }} = {{ total }}$, so $c = \frac{1}{ {{ total }} }$.

@@ -1,5 +1,5 @@
+format: 1
 title: The mean and variance of a mixture
-topic: distributions
 difficulty: hard
 order: 120
 
@@ -30,54 +30,46 @@ parts:
   mean:
     ask: What is the mean $\mu$ of $X$?
     kind: number
+    unit: "{{ story.unit }}"
     answer: mixture_mean(mixture)
     tolerance: exact
-    hints:
-      - Each component's mean counts as often as that component occurs.
+    hints: Each component's mean counts as often as that component occurs.
     mistakes:
-      weights_ignored:
-        answer: sum(means) / 2
-        say: This looks like the plain average of the means. The weights are not equal.
-      weights_swapped:
-        answer: mixture_mean(zip(reversed(weights), means, variances))
-        say: This looks as if each mean was given the other's weight.
+      weights_ignored: sum(means) / 2
+      weights_swapped: mixture_mean(zip(reversed(weights), means, variances)) => This looks as if each mean was given the other's weight.
 
   apart:
     ask: >
       What is the variance between the components? This is the variance that $X$ would have if it
       always equalled the mean of its component.
     kind: number
+    unit: square {{ story.unit }}
     answer: sum([w * (m - mean) ** 2 for w, m in zip(weights, means)])
     hints:
       - Such a variable takes just two values. How far is each from $\mu$?
       - Square each distance, weight it, and add.
     mistakes:
-      weights_ignored:
-        answer: any_of([sum([(m - mean) ** 2 for m in means]) / n for n in (1, 2)])
-        say: This looks as if the squared distances were combined without their weights.
-      distances_not_squared:
-        answer: sum([w * abs(m - mean) for w, m in zip(weights, means)])
-        say: This looks as if the distances from the mean were not squared.
+      weights_ignored: any_of([sum([(m - mean) ** 2 for m in means]) / n for n in (1, 2)])
+        => This looks as if the squared distances were combined without their weights.
+      distances_not_squared: sum([w * abs(m - mean) for w, m in zip(weights, means)])
+        => This looks as if the distances from the mean were not squared.
 
   variance:
     ask: What is the variance of $X$?
     kind: number
+    unit: square {{ story.unit }}
     answer: discrete_mean(dict(zip(variances, weights))) + apart
     hints:
       - $X$ varies for two reasons. Its component varies, and it varies within its component.
       - Add the weighted average of the components' variances to the variance between them.
     mistakes:
-      within_only:
-        answer: discrete_mean(dict(zip(variances, weights)))
-        say: This looks like the variance within the components alone. Their means differ too.
-      sum_of_gaussians:
-        answer: independent_sum(zip(means, variances), weights).variance
-        say: >
-          This looks like the variance of a weighted sum of two Gaussians. A mixture does not add
-          the two: it picks one of them.
-      weights_ignored:
-        answer: sum(variances) + apart
-        say: This looks as if the components' variances were added without their weights.
+      spread_between_components_left_out: discrete_mean(dict(zip(variances, weights)))
+        => This looks like the variance within the components alone. $X$ also varies because the components have different means, so add the
+        variance between them.
+      mixture_taken_as_a_sum: >
+        independent_sum(zip(means, variances), weights).variance
+        => This looks like the variance of a weighted sum of two Gaussians. A mixture does not add the two: it picks one of them.
+      weights_ignored: sum(variances) + apart => This looks as if the components' variances were added without their weights.
 
 solution: |
   The mean is the weighted average of the means:
@@ -97,11 +89,4 @@ solution: |
 
   The variance of $X$ is the sum of the two: ${{ apart }} + {{ variance - apart }} = {{ variance }}$.
 
-explore:
-  page: distributions
-  weight: weight
-  mean: means[0]
-  variance: variances[0]
-  mean2: means[1]
-  variance2: variances[1]
-  high: list(())
+explore: distributions(mean=means[0], variance=variances[0], mean2=means[1], variance2=variances[1], high="")

@@ -1,6 +1,5 @@
+format: 1
 title: Scaling a curve into a density
-topic: distributions
-difficulty: medium
 order: 60
 
 stories:
@@ -12,8 +11,7 @@ stories:
 params:
   end: between(3, 6)
   k: between(1, 6)
-  shape: >
-    pick([[k, 1], [k, 2], [end + k - 1, -1], [k, 0, 1], [k, 0, 3], [0, k, 1], [0, end, -1]])
+  shape: pick([[k, 1], [k, 2], [end + k - 1, -1], [k, 0, 1], [k, 0, 3], [0, k, 1], [0, end, -1]])
   low: between(1, end - 1)
   high: between(low + 0.5, end, 0.5)
   curve: >
@@ -43,35 +41,23 @@ parts:
       - The whole area under a density is 1.
       - Integrate ${{ polynomial(shape) }}$ from 0 to {{ end }}. Then $c$ times that must be 1.
     mistakes:
-      area_not_inverted:
-        answer: area(curve)
-        say: This looks like the area under the bracket. Multiplying by $c$ must bring that area to 1.
-      summed_over_whole_numbers:
-        answer: 1 / sum([density_at(curve, x) for x in range(end + 1)])
-        when: shape[-1] > 0 or shape[0] > 0
-        say: This looks like a sum over whole values of $x$. $X$ is continuous, so integrate.
-      power_not_divided:
-        answer: 1 / (end * density_at(curve, end)) if density_at(curve, end) else None
-        say: >
-          This looks as if $x^n$ was integrated to $x^{n+1}$, without dividing by $n + 1$, or as if
-          the area were a rectangle's.
+      constant_not_inverted: area(curve)
+        => This looks like the integral of the expression in brackets. $c$ times that integral must be 1, so take its reciprocal.
+      summed_over_whole_numbers: 1 / sum([density_at(curve, x) for x in range(end + 1)]) when shape[-1] > 0 or shape[0] > 0
+        => This looks like a sum over whole values of $x$. $X$ is continuous, so integrate.
+      power_not_divided: 1 / (end * density_at(curve, end)) if density_at(curve, end) else None
+        => This looks as if $x^n$ was integrated to $x^{n+1}$, without dividing by $n + 1$, or as if the area were a rectangle's.
 
   chance:
     ask: What is $P({{ low }} \le X \le {{ high }})$?
     kind: probability
     answer: constant * area([(low, high, shape)])
-    hints:
-      - Integrate $f$ over the interval. The antiderivative is the one that you found for $c$.
+    hints: Integrate $f$ over the interval. The antiderivative is the one that you found for $c$.
     mistakes:
-      lower_end_ignored:
-        answer: constant * below_high
-        say: This looks like $P(X \le {{ high }})$. Subtract the area to the left of {{ low }}.
-      heights_subtracted:
-        answer: constant * abs(density_at(curve, high) - density_at(curve, low))
-        say: This looks like a difference of two heights of $f$. A probability is an area under it.
-      uniform_assumed:
-        answer: (high - low) / end
-        say: This looks like the interval's share of the range, which is right only for a flat density.
+      lower_end_ignored: constant * below_high => This looks like $P(X \le {{ high }})$. Subtract the area to the left of {{ low }}.
+      heights_subtracted: constant * abs(density_at(curve, high) - density_at(curve, low))
+        => This looks like a difference of two heights of $f$. A probability is an area under it.
+      uniform_assumed: (high - low) / end => This looks like the interval's share of the range, which is right only for a flat density.
 
 solution: |
   An antiderivative of the bracket is

@@ -1,5 +1,5 @@
+format: 1
 title: A density is not a probability
-topic: distributions
 difficulty: easy
 order: 50
 
@@ -30,19 +30,13 @@ parts:
   height:
     ask: What is the density $f(x)$ between {{ low }} and {{ high }}?
     kind: number
+    unit: per {{ story.unit }}
     answer: density_at(density, low)
-    hints:
-      - The graph of $f$ is a rectangle. What must its area be?
+    hints: The graph of $f$ is a rectangle. What must its area be?
     mistakes:
-      capped_at_one:
-        answer: 1
-        say: This looks as if a density could not exceed 1. It is the area under it that must be 1.
-      width_for_height:
-        answer: width
-        say: This looks like the width of the range. Width times height must be 1.
-      range_from_zero:
-        answer: 1 / high
-        say: This looks as if the range began at 0.
+      density_capped_at_1: 1 => This looks as if a density could not exceed 1. It is the area under it that must be 1.
+      width_for_height: width => This looks like the width of the range. Width times height must be 1.
+      range_from_zero: 1 / high => This looks as if the range began at 0.
 
   chance:
     ask: What is $P({{ start }} \le X \le {{ end }})$?
@@ -52,32 +46,23 @@ parts:
       - A probability is an area under the density. Sketch it, and mark both ends of the interval.
       - Only the part of the interval where $f$ is not 0 adds any area.
     mistakes:
-      past_the_end:
-        answer: (end - start) * height
-        say: This looks as if the density went on past {{ high }}. It is 0 there.
-      width_for_area:
-        answer: any_of([high - start, end - start])
-        say: This looks like a width alone. An area is a width times a height.
-      complement:
-        answer: (start - low) * height
-        when: start - low != high - start
-        say: This looks like the area to the left of {{ start }}.
+      density_continued_past_its_end: (end - start) * height => This looks as if the density went on past {{ high }}. It is 0 there.
+      width_for_area: any_of([high - start, end - start]) => This looks like a width alone. An area is a width times a height.
+      complement: (start - low) * height when start - low != high - start => This looks like the area to the left of {{ start }}.
 
   rescaled:
     ask: >
       $Y = {{ per }} X$ is the same quantity in {{ story.small }}s. What is the density of $Y$
       between {{ per * low }} and {{ per * high }}?
     kind: number
+    unit: per {{ story.small }}
     answer: height / per
-    hints:
-      - $Y$ is uniform too. How wide is its rectangle?
+    hints: $Y$ is uniform too. How wide is its rectangle?
     mistakes:
-      density_unchanged:
-        answer: height
-        say: This looks like the density of $X$. Unlike a probability, a density depends on the unit.
-      multiplied_by_the_scale:
-        answer: height * per
-        say: This looks as if the height grew with the width. The area must still be 1.
+      density_unchanged: height => This looks like the density of $X$. Unlike a probability, a density depends on the unit.
+      multiplied_by_the_scale: height * per
+        => This looks as if the density was multiplied by {{ per }}. The range is {{ per }} times as wide and the area is still 1, so the
+        density must fall.
 
 solution: |
   The rectangle is ${{ high }} - {{ low }} = {{ width }}$ wide and has area 1, so

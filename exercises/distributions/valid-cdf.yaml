@@ -1,6 +1,5 @@
+format: 1
 title: What can be a CDF?
-topic: distributions
-difficulty: medium
 order: 90
 
 params:
@@ -10,9 +9,7 @@ params:
   start: between(0.1, 0.4, 0.1)
   slope: between(0.2, 0.5, 0.1)
   # Three CDFs and two that turn back; then a wrong start and a wrong end.
-  formulas: >
-    sample([[0, a, 1 - a] for a in gentle + steep]
-    + [[start, slope, 1 - start - slope], [0, slope, pick([0.2, 0.4, 1, 1.5])]], 4)
+  formulas: sample([[0, a, 1 - a] for a in gentle + steep] + [[start, slope, 1 - start - slope], [0, slope, pick([0.2, 0.4, 1, 1.5])]], 4)
   candidates: dict(zip("ABCD", formulas))
   faults: >
     {name: cdf_faults([(0, 1, formula)]) for name, formula in candidates.items()}
@@ -43,49 +40,34 @@ parts:
       - What must $F(0)$ and $F(1)$ be?
       - A CDF never falls. Each slope $F'(x)$ here is linear, so it is enough to check it at both ends.
     mistakes:
-      slope_not_checked:
-        when: '["decreases"] in faults.values()'
-        answer: >
-          [name for name in faults if set(faults[name]) <= {"decreases"}]
-        say: This looks as if only the two ends were checked. A CDF can never fall on the way.
-      start_not_checked:
-        when: '["does not start at 0"] in faults.values()'
-        answer: >
-          [name for name in faults if set(faults[name]) <= {"does not start at 0"}]
-        say: This looks as if $F(0)$ was not checked. No probability lies at or below 0.
-      end_not_checked:
-        when: '["does not end at 1"] in faults.values()'
-        answer: >
-          [name for name in faults if set(faults[name]) <= {"does not end at 1"}]
-        say: This looks as if $F(1)$ was not checked. All the probability lies at or below 1.
+      slope_not_checked: >
+        [name for name in faults if set(faults[name]) <= {"decreases"}] when ["decreases"] in faults.values()
+        => This looks as if only the two ends were checked. A CDF can never fall on the way.
+      start_not_checked: >
+        [name for name in faults if set(faults[name]) <= {"does not start at 0"}] when ["does not start at 0"] in faults.values()
+        => This looks as if $F(0)$ was not checked. $X$ is never below 0, so $F(0)$ must be 0.
+      end_not_checked: >
+        [name for name in faults if set(faults[name]) <= {"does not end at 1"}] when ["does not end at 1"] in faults.values()
+        => This looks as if $F(1)$ was not checked. $X$ is never above 1, so $F(1)$ must be 1.
 
   above:
     ask: What is $P(Y > {{ y }})$?
     kind: probability
     answer: complement(density_cdf(density, y))
-    hints:
-      - $G$ already gives probabilities, so there is nothing to integrate.
+    hints: $G$ already gives probabilities, so there is nothing to integrate.
     mistakes:
-      not_complemented:
-        answer: density_cdf(density, y)
-        say: This looks like $G({{ y }})$, which is $P(Y \le {{ y }})$.
-      cdf_integrated:
-        answer: area([(y, 1, cdf_curve(density)[0].coefficients)])
-        say: This looks like an area under $G$. It is areas under the density that are probabilities.
+      complement: density_cdf(density, y) => This looks like $G({{ y }})$, which is $P(Y \le {{ y }})$.
+      cdf_integrated: area([(y, 1, cdf_curve(density)[0].coefficients)])
+        => This looks like an integral of $G$. $G$ is a CDF, so its values are probabilities already.
 
   height:
     ask: What is the density of $Y$ at $y = {{ y }}$?
     kind: number
     answer: density_at(density, y)
-    hints:
-      - The CDF is the integral of the density, so go the other way.
+    hints: The CDF is the integral of the density, so go the other way.
     mistakes:
-      cdf_for_density:
-        answer: density_cdf(density, y)
-        say: This looks like $G({{ y }})$. The density is the slope of the CDF, not its height.
-      point_probability:
-        answer: 0
-        say: This looks like $P(Y = {{ y }})$. A density is not the probability of a point.
+      cdf_for_density: density_cdf(density, y) => This looks like $G({{ y }})$. The density is the slope of the CDF, not its height.
+      probability_for_density: 0 => This looks like $P(Y = {{ y }})$. A density is not the probability of a point.
 
 solution: |
   The CDF of $X$ must start at 0, end at 1 and never fall. Each slope is linear in $x$, so it is

@@ -1,5 +1,5 @@
+format: 1
 title: Which axioms are broken?
-topic: foundations
 difficulty: easy
 order: 30
 
@@ -15,8 +15,7 @@ params:
   moved: sound[0] + between(0.02, 0.15, 0.01) if flip(0.45) else 0
   excess: pick([-0.06, -0.05, -0.04, 0.05, 0.08, 0.1]) if flip(0.45) else 0
   slip: pick([-0.05, 0.04, 0.06, 0.1]) if flip(0.45) else 0
-  numbers: >
-    dict(zip(story.outcomes, shuffle([sound[0] - moved, sound[1] + moved, sound[2] + excess, sound[3]])))
+  numbers: dict(zip(story.outcomes, shuffle([sound[0] - moved, sound[1] + moved, sound[2] + excess, sound[3]])))
   pair: sample([name for name in story.outcomes if numbers[name] > 0], 2)
   last: pick([name for name in story.outcomes if name not in pair])
   rest: >
@@ -46,32 +45,21 @@ parts:
     kind: number
     answer: sum([numbers[name] for name in pair])
     tolerance: exact
-    hints:
-      - The two outcomes cannot occur together, so nothing is counted twice.
+    hints: The two outcomes cannot occur together, so nothing is counted twice.
     mistakes:
-      multiplied:
-        answer: prod([numbers[name] for name in pair])
-        say: This looks like the product of the two numbers. For "or", outcomes add.
-      claim_copied:
-        when: slip != 0
-        answer: claimed
-        say: This looks like the number that was claimed for the event. Work it out from the table.
+      multiplied_for_added: prod([numbers[name] for name in pair])
+        => This looks like the product of the two numbers. The number for "one or the other" is their sum.
+      claim_copied: claimed when slip != 0 => This looks like the number that was claimed for the event. Work it out from the table.
 
   needed:
     ask: With the other three outcomes as they are, what number does normalisation require for "{{ last }}"?
     kind: number
     answer: 1 - sum(rest)
     tolerance: exact
-    hints:
-      - Add up the other three, with their signs. How far is the total from 1?
+    hints: Add up the other three, with their signs. How far is the total from 1?
     mistakes:
-      sign_dropped:
-        when: min(rest) < 0
-        answer: 1 - sum([abs(p) for p in rest])
-        say: This looks as if a minus sign was dropped from the sum.
-      total_of_the_others:
-        answer: sum(rest)
-        say: This looks like the total of the other three. The fourth must bring that total to 1.
+      sign_lost: 1 - sum([abs(p) for p in rest]) when min(rest) < 0 => This looks as if a minus sign was dropped from the sum.
+      total_of_the_others: sum(rest) => This looks like the total of the other three. The fourth must bring that total to 1.
 
   broken:
     ask: Which axioms do the numbers break, as they were given?
@@ -86,18 +74,10 @@ parts:
       - Test each axiom on its own. Any number of them may fail, or none.
       - Compare your first two answers with the numbers that were given.
     mistakes:
-      sign_not_checked:
-        when: moved != 0
-        answer: set(faults) - {"non-negativity"}
-        say: This looks as if only the sums were checked. Look at each number on its own too.
-      total_not_checked:
-        when: excess != 0
-        answer: set(faults) - {"normalization"}
-        say: This looks as if the four outcomes were not added up.
-      event_not_checked:
-        when: slip != 0
-        answer: set(faults) - {"additivity"}
-        say: This looks as if the event's number was not compared with the table.
+      sign_not_checked: set(faults) - {"non-negativity"} when moved != 0
+        => This looks as if only the sums were checked. Look at each number on its own too.
+      total_not_checked: set(faults) - {"normalization"} when excess != 0 => This looks as if the four outcomes were not added up.
+      event_not_checked: set(faults) - {"additivity"} when slip != 0 => This looks as if the event's number was not compared with the table.
 
 solution: |
   **Non-negativity {{ "fails" if moved else "holds" }}.** The least number is

@@ -1,5 +1,5 @@
+format: 1
 title: Events that overlap
-topic: foundations
 difficulty: easy
 order: 50
 
@@ -29,29 +29,18 @@ parts:
       - In $P(A) + P(B)$, which {{ story.one }}s are counted twice?
       - Subtract the overlap once, $P(A) + P(B) - P(A \text{ and } B)$.
     mistakes:
-      overlap_counted_twice:
-        answer: a + b
-        say: This looks like $P(A) + P(B)$, which counts the overlap twice.
-      overlap_left_out:
-        answer: a + b - 2 * both
-        say: This looks as if the overlap was taken away twice. "At least one" includes "both".
-      independence_assumed:
-        answer: a + b - a * b
-        say: This looks as if the overlap was taken to be $P(A)\,P(B)$. Use the one that is given.
+      overlap_counted_twice: a + b => This looks like $P(A) + P(B)$, which counts the overlap twice.
+      overlap_left_out: a + b - 2 * both => This looks as if the overlap was taken away twice. "At least one" includes "both".
+      independence_assumed: a + b - a * b => This looks as if the overlap was taken to be $P(A)\,P(B)$. Use the one that is given.
 
   none_true:
     ask: What is the probability that neither is true?
     kind: probability
     answer: complement(either)
-    hints:
-      - What is the opposite of "at least one"?
+    hints: What is the opposite of "at least one"?
     mistakes:
-      not_both:
-        answer: 1 - both
-        say: This looks like "not both", which still allows one of the two.
-      complements_multiplied:
-        answer: (1 - a) * (1 - b)
-        say: This looks like $P(\neg A)\,P(\neg B)$, which is right only for independent events.
+      not_both_for_neither: 1 - both => This looks like "not both", which still allows one of the two.
+      independence_assumed: (1 - a) * (1 - b) => This looks like $P(\neg A)\,P(\neg B)$, which is right only for independent events.
 
   just_one:
     ask: What is the probability that exactly one of the two is true?
@@ -61,12 +50,8 @@ parts:
       - Draw two overlapping circles, and fill in the overlap first.
       - Take "both" away from "at least one".
     mistakes:
-      at_least_one:
-        answer: either
-        say: This looks like "at least one", which also includes "both".
-      one_side_only:
-        answer: any_of([a - both, b - both])
-        say: This looks like one of the two ways. It may be $A$ without $B$, or $B$ without $A$.
+      at_least_one_for_exactly_one: either => This looks like "at least one", which also includes "both".
+      one_case_only: any_of([a - both, b - both]) => This looks like one of the two ways. It may be $A$ without $B$, or $B$ without $A$.
 
 solution: |
   $P(A) + P(B)$ counts the overlap twice, so subtract it once:
@@ -80,8 +65,4 @@ solution: |
   "Exactly one" is the shaded part without the overlap:
   ${{ either }} - {{ both }} = {{ just_one }}$.
 
-explore:
-  page: beliefs
-  a: a
-  b: b
-  both: both
+explore: beliefs

@@ -1,18 +1,15 @@
+format: 1
 title: From comparisons to a ranking
-topic: foundations
 difficulty: easy
 order: 10
 
 stories:
-  - setting: An engineer is weighing up what may be wrong with a rover that has stopped.
-    claims: [a wheel is jammed, the battery is weak, a cable is loose, a camera is dusty,
-      the software has hung, the antenna is bent]
-  - setting: A gardener is weighing up why a tree is doing badly.
-    claims: [the soil is poor, the roots are waterlogged, there is a fungus, there are aphids,
-      frost has damaged it, it gets too little light]
-  - setting: An administrator is weighing up why a web site is slow.
-    claims: [a disk is full, the cache is cold, an index is missing, a link is congested,
-      a backup is running, memory is leaking]
+  - {setting: An engineer is weighing up what may be wrong with a rover that has stopped.,
+     claims: [a wheel is jammed, the battery is weak, a cable is loose, a camera is dusty, the software has hung, the antenna is bent]}
+  - {setting: A gardener is weighing up why a tree is doing badly.,
+     claims: [the soil is poor, the roots are waterlogged, there is a fungus, there are aphids, frost has damaged it, it gets too little light]}
+  - {setting: An administrator is weighing up why a web site is slow.,
+     claims: [a disk is full, the cache is cold, an index is missing, a link is congested, a backup is running, memory is leaking]}
 
 params:
   line: shuffle("ABCDE")
@@ -45,30 +42,22 @@ parts:
       - Rewrite each $X \prec Y$ as $Y \succ X$, so that all the signs point the same way.
       - The first is the one that nothing is above. Cross it out, and look again.
     mistakes:
-      least_plausible_first:
-        answer: reversed(line)
-        say: This looks like the ranking backwards. The wide end of the sign faces the more plausible.
+      order_reversed: reversed(line)
+        => This looks like the ranking backwards. In $X \succ Y$, $X$ is the more plausible, and it comes first.
 
   above:
     ask: Which propositions are more plausible than $F$?
     kind: set
     names: [A, B, C, D, E]
     answer: ranked[:ranked.index(twin)]
-    hints:
-      - $F$ shares its place in the ranking with ${{ twin }}$.
+    hints: $F$ shares its place in the ranking with ${{ twin }}$.
     mistakes:
-      tie_counted:
-        answer: ranked[:ranked.index(twin) + 1]
-        say: This looks as if a tie was counted. Equally plausible is not more plausible.
-      direct_comparisons_only:
-        when: len([a for a, b in pairs if b == twin]) < line.index(twin)
-        answer: >
-          [a for a, b in pairs if b == twin]
-        say: This looks like the stated comparisons alone. Transitivity gives more.
-      less_plausible:
-        when: twin != line[-1]
-        answer: ranked[ranked.index(twin) + 1:]
-        say: These look like the propositions that are less plausible than $F$.
+      tie_counted: ranked[:ranked.index(twin) + 1] => This looks as if a tie was counted. Equally plausible is not more plausible.
+      direct_comparisons_only: >
+        [a for a, b in pairs if b == twin] when len([a for a, b in pairs if b == twin]) < line.index(twin)
+        => This looks like the stated comparisons alone. They can be chained: if $X \succ Y$ and $Y \succ Z$, then $X \succ Z$.
+      less_plausible_ones_chosen: ranked[ranked.index(twin) + 1:] when twin != line[-1]
+        => These look like the propositions that are less plausible than $F$.
 
   chance:
     ask: >
@@ -76,13 +65,10 @@ parts:
       order, {{ words(numbers) }}. What is $P(F)$?
     kind: probability
     answer: reversed(numbers)[ranked.index(twin)]
-    hints:
-      - A more plausible proposition gets a greater number, and equally plausible ones get the same.
+    hints: A more plausible proposition gets a greater number, and equally plausible ones get the same.
     mistakes:
-      smallest_number_first:
-        when: twin != line[2]
-        answer: numbers[ranked.index(twin)]
-        say: This looks as if the most plausible proposition was given the smallest number.
+      smallest_number_first: numbers[ranked.index(twin)] when twin != line[2]
+        => This looks as if the most plausible proposition was given the smallest number.
 
 solution: |
   Turn every comparison to point the same way, and join them end to end. Transitivity then settles
@@ -98,6 +84,4 @@ solution: |
 
   Hence $P(F) = P({{ twin }}) = {{ chance }}$.
 
-explore:
-  page: beliefs
-  comparisons: join([join(each, " ") for each in comparisons] + [f"F = {twin}"])
+explore: beliefs(comparisons=join([join(each, " ") for each in comparisons] + [f"F = {twin}"]))

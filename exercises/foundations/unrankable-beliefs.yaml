@@ -1,6 +1,5 @@
+format: 1
 title: Beliefs that give no ranking
-topic: foundations
-difficulty: medium
 order: 20
 
 stories:
@@ -53,11 +52,8 @@ parts:
       - For each list, draw an arrow from the more plausible of each pair to the less plausible.
       - Look for arrows that lead back to where they started.
     mistakes:
-      gap_taken_for_a_circle:
-        answer: first if circular else second
-        say: >
-          This looks as if two routes to the same proposition were taken for a circle. In a circle,
-          every arrow points the same way round.
+      gap_taken_for_a_circle: first if circular else second
+        => This looks as if two routes to the same proposition were taken for a circle. In a circle, every arrow points the same way round.
 
   circle:
     ask: In the list that breaks transitivity, which propositions are on the circle?
@@ -65,15 +61,11 @@ parts:
     names: [A, B, C, D, E]
     answer: transitivity_failure(lists[circular])
     weight: 2
-    hints:
-      - A proposition is on the circle if following the arrows from it can bring you back to it.
+    hints: A proposition is on the circle if following the arrows from it can bring you back to it.
     mistakes:
-      one_comparison_only:
-        answer: any_of([pair for pair in looped if set(pair) <= set(loop)])
-        say: This looks like one link of the circle. Give every proposition on the way round.
-      whole_list:
-        answer: line
-        say: This looks like the whole list. Leave out what only leads into the circle or out of it.
+      one_comparison_only: any_of([pair for pair in looped if set(pair) <= set(loop)])
+        => This looks like one link of the circle. Give every proposition on the way round.
+      whole_list_chosen: line => This looks like the whole list. Leave out what only leads into the circle or out of it.
 
   undecided:
     ask: In the other list, which two propositions cannot be compared?
@@ -81,16 +73,11 @@ parts:
     names: [A, B, C, D, E]
     answer: incomparable_pairs(lists[1 - circular])[0]
     weight: 2
-    hints:
-      - Two propositions can be compared if a chain of arrows leads from one to the other.
+    hints: Two propositions can be compared if a chain of arrows leads from one to the other.
     mistakes:
-      transitivity_not_used:
-        answer: >
-          any_of([pair for pair in combinations(other, 2)
-          if pair not in gapped and list(pair) != levels[split]])
-        say: >
-          This looks like a pair that is not compared directly. In the list without a circle, a
-          chain of comparisons still relates these two.
+      transitivity_not_used: any_of([pair for pair in combinations(other, 2) if pair not in gapped and list(pair) != levels[split]])
+        => This looks like a pair that is not compared directly. In the list without a circle, a chain of comparisons still relates these
+        two.
 
 solution: |
   The {{ whose }} {{ story.who }}'s comparisons contain the circle
@@ -107,6 +94,4 @@ solution: |
   No chain of arrows leads from ${{ levels[split][0] }}$ to ${{ levels[split][1] }}$, or the other
   way, so nothing says which is the more plausible. One more comparison would complete the ranking.
 
-explore:
-  page: beliefs
-  comparisons: join([join(each, " ") for each in lists[circular]])
+explore: beliefs(comparisons=join([join(each, " ") for each in lists[circular]]))

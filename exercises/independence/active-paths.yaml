@@ -1,6 +1,5 @@
+format: 1
 title: Active and blocked paths
-topic: independence
-difficulty: medium
 order: 30
 
 params:
@@ -50,25 +49,20 @@ parts:
     names: sorted(longest.nodes[1:-1])
     answer: >
       [j.node for j in meetings[-1]]
-    hints:
-      - Copy the path with its arrowheads. At a collider, two of them meet.
+    hints: Copy the path with its arrowheads. At a collider, two of them meet.
     mistakes:
-      any_two_parents:
-        when: len([j for j in longest.junctions if len(parents(edges, j.node)) > 1]) > len(meetings[-1])
-        answer: >
-          [j.node for j in longest.junctions if len(parents(edges, j.node)) > 1]
-        say: This looks like every variable with two parents. Only the arrows on this path count.
-      forks_chosen:
-        answer: >
-          [j.node for j in longest.junctions if j.kind == "fork"] or None
-        say: This looks like the forks, which both arrows leave. At a collider, both arrive.
+      any_two_parents: >
+        [j.node for j in longest.junctions if len(parents(edges, j.node)) > 1] when len([j for j in longest.junctions if len(parents(edges, j.node)) > 1]) > len(meetings[-1])
+        => This looks like every variable with two parents. Only the arrows on this path count.
+      forks_chosen: >
+        [j.node for j in longest.junctions if j.kind == "fork"] or None
+        => This looks like the forks, which both arrows leave. At a collider, both arrive.
 
   active:
     ask: Which paths are active, that is, not blocked?
     kind: set
     names: labels
-    answer: >
-      [label for label, path in zip(labels, found) if path.active]
+    answer: [label for label, path in zip(labels, found) if path.active]
     weight: 2
     hints:
       - Go through each path's inner variables. One that blocks is enough to block the path.
@@ -76,15 +70,9 @@ parts:
         The middle of a chain or a fork blocks if it is observed. A collider blocks unless it or one
         of its descendants is observed.
     mistakes:
-      observed_collider_blocks:
-        answer: chosen.get("observed_collider_blocks")
-        say: This looks as if an observed collider was taken to block a path. Observing it opens it.
-      descendant_overlooked:
-        answer: chosen.get("descendant_overlooked")
-        say: This looks as if a collider that has an observed descendant was taken to be closed.
-      collider_open:
-        answer: chosen.get("collider_open")
-        say: This looks as if a path was followed through a collider that no observation opens.
+      observed_collider_blocks: chosen.get("observed_collider_blocks")
+      descendant_overlooked: chosen.get("descendant_overlooked")
+      collider_open: chosen.get("collider_open")
 
 solution: |
   With its arrows, {{ labels[-1] }} is {{ longest.text }}. Two arrowheads meet at
@@ -96,9 +84,4 @@ solution: |
 
   {{ f"The thick arrows show {min(active)}. One active path is enough for {x} and {y} not to be d-separated." if active else f"Every path is blocked, so {x} and {y} are d-separated." }}
 
-explore:
-  page: d-separation
-  edges: arrows(edges, "->")
-  x: x
-  y: y
-  given: given
+explore: d-separation(edges=arrows(edges, "->"))

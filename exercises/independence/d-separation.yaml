@@ -1,6 +1,5 @@
+format: 1
 title: Reading independence from a graph
-topic: independence
-difficulty: medium
 order: 40
 
 params:
@@ -16,8 +15,7 @@ params:
   y: question.y
   given: question.given
   others: sorted(set(flatten(edges)) - {x, y, *given})
-  reached: >
-    [name for name in others if not d_separated(edges, x, name, given)]
+  reached: [name for name in others if not d_separated(edges, x, name, given)]
   wrongly: >
     {method: None if found == reached else found
     for method in ["observed_collider_blocks", "descendant_overlooked", "collider_open", "one_path"]
@@ -42,23 +40,7 @@ parts:
       - >
         The middle of a chain or a fork blocks a path if it is observed. A collider blocks unless it
         or one of its descendants is observed. The two are separated only if every path is blocked.
-    mistakes:
-      observed_collider_blocks:
-        answer: d_separated_wrongly("observed_collider_blocks", edges, x, y, given)
-        say: This looks as if an observed collider was taken to block a path. Observing it opens it.
-      descendant_overlooked:
-        answer: d_separated_wrongly("descendant_overlooked", edges, x, y, given)
-        say: >
-          This looks as if a collider's descendants were overlooked. Observing one of them opens the
-          collider too.
-      collider_open:
-        answer: d_separated_wrongly("collider_open", edges, x, y, given)
-        say: >
-          This looks as if an unobserved collider was taken to be open. It blocks the path unless it
-          or a descendant is observed.
-      one_path:
-        answer: d_separated_wrongly("one_path", edges, x, y, given)
-        say: This looks as if only one path was checked. Every path has to be blocked.
+    diagnose: yes
 
   connected:
     ask: >
@@ -68,21 +50,12 @@ parts:
     names: others
     answer: reached
     weight: 2
-    hints:
-      - Start at {{ x }} and follow each path for as long as it stays active.
+    hints: Start at {{ x }} and follow each path for as long as it stays active.
     mistakes:
-      observed_collider_blocks:
-        answer: wrongly.observed_collider_blocks
-        say: This looks as if an observed collider was taken to block a path. Observing it opens it.
-      descendant_overlooked:
-        answer: wrongly.descendant_overlooked
-        say: This looks as if a collider that has an observed descendant was taken to be closed.
-      collider_open:
-        answer: wrongly.collider_open
-        say: This looks as if paths were followed through a collider that no observation opens.
-      one_path:
-        answer: wrongly.one_path
-        say: This looks as if only the shortest path to each variable was checked.
+      observed_collider_blocks: wrongly.observed_collider_blocks
+      descendant_overlooked: wrongly.descendant_overlooked
+      collider_open: wrongly.collider_open
+      one_path: wrongly.one_path => This looks as if only the shortest path to each variable was checked.
 
 solution: |
   Check every path between {{ x }} and {{ y }}.
@@ -98,9 +71,4 @@ solution: |
 
   {{ bullets([active_paths(edges, x, node, given)[0].text for node in connected]) }}
 
-explore:
-  page: d-separation
-  edges: arrows(edges, "->")
-  x: x
-  y: y
-  given: given
+explore: d-separation(edges=arrows(edges, "->"))

@@ -1,5 +1,5 @@
+format: 1
 title: One variable given all the others
-topic: independence
 difficulty: hard
 order: 100
 
@@ -10,8 +10,7 @@ params:
   table_of: >
     {name: factors({name: families[name]}) for name in families}
   node: pick([name for name in nodes if children(edges, name)])
-  others: >
-    [name for name in nodes if name != node]
+  others: [name for name in nodes if name != node]
   below: children(edges, node)
   likelihoods: join([table_of[name] for name in below], " ")
   blanket: sorted(set(flatten([families[node], below, [families[name] for name in below]])) - {node})
@@ -40,34 +39,25 @@ parts:
       - It is proportional to the joint probability of all six variables, which is a product of tables.
       - A table that does not mention ${{ node }}$ is the same for both of its values, so it cancels.
     mistakes:
-      own_table_only:
-        answer: >
-          {{ table_of[node] }}
-        say: >
-          This looks like the table of ${{ node }}$ alone. That is enough only while none of its
-          descendants is observed: an effect is evidence about its cause.
-      children_only:
-        answer: α {{ likelihoods }}
-        say: This looks like the evidence from below alone. The table of ${{ node }}$ itself is the prior.
-      not_normalised:
-        answer: >
-          {{ table_of[node] }} {{ likelihoods }}
-        say: This looks like the right product, but it does not yet sum to 1 over ${{ node }}$.
+      own_table_only: >
+        {{ table_of[node] }}
+        => This looks like the table of ${{ node }}$ alone. That is enough only while none of its descendants is observed: an effect is
+        evidence about its cause.
+      own_table_left_out: α {{ likelihoods }}
+        => This looks like the evidence from below alone. The table of ${{ node }}$ itself is the prior.
+      forgot_to_normalise: >
+        {{ table_of[node] }} {{ likelihoods }} => This looks like the right product, but it does not yet sum to 1 over ${{ node }}$.
 
   irrelevant:
     ask: Which of the observed variables make no difference to the result?
     kind: set
     names: others
     answer: set(others) - set(blanket)
-    hints:
-      - Look for the variables that are in none of the tables that mention ${{ node }}$.
+    hints: Look for the variables that are in none of the tables that mention ${{ node }}$.
     mistakes:
-      other_parents_forgotten:
-        when: len(blanket) > len(below) + len(families[node])
-        answer: set(others) - set(below) - set(families[node])
-        say: >
-          This looks as if only the parents and children were taken to matter. A child's other parent
-          is in the child's table, and can explain the child away.
+      other_parents_overlooked: set(others) - set(below) - set(families[node]) when len(blanket) > len(below) + len(families[node])
+        => This looks as if only the parents and children were taken to matter. A child's other parent is in the child's table, and can
+        explain the child away.
 
 solution: |
   With everything else fixed, the posterior is proportional to the product of all six tables. Those

@@ -1,5 +1,5 @@
+format: 1
 title: Graphs that say the same
-topic: independence
 difficulty: hard
 order: 110
 
@@ -46,18 +46,14 @@ parts:
     names: nodes
     answer: >
       {middle for a, middle, b in own}
-    hints:
-      - Find each variable with two parents, and check whether an arrow joins those parents.
+    hints: Find each variable with two parents, and check whether an arrow joins those parents.
     mistakes:
-      any_two_parents:
-        when: len([name for name in nodes if len(parents(edges, name)) > 1]) > len(own)
-        answer: >
-          [name for name in nodes if len(parents(edges, name)) > 1]
-        say: This looks like every variable with two parents. If an arrow joins the parents, it is not a v-structure.
-      forks_chosen:
-        answer: >
-          [name for name in nodes if len(children(edges, name)) > 1] or None
-        say: This looks like the variables that two arrows leave. In a v-structure, both arrows arrive.
+      any_two_parents: >
+        [name for name in nodes if len(parents(edges, name)) > 1] when len([name for name in nodes if len(parents(edges, name)) > 1]) > len(own)
+        => This looks like every variable with two parents. If an arrow joins the parents, it is not a v-structure.
+      forks_chosen: >
+        [name for name in nodes if len(children(edges, name)) > 1] or None
+        => This looks like the variables that two arrows leave. In a v-structure, both arrows arrive.
 
   equivalent:
     ask: Which of the four graphs are Markov equivalent to it?
@@ -66,22 +62,15 @@ parts:
     answer: >
       [label for label, turned in listed.items() if markov_equivalent(edges, graphs[turned])]
     weight: 2
-    hints:
-      - Turning an arrow round can destroy a v-structure at one end, or create one at the other.
+    hints: Turning an arrow round can destroy a v-structure at one end, or create one at the other.
     mistakes:
-      new_collider_overlooked:
-        when: any([own < each for each in found.values()])
-        answer: >
-          [label for label in found if own <= found[label]]
-        say: This looks as if only the old v-structures were checked. A graph must not gain a new one either.
-      lost_collider_overlooked:
-        when: any([each < own for each in found.values()])
-        answer: >
-          [label for label in found if found[label] <= own]
-        say: This looks as if only new v-structures were looked for. A graph must not lose an old one either.
-      direction_ignored:
-        answer: list(listed)
-        say: This looks as if joining the same pairs were enough. The v-structures must be the same too.
+      new_collider_overlooked: >
+        [label for label in found if own <= found[label]] when any([own < each for each in found.values()])
+        => This looks as if only the old v-structures were checked. A graph must not gain a new one either.
+      lost_collider_overlooked: >
+        [label for label in found if found[label] <= own] when any([each < own for each in found.values()])
+        => This looks as if only new v-structures were looked for. A graph must not lose an old one either.
+      direction_ignored: list(listed) => This looks as if joining the same pairs were enough. The v-structures must be the same too.
 
 solution: |
   The graph has {{ words([f"{a} → {middle} ← {b}" for a, middle, b in own]) }}. Turning arrows round

@@ -1,5 +1,5 @@
+format: 1
 title: Finding a minimal separator
-topic: independence
 difficulty: hard
 order: 80
 
@@ -16,10 +16,8 @@ params:
   others: sorted(set(nodes) - {x, y})
   routes: paths(graph, x, y)
   separators: minimal_separators(graph, x, y)
-  subsets: >
-    [seen for size in range(1, len(others) + 1) for seen in combinations(others, size)]
-  failing: >
-    [seen for seen in subsets if not graph.d_separated(x, y, seen)]
+  subsets: [seen for size in range(1, len(others) + 1) for seen in combinations(others, size)]
+  failing: [seen for seen in subsets if not graph.d_separated(x, y, seen)]
 
 require:
   - len(ends) > 0 and len(routes) <= 4
@@ -41,19 +39,12 @@ parts:
       - List the paths between {{ x }} and {{ y }}, and block those that are active.
       - Check that your choice opens no collider. Then try leaving out each variable in turn.
     mistakes:
-      not_minimal:
-        answer: any_of([seen for seen in subsets if seen not in failing and set(seen) not in [set(s) for s in separators]])
-        say: This looks like a separator with a variable to spare. Try leaving out each in turn.
-      collider_opened:
-        answer: >
-          any_of([seen for seen in failing if all([set(path.nodes) & set(seen) for path in routes if path.active])])
-        say: >
-          This looks as if evidence could only block paths. Observing a collider, or a descendant of
-          one, can open a path that was blocked.
-      path_left_open:
-        answer: >
-          any_of([seen for seen in failing if not all([set(path.nodes) & set(seen) for path in routes if path.active])])
-        say: This looks as if a path was overlooked. One that was active is still active.
+      separator_not_minimal: any_of([seen for seen in subsets if seen not in failing and set(seen) not in [set(s) for s in separators]])
+        => This looks like a separator with a variable to spare. Try leaving out each in turn.
+      collider_opened: any_of([seen for seen in failing if all([set(path.nodes) & set(seen) for path in routes if path.active])])
+        => This looks as if evidence could only block paths. Observing a collider, or a descendant of one, can open a path that was blocked.
+      path_left_open: any_of([seen for seen in failing if not all([set(path.nodes) & set(seen) for path in routes if path.active])])
+        => This looks as if a path was overlooked. One that was active is still active.
 
   useful:
     ask: Which variables belong to at least one minimal separator of {{ x }} and {{ y }}?
@@ -64,13 +55,9 @@ parts:
       - Look for other places at which to block the same paths.
       - A collider can be part of a separator, if another member blocks the path that it opens.
     mistakes:
-      one_separator_only:
-        answer: any_of(separators)
-        say: This looks like a single minimal separator. There is at least one more.
-      every_variable_on_a_path:
-        when: len(set(flatten([path.nodes for path in routes]))) > len(set(flatten(separators))) + 2
-        answer: set(flatten([path.nodes[1:-1] for path in routes]))
-        say: This looks like every variable on a path. Some of them are never needed.
+      one_separator_only: any_of(separators) => This looks like a single minimal separator. There is at least one more.
+      every_variable_on_a_path: set(flatten([path.nodes[1:-1] for path in routes])) when len(set(flatten([path.nodes for path in routes]))) > len(set(flatten(separators))) + 2
+        => This looks like every variable on a path. Some of them are never needed.
 
 solution: |
   With nothing observed, the paths are:
@@ -90,9 +77,4 @@ solution: |
   The minimal separators are **{{ words([braces(seen) for seen in separators]) }}**, and each is a
   right answer. Between them they use {{ words(useful) }}.
 
-explore:
-  page: d-separation
-  edges: arrows(edges, "->")
-  x: x
-  y: y
-  given: separators[0]
+explore: d-separation(edges=arrows(edges, "->"), given=separators[0])

@@ -1,17 +1,14 @@
+format: 1
 title: What the satellite's evidence connects
-topic: independence
-difficulty: medium
 order: 60
 
 params:
   struck: pick("BSDC", weights=[1, 1, 8, 8])
   watched: sorted({pick("BSEDC"), struck if flip(0.4) else pick("BSE")})
-  edges: >
-    list(network_edges(satellite())) + [("M", struck)] + [(name, "W") for name in watched]
+  edges: list(network_edges(satellite())) + [("M", struck)] + [(name, "W") for name in watched]
   graph: DAG(edges)
   nodes: sorted(graph.nodes)
-  unrelated: >
-    pick([pair for pair in ["BS"] + 4 * ["BM", "SM"] if graph.d_separated(*pair)])
+  unrelated: pick([pair for pair in ["BS"] + 4 * ["BM", "SM"] if graph.d_separated(*pair)])
   a: unrelated[0]
   b: unrelated[1]
   others: sorted(set(nodes) - {a, b})
@@ -19,8 +16,7 @@ params:
     [name for name in others if not d_separated_wrongly("descendant_overlooked", graph, a, b, [name])]
   example: (sorted(set(graph.descendants(colliders)) - set(colliders)) + colliders)[:1]
   # A second pair, and evidence that gives the verdict aimed at.
-  ends: >
-    pick([(u, v) for u, v in combinations(nodes, 2) if not {(u, v), (v, u)} & set(edges) and {u, v} != {a, b}])
+  ends: pick([(u, v) for u, v in combinations(nodes, 2) if not {(u, v), (v, u)} & set(edges) and {u, v} != {a, b}])
   x: ends[0]
   y: ends[1]
   aim: flip()
@@ -40,9 +36,7 @@ statement: |
 
 parts:
   opening:
-    ask: >
-      With nothing observed, {{ a }} and {{ b }} are d-separated. Which variables would end that, if
-      each were the only one observed?
+    ask: With nothing observed, {{ a }} and {{ b }} are d-separated. Which variables would end that, if each were the only one observed?
     kind: set
     names: others
     answer: >
@@ -52,33 +46,16 @@ parts:
       - List the paths between {{ a }} and {{ b }}, and find the colliders that block each.
       - Evidence about a collider need not come from the collider itself.
     mistakes:
-      descendant_overlooked:
-        when: not set(graph.descendants(colliders)) <= set(colliders)
-        answer: colliders
-        say: This looks like the colliders alone. Observing a descendant of one opens it too.
-      evidence_only_blocks:
-        answer: set()
-        say: This looks as if evidence could only block paths. At a collider, it opens them.
+      descendant_overlooked: colliders when not set(graph.descendants(colliders)) <= set(colliders)
+        => This looks like the colliders alone. Observing a descendant of one opens it too.
+      evidence_only_blocks: set() => This looks as if evidence could only block paths. At a collider, it opens them.
 
   separated:
     ask: Are {{ x }} and {{ y }} d-separated if only {{ words(given) }} {{ plural(len(given), "is", "are") }} observed?
     kind: boolean
     answer: d_separated(graph, x, y, given)
-    hints:
-      - They are d-separated only if every path between them is blocked.
-    mistakes:
-      observed_collider_blocks:
-        answer: d_separated_wrongly("observed_collider_blocks", graph, x, y, given)
-        say: This looks as if an observed collider was taken to block a path. Observing it opens it.
-      descendant_overlooked:
-        answer: d_separated_wrongly("descendant_overlooked", graph, x, y, given)
-        say: This looks as if a collider that has an observed descendant was taken to be closed.
-      collider_open:
-        answer: d_separated_wrongly("collider_open", graph, x, y, given)
-        say: This looks as if a path was followed through a collider that no observation opens.
-      one_path:
-        answer: d_separated_wrongly("one_path", graph, x, y, given)
-        say: This looks as if only one path was checked. Every path has to be blocked.
+    hints: They are d-separated only if every path between them is blocked.
+    diagnose: yes
 
 solution: |
   Colliders block the paths between {{ a }} and {{ b }}. Observing a collider opens it, and so does
@@ -96,9 +73,4 @@ solution: |
 
   {{ "" if separated else dag(edges, given=given, query=[x, y], path=active_paths(graph, x, y, given)[0].nodes) }}
 
-explore:
-  page: d-separation
-  edges: arrows(edges, "->")
-  x: x
-  y: y
-  given: given
+explore: d-separation(edges=arrows(edges, "->"))

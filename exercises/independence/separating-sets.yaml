@@ -1,5 +1,5 @@
+format: 1
 title: Independence of sets of variables
-topic: independence
 difficulty: hard
 order: 70
 
@@ -41,18 +41,11 @@ parts:
     ask: Are {{ braces(xs) }} and {{ braces(ys) }} d-separated given {{ words(given) }}?
     kind: boolean
     answer: d_separated(graph, xs, ys, given)
-    hints:
-      - There are four pairs to check, each with one variable from each set.
+    hints: There are four pairs to check, each with one variable from each set.
+    diagnose: yes
     mistakes:
-      one_pair_is_enough:
-        answer: any([d_separated(graph, x, y, given) for x in xs for y in ys])
-        say: This looks as if one separated pair was taken to be enough. All four have to be.
-      collider_open:
-        answer: d_separated_wrongly("collider_open", graph, xs, ys, given)
-        say: This looks as if a path was followed through a collider that no observation opens.
-      observed_collider_blocks:
-        answer: d_separated_wrongly("observed_collider_blocks", graph, xs, ys, given)
-        say: This looks as if an observed collider was taken to block a path. Observing it opens it.
+      one_pair_taken_as_enough: any([d_separated(graph, x, y, given) for x in xs for y in ys])
+        => This looks as if one separated pair was taken to be enough. All four have to be.
 
   largest:
     ask: >
@@ -62,20 +55,13 @@ parts:
     names: others
     answer: far
     weight: 2
-    hints:
-      - Follow the active paths from {{ xs[0] }}, and then from {{ xs[1] }}. What does neither reach?
+    hints: Follow the active paths from {{ xs[0] }}, and then from {{ xs[1] }}. What does neither reach?
     mistakes:
-      one_member_checked:
-        answer: >
-          any_of([apart for x in xs for apart in [[name for name in others if graph.d_separated(x, name, instead)]] if apart != far])
-        say: This looks like what is separated from one of the two. It has to be separated from both.
-      connected_chosen:
-        answer: d_connected_nodes(graph, xs, instead)
-        say: These look like the variables that active paths reach. The question asks for the others.
-      collider_open:
-        when: d_connected_wrongly("collider_open", graph, xs, instead) != None
-        answer: set(others) - set(d_connected_wrongly("collider_open", graph, xs, instead))
-        say: This looks as if a path was followed through a collider that no observation opens.
+      one_member_checked: any_of([apart for x in xs for apart in [[name for name in others if graph.d_separated(x, name, instead)]] if apart != far])
+        => This looks like what is separated from one of the two. It has to be separated from both.
+      connected_variables_chosen: d_connected_nodes(graph, xs, instead)
+        => These look like the variables that active paths reach. The question asks for the others.
+      collider_open: set(others) - set(d_connected_wrongly("collider_open", graph, xs, instead)) when d_connected_wrongly("collider_open", graph, xs, instead) != None
 
 solution: |
   {{ f"Given {words(given)}, every path between the sets is blocked:" if separated else f"Given {words(given)}, one active path between the sets is enough to connect them:" }}
@@ -92,9 +78,4 @@ solution: |
 
   So the largest separated set is {{ braces(largest) }}.
 
-explore:
-  page: d-separation
-  edges: arrows(edges, "->")
-  x: xs
-  y: ys
-  given: given
+explore: d-separation(edges=arrows(edges, "->"), x=xs, y=ys)

@@ -1,6 +1,5 @@
+format: 1
 title: Testing independence by the numbers
-topic: independence
-difficulty: medium
 order: 20
 
 params:
@@ -61,29 +60,20 @@ parts:
     hints:
       - Write it as $P(Z, {{ event(cases[0]) }}) / P({{ event(cases[0]) }})$, with one factor from each table. Cancel what you can before you multiply.
     mistakes:
-      independence_assumed:
-        when: path.active
-        answer: probability(net, z, seen)
-        say: This looks as if $X$ was left out of the evidence. Work it out from the tables.
-      evidence_left_out:
-        when: len(seen) > 0
-        answer: probability(net, z, dict(X=yes))
-        say: This looks as if only $X$ was given. The state of $Y$ is known too.
-      forgot_to_normalise:
-        answer: probability(net, z | cases[0])
-        say: This looks like a joint probability. Divide it by the probability of what is given.
+      independence_assumed: probability(net, z, seen) when path.active
+        => This looks as if $X$ was left out of the evidence. Work it out from the tables.
+      evidence_left_out: probability(net, z, dict(X=yes)) when len(seen) > 0
+        => This looks as if only $X$ was given. The state of $Y$ is known too.
+      forgot_to_normalise: probability(net, z | cases[0])
 
   without_x:
     ask: What is $P(Z \mid {{ event(cases[1]) }})$?
     kind: probability
     answer: probability(net, z, cases[1])
     mistakes:
-      complement_of_the_condition:
-        answer: 1 - with_x
-        say: This looks like 1 minus your first answer. Probabilities given different evidence need not sum to 1.
-      forgot_to_normalise:
-        answer: probability(net, z | cases[1])
-        say: This looks like a joint probability. Divide it by the probability of what is given.
+      complement_of_the_condition: 1 - with_x
+        => This looks like 1 minus your first answer. Probabilities given different evidence need not sum to 1.
+      forgot_to_normalise: probability(net, z | cases[1])
 
   independent:
     ask: >
@@ -91,15 +81,12 @@ parts:
       way. Does that graph make $X$ and $Z$ independent{{ ", given $Y$" if seen else ", with $Y$ unobserved" }}?
     kind: boolean
     answer: d_separated(redrawn, "X", "Z", list(seen))
-    hints:
-      - Draw the new graph. Is it a chain, a fork or a collider?
+    hints: Draw the new graph. Is it a chain, a fork or a collider?
     mistakes:
-      observed_collider_blocks:
-        answer: d_separated_wrongly("observed_collider_blocks", redrawn, "X", "Z", list(seen))
-        say: This looks as if observing the middle always blocked a path. At a collider, it opens it.
-      collider_open:
-        answer: d_separated_wrongly("collider_open", redrawn, "X", "Z", list(seen))
-        say: This looks as if sharing an effect made two causes dependent. It does only once it is observed.
+      observed_collider_blocks: d_separated_wrongly("observed_collider_blocks", redrawn, "X", "Z", list(seen))
+        => This looks as if observing the middle always blocked a path. At a collider, it opens it.
+      collider_open: d_separated_wrongly("collider_open", redrawn, "X", "Z", list(seen))
+        => This looks as if sharing an effect made two causes dependent. It does only once it is observed.
 
 solution: |
   Write the conditional probability as a ratio of products from the tables, and cancel what is on
@@ -120,14 +107,7 @@ solution: |
 
   {{ dag(redrawn, given=list(seen), query=["X", "Z"]) }}
 
-explore:
-  page: structures
-  structure: shape
-  evidence: >
-    "unobserved" if not seen else "true" if seen.Y else "false"
-  x_table: >
-    [row[1] for row in net.tables["X"].rows]
-  y_table: >
-    [row[1] for row in net.tables["Y"].rows]
-  z_table: >
-    [row[1] for row in net.tables["Z"].rows]
+explore: >
+  structures(structure=shape, evidence="unobserved" if not seen else "true" if seen.Y else "false",
+  x_table=[row[1] for row in net.tables["X"].rows], y_table=[row[1] for row in net.tables["Y"].rows],
+  z_table=[row[1] for row in net.tables["Z"].rows])

@@ -1,5 +1,5 @@
+format: 1
 title: Chain, fork or collider
-topic: independence
 difficulty: easy
 order: 10
 
@@ -38,8 +38,7 @@ params:
   x: nodes[0]
   y: nodes[1]
   z: nodes[2]
-  graphs: >
-    dict(chain=[(x, y), (y, z)], fork=[(y, x), (y, z)], collider=[(x, y), (z, y)])
+  graphs: dict(chain=[(x, y), (y, z)], fork=[(y, x), (y, z)], collider=[(x, y), (z, y)])
   edges: graphs[story.shape]
   claims: >
     {join([a, b, *given], ""): (a, b, given) for a, b in combinations(names, 2)
@@ -58,28 +57,23 @@ parts:
     kind: graph
     names: names
     answer: edges
-    hints:
-      - For each pair, ask whether changing one would change the other with the third held fixed.
+    hints: For each pair, ask whether changing one would change the other with the third held fixed.
     mistakes:
-      arrows_reversed:
-        answer: >
-          [(child, parent) for parent, child in edges]
-        say: This looks as if the arrows run from evidence to explanation. They start at the cause.
-      indirect_link:
-        answer: any_of([edges + [(x, z)], edges + [(z, x)]])
-        say: This looks as if an arrow was drawn for an indirect link. Only direct ones get arrows.
+      arrows_reversed: >
+        [(child, parent) for parent, child in edges]
+        => This looks as if the arrows run from effect to cause. Each arrow starts at the cause.
+      indirect_link: any_of([edges + [(x, z)], edges + [(z, x)]])
+        => This looks as if an arrow was drawn for an indirect link. Only direct ones get arrows.
 
   structure:
     ask: Which structure is this?
     kind: choice
     options: [chain, fork, collider]
     answer: story.shape
-    hints:
-      - Count the arrows that point into the variable in the middle.
+    hints: Count the arrows that point into the variable in the middle.
     mistakes:
-      fork_and_collider_confused:
-        answer: dict(fork="collider", collider="fork").get(story.shape)
-        say: This looks like a mix-up. A fork has a common cause, and a collider a common effect.
+      fork_and_collider_confused: dict(fork="collider", collider="fork").get(story.shape)
+        => This looks like a mix-up. A fork has a common cause, and a collider a common effect.
 
   independent:
     ask: Which two variables does the graph make independent, and when?
@@ -93,14 +87,12 @@ parts:
       - Two variables that an arrow joins can always be dependent.
       - Does knowing the variable in the middle cut the link between the other two, or create one?
     mistakes:
-      observed_collider_blocks:
-        when: story.shape == "collider"
-        answer: ends + y
-        say: This looks like the rule for a chain or a fork. Knowing a common effect links its causes.
-      no_arrow_taken_as_independent:
-        when: story.shape != "collider"
-        answer: ends
-        say: This looks as if having no arrow between them was enough. Influence can pass through a third.
+      observed_collider_blocks: >
+        ends + y when story.shape == "collider"
+        => This looks like the rule for a chain or a fork. At a collider it is the other way round: observing the common effect makes its
+        causes dependent.
+      no_arrow_taken_as_independent: ends when story.shape != "collider"
+        => This looks as if having no arrow between them was enough. Two variables can be dependent through the one between them.
 
 solution: |
   The arrows are {{ arrows(edges) }}, which is a **{{ structure }}** with {{ y }} in the middle.
@@ -115,9 +107,4 @@ solution: |
 
   {{ dag(edges, given=[y], path=nodes if structure == "collider" else []) }}
 
-explore:
-  page: d-separation
-  edges: arrows(edges, "->")
-  x: x
-  y: z
-  given: list(()) if story.shape == "collider" else y
+explore: d-separation(edges=arrows(edges, "->"), y=z, given="" if story.shape == "collider" else y)

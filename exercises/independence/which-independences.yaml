@@ -1,6 +1,5 @@
+format: 1
 title: Which independence statements hold?
-topic: independence
-difficulty: medium
 order: 50
 
 params:
@@ -38,22 +37,14 @@ parts:
     options: written
     answer: >
       [n for n in claims if graph.d_separated(*claims[n])]
-    hints:
-      - The graph guarantees a statement if the variables after the bar block every path between the two before it.
+    hints: The graph guarantees a statement if the variables after the bar block every path between the two before it.
     mistakes:
-      observed_collider_blocks:
-        answer: >
-          [n for n in claims if d_separated_wrongly("observed_collider_blocks", graph, *claims[n])]
-        say: This looks as if an observed collider was taken to block a path. Observing it opens it.
-      descendant_overlooked:
-        when: any([d_separated_wrongly("descendant_overlooked", graph, *each) for each in failing[:5 - right]])
-        answer: >
-          [n for n in claims if d_separated_wrongly("descendant_overlooked", graph, *claims[n])]
-        say: This looks as if a collider that has an observed descendant was taken to be closed.
-      collider_open:
-        answer: >
-          [n for n in claims if d_separated_wrongly("collider_open", graph, *claims[n])]
-        say: This looks as if a path was followed through a collider that no observation opens.
+      observed_collider_blocks: >
+        [n for n in claims if d_separated_wrongly("observed_collider_blocks", graph, *claims[n])]
+      descendant_overlooked: >
+        [n for n in claims if d_separated_wrongly("descendant_overlooked", graph, *claims[n])] when any([d_separated_wrongly("descendant_overlooked", graph, *each) for each in failing[:5 - right]])
+      collider_open: >
+        [n for n in claims if d_separated_wrongly("collider_open", graph, *claims[n])]
 
 solution: |
   {{ bullets([f"{written[n]} **holds**. " + join([f"On {p.text}, {p.reason}." for p in paths(graph, *claims[n])], " ") if n in hold else f"{written[n]} **is not guaranteed**, because {active_paths(graph, *claims[n])[0].text} is active." for n in claims]) }}

@@ -1,5 +1,5 @@
+format: 1
 title: What an elimination costs
-topic: inference
 difficulty: hard
 order: 120
 
@@ -46,46 +46,32 @@ parts:
       - Write down the seven factors. {{ x }} is in its own table and in those of its children.
       - Collect every variable of those factors. Summing out removes just one.
     mistakes:
-      other_parents_overlooked:
-        when: set(markov_blanket(edges, x)) != neighbours[x]
-        answer: neighbours[x]
-        say: This looks like the neighbours of {{ x }} alone. A child's table names all its parents.
-      not_summed_out:
-        answer: >
-          [x, *markov_blanket(edges, x)]
-        say: This looks like the product, before {{ x }} is summed out.
+      other_parents_overlooked: neighbours[x] when set(markov_blanket(edges, x)) != neighbours[x]
+        => This looks like the neighbours of {{ x }} alone. The table of each child of {{ x }} also mentions that child's other parents.
+      not_summed_out: >
+        [x, *markov_blanket(edges, x)] => This looks like the variables of the product. Summing out {{ x }} then removes it from the factor.
 
   second:
     ask: Then eliminating {{ y }} gives a second new factor. Which variables does that mention?
     kind: set
     names: nodes
     answer: (first | set(flatten([list(scopes[name]) for name in used_second]))) - {x, y}
-    hints:
-      - The tables that went into the first step are gone, and its result is a factor like any other.
+    hints: The tables that went into the first step are gone, and its result is a factor like any other.
     mistakes:
-      new_factor_overlooked:
-        when: not first - {y} <= set(markov_blanket(edges, y))
-        answer: >
-          any_of([set(markov_blanket(edges, y)) - {x}, set(flatten([list(scopes[name]) for name in used_second])) - {y}])
-        say: This looks as if only the original tables were used. The first step's result counts too.
-      eliminated_variable_kept:
-        answer: >
-          any_of([{*markov_blanket(edges, x), *markov_blanket(edges, y)} - gone for gone in [{x}, {y}, set()]])
-        say: This looks as if a variable was kept after it had been summed out.
+      new_factor_overlooked: any_of([set(markov_blanket(edges, y)) - {x}, set(flatten([list(scopes[name]) for name in used_second])) - {y}]) when not first - {y} <= set(markov_blanket(edges, y))
+        => This looks as if only the original tables were used. The first step's result counts too.
+      eliminated_variable_kept: any_of([{*markov_blanket(edges, x), *markov_blanket(edges, y)} - gone for gone in [{x}, {y}, set()]])
+        => This looks as if a variable was kept after it had been summed out.
 
   entries:
     ask: How many entries does this second factor have?
     kind: count
     answer: joint_entries([states[name] for name in second])
-    hints:
-      - It has one for each combination of its variables' states.
+    hints: It has one for each combination of its variables' states.
     mistakes:
-      sizes_added:
-        answer: sum([states[name] for name in second])
-        say: This looks as if the numbers of states were added. Combinations multiply.
-      not_summed_out:
-        answer: states[y] * joint_entries([states[name] for name in second])
-        say: This looks like the size of the product, before {{ y }} is summed out.
+      sizes_added: sum([states[name] for name in second])
+      not_summed_out: states[y] * joint_entries([states[name] for name in second])
+        => This looks like the size of the product. Summing out {{ y }} then removes it from the factor.
 
 solution: |
   The factors that mention {{ x }} are

@@ -1,5 +1,5 @@
+format: 1
 title: The best elimination order
-topic: inference
 difficulty: hard
 order: 130
 
@@ -41,12 +41,10 @@ parts:
       - You need no probabilities. At each step, only list the variables that the product mentions.
       - The factor that one step leaves behind takes part in later steps.
     mistakes:
-      tables_only:
-        answer: max([prod([states[each] for each in [name, *parents(edges, name)]]) for name in nodes])
-        say: This looks like the largest of the network's own tables. A product of several factors can be larger than any of them.
-      summed_out_too_early:
-        answer: max([prod([states[name] for name in scope]) / states[gone] for gone, scope in zip(proposal, elimination_scopes(edges, proposal))])
-        say: This looks like the largest factor after its variable has been summed out. The cost counts the product before that.
+      largest_table_for_largest_product: max([prod([states[each] for each in [name, *parents(edges, name)]]) for name in nodes])
+        => This looks like the largest of the network's own tables. A product of several factors can be larger than any of them.
+      summed_out_too_early: max([prod([states[name] for name in scope]) / states[gone] for gone, scope in zip(proposal, elimination_scopes(edges, proposal))])
+        => This looks like the largest factor after its variable has been summed out. The cost counts the product before that.
 
   order:
     ask: Give an order with the least possible cost. Any such order will do.
@@ -58,10 +56,8 @@ parts:
       - Try starting with a variable that shares factors with few others.
       - Eliminating a variable ties all its neighbours together in one factor, so leave well-connected ones until late.
     mistakes:
-      costly_first_step:
-        answer: >
-          any_of([order for order in orders if prod([states[name] for name in elimination_scopes(edges, order[:1])[0]]) > least])
-        say: The first step of this order already makes a larger product than is needed. Start with a variable that has fewer neighbours.
+      costly_first_step: any_of([order for order in orders if prod([states[name] for name in elimination_scopes(edges, order[:1])[0]]) > least])
+        => The first step of this order already makes a larger product than is needed. Start with a variable that has fewer neighbours.
 
 solution: |
   Follow the variables of each product. A step removes one of them, and the rest stay together in a new factor.

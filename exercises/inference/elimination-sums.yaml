@@ -1,5 +1,5 @@
+format: 1
 title: The satellite's elimination, one sum at a time
-topic: inference
 difficulty: hard
 order: 110
 
@@ -37,17 +37,13 @@ parts:
     of: P({{ failure }} | {{ asked }})
     using: tables
     answer: sum_{{ other }} P({{ other }}) P({{ failure }} | {{ asked }}, {{ other }})
-    hints:
-      - Two tables mention ${{ other }}$. Which are they?
+    hints: Two tables mention ${{ other }}$. Which are they?
     mistakes:
-      own_table_left_out:
-        answer: sum_{{ other }} P({{ failure }} | {{ asked }}, {{ other }})
-        say: This looks as if the table of ${{ other }}$ itself was left out. It weights the two cases.
-      extra_table:
-        answer: sum_{{ other }} P({{ asked }}) P({{ other }}) P({{ failure }} | {{ asked }}, {{ other }})
-        say: >
-          This looks like $P({{ failure }}, {{ asked }})$. The table of ${{ cause }}$ does not mention
-          ${{ other }}$, so it waits for a later step.
+      own_table_left_out: sum_{{ other }} P({{ failure }} | {{ asked }}, {{ other }})
+        => This looks as if the table of ${{ other }}$ itself was left out. It weights the two cases.
+      prior_included: sum_{{ other }} P({{ asked }}) P({{ other }}) P({{ failure }} | {{ asked }}, {{ other }})
+        => This looks like $P({{ failure }}, {{ asked }})$. The table of ${{ cause }}$ does not mention ${{ other }}$, so it waits for a
+        later step.
 
   second:
     ask: Eliminate $E$. Write an entry of the new factor, $P({{ seen }} \mid {{ asked }})$.
@@ -61,22 +57,13 @@ parts:
       - P(D | E)
       - P(C | E)
     answer: sum_E P(E | {{ asked }}) {{ effects }}
-    hints:
-      - The factor from the first step mentions $E$, and so does the table of each observed effect.
+    hints: The factor from the first step mentions $E$, and so does the table of each observed effect.
     mistakes:
-      new_factor_left_out:
-        answer: sum_E {{ effects }}
-        say: This looks as if the factor from the first step was left out. It mentions $E$ too.
-      not_summed:
-        answer: P(E | {{ asked }}) {{ effects }}
-        say: This looks like the product before $E$ is summed out.
-      separate_sums:
-        when: len(evidence) == 2
-        answer: >
-          {{ join([f"(sum_E P(E | {asked}) P({event({name: evidence[name]})} | E))" for name in evidence], " ") }}
-        say: >
-          This looks as if $E$ was summed out for each effect separately. Both effects have the same
-          $E$, so they belong in one sum.
+      new_factor_overlooked: sum_E {{ effects }} => This looks as if the factor from the first step was left out. It mentions $E$ too.
+      not_summed_out: P(E | {{ asked }}) {{ effects }} => This looks like the product before $E$ is summed out.
+      summed_before_multiplying: >
+        {{ join([f"(sum_E P(E | {asked}) P({event({name: evidence[name]})} | E))" for name in evidence], " ") }} when len(evidence) == 2
+        => This looks as if $E$ was summed out for each effect separately. Both effects have the same $E$, so they belong in one sum.
 
   last:
     ask: Finish. Write $P({{ asked }} \mid {{ seen }})$ in terms of the factors that are left.
@@ -88,15 +75,11 @@ parts:
       - P({{ cause }})
       - P({{ seen }} | {{ cause }})
     answer: α P({{ asked }}) P({{ seen }} | {{ asked }})
-    hints:
-      - Multiply the two factors. Does the product sum to 1 over ${{ cause }}$?
+    hints: Multiply the two factors. Does the product sum to 1 over ${{ cause }}$?
     mistakes:
-      not_normalised:
-        answer: P({{ asked }}) P({{ seen }} | {{ asked }})
-        say: This looks like $P({{ asked }}, {{ seen }})$. The last step is to normalise it.
-      prior_left_out:
-        answer: α P({{ seen }} | {{ asked }})
-        say: This looks as if the table of ${{ cause }}$ was never multiplied in.
+      forgot_to_normalise: P({{ asked }}) P({{ seen }} | {{ asked }})
+        => This looks like $P({{ asked }}, {{ seen }})$. The last step is to normalise it.
+      prior_left_out: α P({{ seen }} | {{ asked }}) => This looks as if the table of ${{ cause }}$ was never multiplied in.
 
 solution: |
   Two tables mention ${{ other }}$. Multiply them and sum it out:

@@ -1,6 +1,5 @@
+format: 1
 title: The satellite's enumeration as a sum
-topic: inference
-difficulty: medium
 order: 60
 
 params:
@@ -15,8 +14,7 @@ params:
     {name: values[name] for name in values if name != cause}
   v: >
     {name: event({name: values.get(name, yes)}) for name in "BSEDC"}
-  unseen: >
-    [name for name in "DC" if name not in values]
+  unseen: [name for name in "DC" if name not in values]
   effects: join([f"P({v[name]} | E)" for name in "DC" if name in values], " ")
   sum_other: >
     "" if other in values else f"sum_{other}"
@@ -46,18 +44,15 @@ parts:
       - Write the whole joint distribution as a product, with one table for each variable.
       - Put in the values that the question fixes, and sum over every other variable.
     mistakes:
-      failure_not_summed:
-        answer: >
-          {{ sum_other }} P({{ v[cause] }}) P({{ v[other] }}) {{ failure }} {{ effects }}
-        say: This looks as if $E$ was taken to be true. It is not observed, so add up both of its values.
-      other_cause_unweighted:
-        answer: >
-          {{ sum_other }} sum_E P({{ v[cause] }}) {{ failure }} {{ effects }}
-        say: This looks as if the table of ${{ other }}$ was left out of the product.
-      prior_left_out:
-        answer: >
-          {{ sum_other }} sum_E P({{ v[other] }}) {{ failure }} {{ effects }}
-        say: This looks like the probability of the evidence given ${{ v[cause] }}$. The prior is missing.
+      hidden_variable_fixed: >
+        {{ sum_other }} P({{ v[cause] }}) P({{ v[other] }}) {{ failure }} {{ effects }}
+        => This looks as if $E$ was taken to be true. It is not observed, so add up both of its values.
+      own_table_left_out: >
+        {{ sum_other }} sum_E P({{ v[cause] }}) {{ failure }} {{ effects }}
+        => This looks as if the table of ${{ other }}$ was left out of the product.
+      prior_left_out: >
+        {{ sum_other }} sum_E P({{ v[other] }}) {{ failure }} {{ effects }}
+        => This looks like the probability of the evidence given ${{ v[cause] }}$. The prior is missing.
 
   posterior:
     ask: Write $P({{ v[cause] }} \mid {{ event(evidence) }})$ using only the network's tables.
@@ -67,18 +62,13 @@ parts:
     of: P({{ v[cause] }} | {{ event(evidence) }})
     using: tables
     answer: α {{ sum_other }} sum_E P({{ v[cause] }}) P({{ v[other] }}) {{ failure }} {{ effects }}
-    hints:
-      - The posterior is proportional to the joint probability. What makes it sum to 1 over ${{ cause }}$?
+    hints: The posterior is proportional to the joint probability. What makes it sum to 1 over ${{ cause }}$?
     mistakes:
-      not_normalised:
-        answer: >
-          {{ sum_other }} sum_E P({{ v[cause] }}) P({{ v[other] }}) {{ failure }} {{ effects }}
-        say: >
-          This looks like the joint probability. Divide it by the same sum taken over ${{ cause }}$
-          too, or write $\alpha$ in front.
-      prior_left_out:
-        answer: α {{ sum_other }} sum_E P({{ v[other] }}) {{ failure }} {{ effects }}
-        say: This looks as if ${{ cause }}$ was taken to be as likely true as false. The prior is missing.
+      forgot_to_normalise: >
+        {{ sum_other }} sum_E P({{ v[cause] }}) P({{ v[other] }}) {{ failure }} {{ effects }}
+        => This looks like the joint probability. Divide it by the same sum taken over ${{ cause }}$ too, or write $\alpha$ in front.
+      prior_left_out: α {{ sum_other }} sum_E P({{ v[other] }}) {{ failure }} {{ effects }}
+        => This looks as if ${{ cause }}$ was taken to be as likely true as false. The prior is missing.
 
 solution: |
   The joint distribution is the product of the five tables:

@@ -1,6 +1,5 @@
+format: 1
 title: Explaining away on the satellite
-topic: inference
-difficulty: medium
 order: 90
 
 params:
@@ -15,8 +14,7 @@ params:
   cases: >
     [{cause: a, rival: b} for a, b in assignments([yes, no], [yes, no])]
   # P(case, E) for both causes, the one asked about, its rival, and neither.
-  ways: >
-    [probability(net, case | dict(E=yes)) for case in cases]
+  ways: [probability(net, case | dict(E=yes)) for case in cases]
 
 statement: |
   On a satellite, battery failure $(B)$ and solar panel failure $(S)$ are independent, and either can
@@ -31,78 +29,50 @@ parts:
     ask: What is $P(E)$?
     kind: probability
     answer: probability(net, dict(E=yes))
-    hints:
-      - Weight each row of the table for $E$ by the probability of its states of $B$ and $S$.
+    hints: Weight each row of the table for $E$ by the probability of its states of $B$ and $S$.
     mistakes:
-      no_cause_left_out:
-        answer: sum(ways[:3])
-        say: This looks as if the row with neither failure was left out. $E$ can happen then too.
-      rows_averaged:
-        answer: sum(electrical) / 4
-        say: This looks like the plain average of the rows. They are not equally likely.
+      case_left_out: sum(ways[:3]) => This looks as if the row with neither failure was left out. $E$ can happen then too.
+      weights_ignored: sum(electrical) / 4
 
   suspected:
     ask: The satellite reports an electrical failure. What is $P({{ cause }} \mid E)$?
     kind: probability
     answer: >
       conditional(probability(net, {cause: yes, "E": yes}), failure)
-    hints:
-      - Of the four terms of $P(E)$, two have ${{ cause }}$ true. What share are they?
+    hints: Of the four terms of $P(E)$, two have ${{ cause }}$ true. What share are they?
     mistakes:
-      inverse:
-        answer: >
-          probability(net, dict(E=yes), {cause: yes})
-        say: This looks like $P(E \mid {{ cause }})$, which is the other way round.
-      forgot_to_normalise:
-        answer: ways[0] + ways[1]
-        say: This looks like $P({{ cause }}, E)$. It still has to be divided by $P(E)$.
-      rival_taken_as_false:
-        answer: any_of([ways[1] / failure, ways[1] / (ways[1] + ways[3])])
-        say: This looks as if ${{ rival }}$ was taken to be false. It is unknown, so sum over it.
+      inverse: >
+        probability(net, dict(E=yes), {cause: yes}) => This looks like $P(E \mid {{ cause }})$, which is the other way round.
+      forgot_to_normalise: ways[0] + ways[1] => This looks like $P({{ cause }}, E)$. It still has to be divided by $P(E)$.
+      hidden_variable_fixed: any_of([ways[1] / failure, ways[1] / (ways[1] + ways[3])])
+        => This looks as if ${{ rival }}$ was taken to be false. It is unknown, so sum over it.
 
   explained:
-    ask: >
-      A test then shows that the {{ device[rival] }} has failed. What is
-      $P({{ cause }} \mid E, {{ rival }})$?
+    ask: A test then shows that the {{ device[rival] }} has failed. What is $P({{ cause }} \mid E, {{ rival }})$?
     kind: probability
     answer: >
       posterior(net, cause, {"E": yes, rival: yes})[yes]
-    hints:
-      - Only the two terms in which ${{ rival }}$ is true are still possible.
+    hints: Only the two terms in which ${{ rival }}$ is true are still possible.
     mistakes:
-      causes_still_independent:
-        answer: suspected
-        say: >
-          This looks as if ${{ rival }}$ said nothing about ${{ cause }}$. The two are independent
-          only until their common effect is observed.
-      back_to_the_prior:
-        answer: priors[cause]
-        say: >
-          This looks like the prior, as if ${{ rival }}$ explained $E$ completely. $E$ is still
-          somewhat likelier with both failures than with one.
-      wrong_denominator:
-        answer: ways[0] / failure
-        say: This looks like $P(B, S \mid E)$. Divide by the probability of all the evidence.
+      explaining_away_overlooked: suspected
+        => This looks as if ${{ rival }}$ said nothing about ${{ cause }}$. The two are independent only until their common effect is
+        observed.
+      back_to_the_prior: priors[cause]
+        => This looks like the prior, as if ${{ rival }}$ explained $E$ completely. $E$ is still somewhat likelier with both failures than
+        with one.
+      wrong_denominator: ways[0] / failure => This looks like $P(B, S \mid E)$. Divide by the probability of all the evidence.
 
   cleared:
-    ask: >
-      Suppose instead that the test shows the {{ device[rival] }} to be working. What is
-      $P({{ cause }} \mid E, \neg {{ rival }})$?
+    ask: Suppose instead that the test shows the {{ device[rival] }} to be working. What is $P({{ cause }} \mid E, \neg {{ rival }})$?
     kind: probability
     answer: >
       posterior(net, cause, {"E": yes, rival: no})[yes]
-    hints:
-      - Now keep the two terms in which ${{ rival }}$ is false.
+    hints: Now keep the two terms in which ${{ rival }}$ is false.
     mistakes:
-      causes_still_independent:
-        answer: suspected
-        say: This looks as if the test changed nothing. Ruling out one cause is evidence too.
-      no_other_explanation:
-        answer: 1
-        say: This looks as if ${{ cause }}$ were the only explanation left. $E$ can happen with neither.
-      complement:
-        answer: 1 - explained
-        say: This looks like 1 minus the last answer. Probabilities given different evidence need not sum to 1.
+      explaining_away_overlooked: suspected
+        => This looks as if the test changed nothing. Ruling out one cause makes the other more probable.
+      no_other_explanation: 1 => This looks as if ${{ cause }}$ were the only explanation left. $E$ can happen with neither.
+      complement: 1 - explained => This looks like 1 minus the last answer. Probabilities given different evidence need not sum to 1.
 
 solution: |
   An electrical failure can come about in four ways.
@@ -125,13 +95,4 @@ solution: |
   So a failed {{ device[rival] }} **explains away** the electrical failure, and most of the suspicion
   leaves the {{ device[cause] }}. A working one adds to it.
 
-explore:
-  page: satellite
-  battery: priors.B
-  solar: priors.S
-  electrical: electrical
-  deviation: list(())
-  loss: list(())
-  ask: cause
-  E: >
-    "true"
+explore: satellite(battery=priors.B, solar=priors.S, deviation="", loss="", ask=cause, E="true")

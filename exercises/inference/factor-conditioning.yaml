@@ -1,5 +1,5 @@
+format: 1
 title: From a factor to a distribution
-topic: inference
 difficulty: easy
 order: 30
 
@@ -34,27 +34,17 @@ parts:
       - Cross out the four rows that contradict the evidence.
       - Of the rest, add those that have ${{ query }} = 0$.
     mistakes:
-      evidence_ignored:
-        answer: phi.marginal(query).values[0]
-        say: This looks as if ${{ seen }}$ was summed out too. Drop the rows that contradict it.
-      normalised_early:
-        answer: tau.normalize().values[0]
-        say: This looks normalised already. Conditioning a factor leaves its values unchanged.
+      evidence_ignored: phi.marginal(query).values[0] => This looks as if ${{ seen }}$ was summed out too. Drop the rows that contradict it.
+      normalised_early: tau.normalize().values[0] => This looks normalised already. Conditioning a factor leaves its values unchanged.
 
   one:
     ask: What is $\tau({{ query }} = 1)$?
     kind: number
     answer: factor_values(tau)[1]
     mistakes:
-      evidence_ignored:
-        answer: phi.marginal(query).values[1]
-        say: This looks as if ${{ seen }}$ was summed out too. Drop the rows that contradict it.
-      normalised_early:
-        answer: tau.normalize().values[1]
-        say: This looks normalised already. Conditioning a factor leaves its values unchanged.
-      one_minus_the_other:
-        answer: 1 - zero
-        say: This looks like 1 minus the other value. A factor's values need not sum to 1.
+      evidence_ignored: phi.marginal(query).values[1] => This looks as if ${{ seen }}$ was summed out too. Drop the rows that contradict it.
+      normalised_early: tau.normalize().values[1] => This looks normalised already. Conditioning a factor leaves its values unchanged.
+      factor_taken_to_sum_to_1: 1 - zero => This looks like 1 minus the other value. A factor's values need not sum to 1.
 
   posterior:
     ask: Normalise $\tau$ to get $P({{ query }} \mid {{ event(evidence) }})$.
@@ -62,18 +52,12 @@ parts:
     outcomes: >
       [f"{query} = {state}" for state in [0, 1]]
     answer: normalize([zero, one])
-    hints:
-      - Scale the two values of $\tau$ by the same amount, so that they sum to 1.
+    hints: Scale the two values of $\tau$ by the same amount, so that they sum to 1.
     mistakes:
-      forgot_to_normalise:
-        answer: list((zero, one))
-        say: This looks like $\tau$ itself. Divide each value by the total.
-      divided_by_whole_table:
-        answer: >
-          [value / sum(phi.values) for value in (zero, one)]
-        say: >
-          This looks as if the total of all eight rows was used. Only the rows that agree with the
-          evidence are still possible.
+      forgot_to_normalise: list((zero, one)) => This looks like $\tau$ itself. Divide each value by the total.
+      divided_by_whole_table: >
+        [value / sum(phi.values) for value in (zero, one)]
+        => This looks as if the total of all eight rows was used. Only the rows that agree with the evidence are still possible.
 
 solution: |
   Conditioning on ${{ event(evidence) }}$ keeps four rows:

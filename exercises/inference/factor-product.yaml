@@ -1,5 +1,5 @@
+format: 1
 title: Multiplying factors
-topic: inference
 difficulty: easy
 order: 10
 
@@ -36,12 +36,9 @@ parts:
       - In each table, find the one row that agrees with this assignment.
       - Both rows must have ${{ y }} = {{ at[y] }}$. Multiply their values.
     mistakes:
-      values_added:
-        answer: phi.value(at) + psi.value(at)
-        say: This looks as if the two values were added. A product of factors multiplies them.
-      rows_do_not_agree:
-        answer: any_of([phi.value(at) * psi.value(row) for row in line if row != at])
-        say: This looks as if the two rows differ on ${{ y }}$. They must agree on what they share.
+      added_for_multiplied: phi.value(at) + psi.value(at) => This looks as if the two values were added. A product of factors multiplies them.
+      rows_do_not_agree: any_of([phi.value(at) * psi.value(row) for row in line if row != at])
+        => This looks as if the two rows differ on ${{ y }}$. They must agree on what they share.
 
   summed:
     ask: >
@@ -49,17 +46,12 @@ parts:
       value at ${{ event({x: at[x], z: at[z]}) }}$?
     kind: number
     answer: entry + sum([factor_value(both, row) for row in line if row != at])
-    hints:
-      - You need the product's value for each state of ${{ y }}$, and you have one of them already.
+    hints: You need the product's value for each state of ${{ y }}$, and you have one of them already.
     mistakes:
-      summed_before_multiplying:
-        answer: phi.marginalize(y).value(at) * psi.marginalize(y).value(at)
-        say: >
-          This looks as if ${{ y }}$ was summed out of each factor on its own. Both mention it, so
-          multiply first.
-      averaged:
-        answer: both.marginalize(y).value(at) / sizes[1]
-        say: This looks like the average over ${{ y }}$. Summing out only adds.
+      summed_before_multiplying: phi.marginalize(y).value(at) * psi.marginalize(y).value(at)
+        => This looks as if ${{ y }}$ was summed out of each factor on its own. Both mention it, so multiply first.
+      averaged_for_summed: both.marginalize(y).value(at) / sizes[1]
+        => This looks like the average over ${{ y }}$. To sum a variable out, add the values and do not divide.
 
   rows:
     ask: >
@@ -67,17 +59,13 @@ parts:
       How many rows does the product of $\varphi$, $\psi$ and this factor have?
     kind: count
     answer: joint_entries([*sizes, further])
-    hints:
-      - The product is over every variable that some factor mentions, each taken once.
+    hints: The product is over every variable that some factor mentions, each taken once.
     mistakes:
-      shared_counted_twice:
-        answer: len(phi.values) * len(psi.values) * sizes[2] * further
-        say: >
-          This looks as if every row was paired with every other. Only rows that agree on their
-          shared variables are combined.
-      rows_added:
-        answer: len(phi.values) + len(psi.values) + sizes[2] * further
-        say: This looks as if the tables' rows were added up. Combinations of states multiply.
+      shared_counted_twice: len(phi.values) * len(psi.values) * sizes[2] * further
+        => This looks as if every row was paired with every other. Only rows that agree on their shared variables are combined.
+      sizes_added: len(phi.values) + len(psi.values) + sizes[2] * further
+        => This looks as if the tables' rows were added up. The product has a row for each combination of states, so multiply the numbers of
+        states.
 
 solution: |
   Take the row of each table that agrees with ${{ event(at) }}$, and multiply:

@@ -1,5 +1,5 @@
+format: 1
 title: Filling in a factor product
-topic: inference
 difficulty: easy
 order: 20
 
@@ -29,34 +29,28 @@ parts:
     columns: "{{ z }}"
     answer: both
     weight: 2
-    hints:
-      - For each cell, take the one row of each factor that agrees with it, and multiply.
+    hints: For each cell, take the one row of each factor that agrees with it, and multiply.
     mistakes:
-      values_added:
-        answer: >
-          [[left[2 * i + j] + right[2 * j + k] for k in [0, 1]] for i, j in pairs]
-        say: This looks as if the values were added. A product of factors multiplies them.
-      rows_do_not_agree:
-        answer: >
-          [[left[2 * i + j] * right[2 * k + j] for k in [0, 1]] for i, j in pairs]
-        say: This looks as if ${{ y }}$ and ${{ z }}$ changed places in $\psi$. The two rows must agree on ${{ y }}$.
+      added_for_multiplied: >
+        [[left[2 * i + j] + right[2 * j + k] for k in [0, 1]] for i, j in pairs]
+        => This looks as if the values were added. A product of factors multiplies them.
+      rows_do_not_agree: >
+        [[left[2 * i + j] * right[2 * k + j] for k in [0, 1]] for i, j in pairs]
+        => This looks as if ${{ y }}$ and ${{ z }}$ changed places in $\psi$. The two rows must agree on ${{ y }}$.
 
   summed:
     ask: Sum ${{ y }}$ out of the product.
     kind: table
     columns: "{{ z }}"
     answer: product.marginalize(y)
-    hints:
-      - Each cell is the sum of two cells of the product that differ only in ${{ y }}$.
+    hints: Each cell is the sum of two cells of the product that differ only in ${{ y }}$.
     mistakes:
-      wrong_variable_summed:
-        answer: >
-          [product.marginalize(x).values[:2], product.marginalize(x).values[2:]]
-        say: This looks as if ${{ x }}$ was summed out. Add the cells that differ only in ${{ y }}$.
-      summed_before_multiplying:
-        answer: >
-          [[sum(left[2 * i:2 * i + 2]) * (right[k] + right[2 + k]) for k in [0, 1]] for i in [0, 1]]
-        say: This looks as if ${{ y }}$ was summed out of each factor on its own. Both mention it, so multiply first.
+      wrong_variable_summed: >
+        [product.marginalize(x).values[:2], product.marginalize(x).values[2:]]
+        => This looks as if ${{ x }}$ was summed out. Add the cells that differ only in ${{ y }}$.
+      summed_before_multiplying: >
+        [[sum(left[2 * i:2 * i + 2]) * (right[k] + right[2 + k]) for k in [0, 1]] for i in [0, 1]]
+        => This looks as if ${{ y }}$ was summed out of each factor on its own. Both mention it, so multiply first.
 
 solution: |
   Each entry of the product multiplies the two rows that agree with it. The first is

@@ -1,17 +1,17 @@
+format: 1
 title: Reasoning from causes to effects
-topic: inference
 difficulty: easy
 order: 40
 
 stories: # two causes, what they bring about, and two signs of it
-  - subject: a night in an old house
-    means: {R: it rains hard, B: the drain is blocked, F: water gets into the cellar, A: the water alarm sounds, T: the power trips}
-  - subject: a day at a web shop
-    means: {S: a sale is on, B: a bug is released, O: the server is overloaded, T: orders time out, A: an alert is sent}
-  - subject: a plant in a greenhouse
-    means: {H: there is a heatwave, V: its valve sticks, D: its soil dries out, W: it wilts, Y: its leaves turn yellow}
-  - subject: a morning on a motorway
-    means: {F: there is fog, R: there are roadworks, J: there is a jam, L: the coach is late, N: the radio reports a delay}
+  - {subject: a night in an old house,
+     means: {R: it rains hard, B: the drain is blocked, F: water gets into the cellar, A: the water alarm sounds, T: the power trips}}
+  - {subject: a day at a web shop,
+     means: {S: a sale is on, B: a bug is released, O: the server is overloaded, T: orders time out, A: an alert is sent}}
+  - {subject: a plant in a greenhouse,
+     means: {H: there is a heatwave, V: its valve sticks, D: its soil dries out, W: it wilts, Y: its leaves turn yellow}}
+  - {subject: a morning on a motorway,
+     means: {F: there is fog, R: there are roadworks, J: there is a jam, L: the coach is late, N: the radio reports a delay}}
 
 params:
   nodes: list(story.means)
@@ -24,8 +24,7 @@ params:
   net: random_causal_network(edges)
   cases: >
     [dict(zip(causes, states)) for states in assignments([no, yes], [no, yes])]
-  weights: >
-    [probability(net, case) for case in cases]
+  weights: [probability(net, case) for case in cases]
   # Each list of chances below runs from false parents to true ones.
   chances: >
     {name: [row[1] for row in net.tables[name].rows] for name in nodes}
@@ -50,27 +49,20 @@ parts:
     hints:
       - The two causes are independent, so the probability of each row of the table is a product.
       - Weight each of the four rows by its probability, and add.
+    diagnose: yes
     mistakes:
-      rows_averaged:
-        answer: sum(chances[middle]) / 4
-        say: This looks like the plain average of the rows. They are not equally likely.
-      no_cause_left_out:
-        answer: sum([w * p for w, p in zip(weights[1:], chances[middle][1:])])
-        say: This looks as if the row with neither cause was left out. ${{ middle }}$ can happen then too.
+      case_left_out: sum([w * p for w, p in zip(weights[1:], chances[middle][1:])])
+        => This looks as if the row with neither cause was left out. ${{ middle }}$ can happen then too.
 
   onward:
     ask: What is $P({{ sign }})$?
     kind: probability
     answer: total_probability([1 - effect, effect], chances[sign])
-    hints:
-      - Split by the state of ${{ middle }}$, whose probability you now have.
+    hints: Split by the state of ${{ middle }}$, whose probability you now have.
     mistakes:
-      one_case_only:
-        answer: effect * chances[sign][1]
-        say: This looks like $P({{ sign }}, {{ middle }})$. Add the case in which ${{ middle }}$ is false.
-      table_entry:
-        answer: chances[sign][1]
-        say: This looks like $P({{ sign }} \mid {{ middle }})$, but ${{ middle }}$ is not known.
+      one_case_only: effect * chances[sign][1]
+        => This looks like $P({{ sign }}, {{ middle }})$. Add the case in which ${{ middle }}$ is false.
+      conditional: chances[sign][1] => This looks like $P({{ sign }} \mid {{ middle }})$, but ${{ middle }}$ is not known.
 
   together:
     ask: What is $P({{ join(signs) }})$, the probability that both are true?
@@ -80,12 +72,10 @@ parts:
       - The two are independent once the state of ${{ middle }}$ is fixed, but not before.
       - Multiply their probabilities within each state of ${{ middle }}$, then weight and add.
     mistakes:
-      independence_assumed:
-        answer: onward * total_probability([1 - effect, effect], chances[signs[1]])
-        say: This looks like the product of two marginals. A common cause makes the two dependent.
-      weights_left_out:
-        answer: any_of([both_given[1], sum(both_given)])
-        say: This looks as if the probability of each state of ${{ middle }}$ was left out.
+      independence_assumed: onward * total_probability([1 - effect, effect], chances[signs[1]])
+        => This looks like the product of two marginals. A common cause makes the two dependent.
+      likelihoods_added: any_of([both_given[1], sum(both_given)])
+        => This looks as if the probability of each state of ${{ middle }}$ was left out.
 
 solution: |
   Weight each row of the table for ${{ middle }}$ by the probability of its causes.

@@ -1,5 +1,5 @@
+format: 1
 title: Rewriting in a network's tables
-topic: inference
 difficulty: hard
 order: 80
 
@@ -11,12 +11,9 @@ params:
     {name: factors({name: families[name]}) for name in families}
   effect: pick([name for name in nodes if families[name]])
   cause: pick(ancestors(edges, effect))
-  above: >
-    [name for name in families if name in ancestors(edges, effect)]
-  between_them: >
-    [name for name in above if name != cause]
-  below: >
-    [name for name in nodes if name != effect and name not in above]
+  above: [name for name in families if name in ancestors(edges, effect)]
+  between_them: [name for name in above if name != cause]
+  below: [name for name in nodes if name != effect and name not in above]
   product: join([table_of[name] for name in [*above, effect]], " ")
   without_prior: join([table_of[name] for name in [*between_them, effect]], " ")
 
@@ -42,15 +39,10 @@ parts:
       - Write the joint distribution as a product of tables, and sum over every variable but ${{ effect }}$.
       - Only the tables of ${{ effect }}$ and its ancestors are needed. The others sum to 1.
     mistakes:
-      own_table_only:
-        answer: sum_({{ families[effect] }}) {{ table_of[effect] }}
-        say: >
-          This looks as if the rows of one table were added up. Weight each row by the probability
-          that the parents have those values.
-      not_summed:
-        answer: >
-          {{ product }}
-        say: This looks like the joint probability of ${{ effect }}$ and its ancestors. Sum the ancestors out.
+      own_table_only: sum_({{ families[effect] }}) {{ table_of[effect] }}
+        => This looks as if the rows of one table were added up. Weight each row by the probability that the parents have those values.
+      not_summed_out: >
+        {{ product }} => This looks like the joint probability of ${{ effect }}$ and its ancestors. Sum the ancestors out.
 
   diagnosis:
     ask: Write $P({{ cause }} \mid {{ effect }})$ using only the network's tables.
@@ -60,18 +52,14 @@ parts:
     of: P({{ cause }} | {{ effect }})
     using: tables
     answer: α sum_({{ between_them }}) {{ product }}
-    hints:
-      - It is proportional to $P({{ cause }}, {{ effect }})$, in which neither of the two is summed over.
+    hints: It is proportional to $P({{ cause }}, {{ effect }})$, in which neither of the two is summed over.
     mistakes:
-      not_normalised:
-        answer: sum_({{ between_them }}) {{ product }}
-        say: This looks like $P({{ cause }}, {{ effect }})$. It still has to be normalised.
-      own_table_left_out:
-        answer: α sum_({{ between_them }}) {{ without_prior }}
-        say: This looks as if the table of ${{ cause }}$ was left out of the product.
-      inverse:
-        answer: (sum_({{ between_them }}) {{ product }}) / (sum_({{ effect }}, {{ between_them }}) {{ product }})
-        say: This looks like $P({{ effect }} \mid {{ cause }})$. Normalise over ${{ cause }}$, not over ${{ effect }}$.
+      forgot_to_normalise: sum_({{ between_them }}) {{ product }}
+        => This looks like $P({{ cause }}, {{ effect }})$. It still has to be normalised.
+      own_table_left_out: α sum_({{ between_them }}) {{ without_prior }}
+        => This looks as if the table of ${{ cause }}$ was left out of the product.
+      inverse: (sum_({{ between_them }}) {{ product }}) / (sum_({{ effect }}, {{ between_them }}) {{ product }})
+        => This looks like $P({{ effect }} \mid {{ cause }})$. Normalise over ${{ cause }}$, not over ${{ effect }}$.
 
 solution: |
   The joint distribution is the product of all five tables. {{ words([f"${name}$" for name in below]) }}

@@ -1,5 +1,5 @@
+format: 1
 title: Diagnosing the satellite by enumeration
-topic: inference
 difficulty: hard
 order: 70
 
@@ -11,8 +11,7 @@ params:
     [pick([0.1, 0.2, 0.3]), pick([0.7, 0.8, 0.9])]
   loss: >
     [pick([0.1, 0.2, 0.3]), pick([0.7, 0.8, 0.9])]
-  net: >
-    binary_network(priors | dict(E=(["B", "S"], electrical), D=(["E"], deviation), C=(["E"], loss)))
+  net: binary_network(priors | dict(E=(["B", "S"], electrical), D=(["E"], deviation), C=(["E"], loss)))
   cause: pick("BS")
   other: >
     "S" if cause == "B" else "B"
@@ -52,77 +51,55 @@ parts:
     ask: When $E$ is true, the inner sum is $P(E \mid {{ cause }})$. What is it?
     kind: probability
     answer: total_probability([priors[other], 1 - priors[other]], rows)
-    hints:
-      - Two rows of the table for $E$ have ${{ cause }}$ true. Weight each by the probability of its state of ${{ other }}$.
+    hints: Two rows of the table for $E$ have ${{ cause }}$ true. Weight each by the probability of its state of ${{ other }}$.
     mistakes:
-      rows_averaged:
-        answer: sum(rows) / 2
-        say: This looks like the plain average of two rows. Weight each by the probability of its state of ${{ other }}$.
-      hidden_variable_fixed:
-        answer: any_of([rows[1], rows[1] * (1 - priors[other])])
-        say: This looks as if ${{ other }}$ was taken to be false. It is hidden, so sum over both its states.
+      weights_ignored: sum(rows) / 2
+        => This looks like the plain average of two rows. Weight each by the probability of its state of ${{ other }}$.
+      hidden_variable_fixed: any_of([rows[1], rows[1] * (1 - priors[other])])
+        => This looks as if ${{ other }}$ was taken to be false. It is hidden, so sum over both its states.
 
   with_failure:
     ask: What is $P({{ event(failed) }})$?
     kind: probability
     answer: priors[cause] * total_probability([1 - inner, inner], signs)
-    hints:
-      - The outer sum has two terms. When $E$ is false, the inner sum is 1 minus your first answer.
+    hints: The outer sum has two terms. When $E$ is false, the inner sum is 1 minus your first answer.
     mistakes:
-      prior_left_out:
-        answer: >
-          probability(net, seen, {cause: yes})
-        say: This looks like $P({{ event(seen) }} \mid {{ cause }})$. The table for ${{ cause }}$ gives a factor too.
-      hidden_variable_fixed:
-        answer: >
-          any_of([probability(net, failed | fixed) for fixed in [{"E": yes}, {"E": no}, {other: no}]])
-        say: This looks as if a hidden variable was fixed at one state. Sum over both.
-      symptoms_taken_as_independent:
-        answer: >
-          priors[cause] * prod([probability(net, {name: seen[name]}, {cause: yes}) for name in seen])
-        say: >
-          This looks as if $D$ and $C$ were taken to be independent given ${{ cause }}$. They are
-          independent only given $E$, so multiply their entries before you sum over $E$.
+      prior_left_out: >
+        probability(net, seen, {cause: yes})
+        => This looks like $P({{ event(seen) }} \mid {{ cause }})$. The table for ${{ cause }}$ gives a factor too.
+      hidden_variable_fixed: >
+        any_of([probability(net, failed | fixed) for fixed in [{"E": yes}, {"E": no}, {other: no}]])
+        => This looks as if a hidden variable was fixed at one state. Sum over both.
+      independence_assumed: >
+        priors[cause] * prod([probability(net, {name: seen[name]}, {cause: yes}) for name in seen])
+        => This looks as if $D$ and $C$ were taken to be independent given ${{ cause }}$. They are independent only given $E$, so multiply
+        their entries before you sum over $E$.
 
   without_failure:
     ask: The same inner sum gives $P(E \mid \neg {{ cause }}) = {{ spared }}$. What is $P({{ event(working) }})$?
     kind: probability
     answer: probability(net, working)
-    hints:
-      - The factors for $D$ and $C$ are the ones that you have just used.
+    hints: The factors for $D$ and $C$ are the ones that you have just used.
     mistakes:
-      prior_left_out:
-        answer: >
-          probability(net, seen, {cause: no})
-        say: This looks like $P({{ event(seen) }} \mid \neg {{ cause }})$. Multiply by $P(\neg {{ cause }})$.
-      hidden_variable_fixed:
-        answer: >
-          any_of([probability(net, working | fixed) for fixed in [{"E": yes}, {"E": no}, {other: no}]])
-        say: This looks as if a hidden variable was fixed at one state. Sum over both.
-      complement:
-        answer: 1 - with_failure
-        say: This looks like 1 minus the last answer. The two sum to $P({{ event(seen) }})$, not to 1.
+      prior_left_out: >
+        probability(net, seen, {cause: no})
+        => This looks like $P({{ event(seen) }} \mid \neg {{ cause }})$. Multiply by $P(\neg {{ cause }})$.
+      hidden_variable_fixed: >
+        any_of([probability(net, working | fixed) for fixed in [{"E": yes}, {"E": no}, {other: no}]])
+        => This looks as if a hidden variable was fixed at one state. Sum over both.
+      complement: 1 - with_failure => This looks like 1 minus the last answer. The two sum to $P({{ event(seen) }})$, not to 1.
 
   posterior:
     ask: What is $P({{ cause }} \mid {{ event(seen) }})$?
     kind: probability
     answer: normalize([with_failure, without_failure])[0]
-    hints:
-      - Your last two answers are the only ways in which the evidence can come about.
+    hints: Your last two answers are the only ways in which the evidence can come about.
     mistakes:
-      forgot_to_normalise:
-        answer: with_failure
-        say: This looks like the joint probability. Divide it by the probability of the evidence.
-      odds:
-        answer: with_failure / without_failure
-        say: This looks like one case divided by the other. Divide by the sum of the two.
-      inverse:
-        answer: >
-          probability(net, seen, {cause: yes})
-        say: This looks like $P({{ event(seen) }} \mid {{ cause }})$, which is the other way round.
-      prior:
-        answer: priors[cause]
-        say: This looks like the prior. The evidence should change it.
+      forgot_to_normalise: with_failure
+      odds: with_failure / without_failure => This looks like one case divided by the other. Divide by the sum of the two.
+      inverse: >
+        probability(net, seen, {cause: yes}) => This looks like $P({{ event(seen) }} \mid {{ cause }})$, which is the other way round.
+      evidence_ignored: priors[cause] => This looks like the prior. The evidence should change it.
 
 solution: |
   The inner sum removes ${{ other }}$:
@@ -145,15 +122,4 @@ solution: |
   The evidence has {{ "raised" if posterior > priors[cause] else "lowered" }} it from the prior,
   {{ priors[cause] }}.
 
-explore:
-  page: satellite
-  battery: priors.B
-  solar: priors.S
-  electrical: electrical
-  deviation: deviation
-  loss: loss
-  ask: cause
-  D: >
-    "true" if seen.D else "false"
-  C: >
-    "true" if seen.C else "false"
+explore: satellite(battery=priors.B, solar=priors.S, ask=cause, D="true" if seen.D else "false", C="true" if seen.C else "false")

@@ -1,6 +1,5 @@
+format: 1
 title: What one sign says about another
-topic: inference
-difficulty: medium
 order: 50
 
 params:
@@ -8,8 +7,7 @@ params:
   electrical: list((pick([0.05, 0.1, 0.15]), *sample([0.8, 0.9, 0.95], 2), 0.99))
   deviation: list((between(0.04, 0.2, 0.02), pick([0.7, 0.8, 0.9, 0.97])))
   loss: list((between(0.02, 0.2, 0.02), pick([0.7, 0.8, 0.9, 0.99])))
-  net: >
-    binary_network(priors | dict(E=(["B", "S"], electrical), D=(["E"], deviation), C=(["E"], loss)))
+  net: binary_network(priors | dict(E=(["B", "S"], electrical), D=(["E"], deviation), C=(["E"], loss)))
   failure: probability(net, dict(E=yes))
 
 statement: |
@@ -28,26 +26,17 @@ parts:
     ask: What is $P(D)$?
     kind: probability
     answer: total_probability([1 - failure, failure], deviation)
-    hints:
-      - Split by the state of $E$. You no longer need $B$ and $S$.
-    mistakes:
-      one_case_only:
-        answer: failure * deviation[1]
-        say: This looks like $P(D, E)$. The satellite can also go off course without an electrical failure.
+    hints: Split by the state of $E$. You no longer need $B$ and $S$.
+    diagnose: yes
 
   cause:
     ask: The satellite is off course, and nothing else is known. What is $P(E \mid D)$?
     kind: probability
     answer: bayes(failure, deviation[1], evidence)
-    hints:
-      - This goes against the arrow, so use Bayes' theorem.
+    hints: This goes against the arrow, so use Bayes' theorem.
     mistakes:
-      inverse:
-        answer: deviation[1]
-        say: This looks like $P(D \mid E)$. The question asks for $P(E \mid D)$.
-      forgot_to_normalise:
-        answer: failure * deviation[1]
-        say: This looks like $P(D, E)$. It still has to be divided by $P(D)$.
+      inverse: deviation[1] => This looks like $P(D \mid E)$. The question asks for $P(E \mid D)$.
+      forgot_to_normalise: failure * deviation[1] => This looks like $P(D, E)$. It still has to be divided by $P(D)$.
 
   other_sign:
     ask: What is $P(C \mid D)$?
@@ -57,12 +46,10 @@ parts:
       - Split by the state of $E$ again, with the weights that hold now that $D$ is known.
       - Once $E$ is fixed, $D$ says nothing more about $C$.
     mistakes:
-      independence_assumed:
-        answer: probability(net, dict(C=yes))
-        say: This looks like $P(C)$. No arrow joins $D$ and $C$, but $D$ is evidence about their common cause.
-      one_case_only:
-        answer: any_of([cause * loss[1], loss[1]])
-        say: This looks like the case in which $E$ is true alone. $E$ is not certain, so weight both of its states.
+      independence_assumed: probability(net, dict(C=yes))
+        => This looks like $P(C)$. No arrow joins $D$ and $C$, but $D$ is evidence about their common cause.
+      one_case_only: any_of([cause * loss[1], loss[1]])
+        => This looks like the case in which $E$ is true alone. $E$ is not certain, so weight both of its states.
 
 solution: |
   $B$ and $S$ act only through $E$, so two cases are enough:
@@ -79,14 +66,4 @@ solution: |
 
   That is well above $P(C) {{ equals(probability(net, dict(C=yes))) }}$, though neither sign causes the other.
 
-explore:
-  page: satellite
-  battery: priors.B
-  solar: priors.S
-  electrical: electrical
-  deviation: deviation
-  loss: loss
-  ask: >
-    "C"
-  D: >
-    "true"
+explore: satellite(battery=priors.B, solar=priors.S, ask="C", D="true")

@@ -1,17 +1,13 @@
+format: 1
 title: Variable elimination along a chain
-topic: inference
 difficulty: hard
 order: 100
 
 stories:
-  - subject: a morning's journey
-    means: {F: there is a frost, I: the road is icy, J: there is a traffic jam, L: the bus is late}
-  - subject: a pump
-    means: {L: its oil leaks, W: its bearing is worn, H: it runs hot, A: its alarm sounds}
-  - subject: a lake in summer
-    means: {R: fertiliser runs off the fields, A: algae bloom, O: oxygen runs low, F: fish die}
-  - subject: an order from a factory
-    means: {S: a supplier is behind, P: parts run short, H: the line halts, L: the order is late}
+  - {subject: a morning's journey, means: {F: there is a frost, I: the road is icy, J: there is a traffic jam, L: the bus is late}}
+  - {subject: a pump, means: {L: its oil leaks, W: its bearing is worn, H: it runs hot, A: its alarm sounds}}
+  - {subject: a lake in summer, means: {R: fertiliser runs off the fields, A: algae bloom, O: oxygen runs low, F: fish die}}
+  - {subject: an order from a factory, means: {S: a supplier is behind, P: parts run short, H: the line halts, L: the order is late}}
 
 params:
   nodes: list(story.means)
@@ -53,64 +49,46 @@ parts:
         Add $P({{ c }} \mid {{ b }})\,P({{ event(seen) }} \mid {{ c }})$ and the same product for
         $\neg {{ c }}$.
     mistakes:
-      one_term_only:
-        answer: c_given[1][1] * likelihood[1]
-        say: This looks like the term in which ${{ c }}$ is true. Add the one in which it is false.
-      other_evidence:
-        answer: 1 - total_probability(c_given[1], likelihood)
-        say: This looks like the value for the other state of ${{ d }}$.
+      one_case_only: c_given[1][1] * likelihood[1] => This looks like the term in which ${{ c }}$ is true. Add the one in which it is false.
+      wrong_state_of_the_evidence: 1 - total_probability(c_given[1], likelihood)
+        => This looks like the value for the other state of ${{ d }}$.
 
   first_false:
     ask: What is the value of $\tau_1$ when ${{ b }}$ is false?
     kind: number
     answer: total_probability(c_given[0], likelihood)
     mistakes:
-      one_term_only:
-        answer: c_given[0][1] * likelihood[1]
-        say: This looks like the term in which ${{ c }}$ is true. Add the one in which it is false.
-      one_minus_the_other:
-        answer: 1 - first_true
-        say: This looks like 1 minus the other value. A factor's values need not sum to 1.
+      one_case_only: c_given[0][1] * likelihood[1] => This looks like the term in which ${{ c }}$ is true. Add the one in which it is false.
+      factor_taken_to_sum_to_1: 1 - first_true => This looks like 1 minus the other value. A factor's values need not sum to 1.
 
   second_true:
     ask: What is the value of $\tau_2$ when ${{ a }}$ is true?
     kind: number
     answer: sum(joint_probabilities(b_given[1], [first_false, first_true]))
-    hints:
-      - The factors that mention ${{ b }}$ are now its own table and $\tau_1$.
+    hints: The factors that mention ${{ b }}$ are now its own table and $\tau_1$.
     mistakes:
-      one_term_only:
-        answer: b_given[1][1] * first_true
-        say: This looks like the term in which ${{ b }}$ is true. Add the one in which it is false.
-      prior_included:
-        answer: prior[1] * sum(joint_probabilities(b_given[1], [first_false, first_true]))
-        say: This looks as if $P({{ a }})$ was multiplied in. It does not mention ${{ b }}$, so it waits.
+      one_case_only: b_given[1][1] * first_true => This looks like the term in which ${{ b }}$ is true. Add the one in which it is false.
+      prior_included: prior[1] * sum(joint_probabilities(b_given[1], [first_false, first_true]))
+        => This looks as if $P({{ a }})$ was multiplied in. It does not mention ${{ b }}$, so it is not used until the last step.
 
   second_false:
     ask: What is the value of $\tau_2$ when ${{ a }}$ is false?
     kind: number
     answer: sum(joint_probabilities(b_given[0], [first_false, first_true]))
     mistakes:
-      one_minus_the_other:
-        answer: 1 - second_true
-        say: This looks like 1 minus the other value. A factor's values need not sum to 1.
-      prior_included:
-        answer: prior[0] * sum(joint_probabilities(b_given[0], [first_false, first_true]))
-        say: This looks as if $P(\neg {{ a }})$ was multiplied in. It does not mention ${{ b }}$, so it waits.
+      factor_taken_to_sum_to_1: 1 - second_true => This looks like 1 minus the other value. A factor's values need not sum to 1.
+      prior_included: prior[0] * sum(joint_probabilities(b_given[0], [first_false, first_true]))
+        => This looks as if $P(\neg {{ a }})$ was multiplied in. It does not mention ${{ b }}$, so it is not used until the last step.
 
   posterior:
     ask: What is $P({{ a }} \mid {{ event(seen) }})$?
     kind: probability
     answer: update(prior, [second_false, second_true])[1]
-    hints:
-      - Two factors are left, $\tau_2$ and the table for ${{ a }}$. Multiply them, and normalise.
+    hints: Two factors are left, $\tau_2$ and the table for ${{ a }}$. Multiply them, and normalise.
     mistakes:
-      prior_left_out:
-        answer: normalize([second_false, second_true])[1]
-        say: This looks like $\tau_2$ normalised on its own. The table for ${{ a }}$ is still unused.
-      forgot_to_normalise:
-        answer: prior[1] * second_true
-        say: This looks like $P({{ a }}, {{ event(seen) }})$. It still has to be normalised.
+      prior_left_out: normalize([second_false, second_true])[1]
+        => This looks like $\tau_2$ normalised on its own. The table for ${{ a }}$ is still unused.
+      forgot_to_normalise: prior[1] * second_true => This looks like $P({{ a }}, {{ event(seen) }})$. It still has to be normalised.
 
 solution: |
   Eliminating ${{ c }}$ gives $\tau_1$, the probability of the evidence for each state of ${{ b }}$:

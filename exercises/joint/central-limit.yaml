@@ -1,5 +1,5 @@
+format: 1
 title: Totals and the central limit
-topic: joint
 difficulty: hard
 order: 150
 
@@ -30,33 +30,25 @@ parts:
   mean:
     ask: What is the mean of $T$?
     kind: number
+    unit: "{{ story.unit }}"
     answer: total.mean
     tolerance: exact
-    hints:
-      - The mean of a sum is the sum of the means.
+    hints: The mean of a sum is the sum of the means.
     mistakes:
-      mean_of_one:
-        answer: each_mean
-        say: This looks like the mean of one value, or of the average. $T$ is the total.
+      one_value_for_the_total: each_mean => This looks like the mean of one value, or of the average. $T$ is the total.
 
   variance:
     ask: What is the variance of $T$?
     kind: number
+    unit: square {{ story.unit }}
     answer: total.variance
-    hints:
-      - The variances of independent variables add.
+    hints: The variances of independent variables add.
     mistakes:
-      one_value_multiplied:
-        answer: n ** 2 * each_variance
-        say: >
-          This looks like the variance of {{ n }} times a single value. Independent values partly
-          cancel each other's errors.
-      standard_deviations_added:
-        answer: n * each_sd
-        say: This looks as if the standard deviations were added. It is the variances that add.
-      standard_deviation:
-        answer: sd
-        say: This looks like the standard deviation of $T$, not its variance.
+      one_value_multiplied: n ** 2 * each_variance
+        => This looks like the variance of {{ n }} times a single value. Here there are {{ n }} separate values, some high and some low, so
+        add their {{ n }} variances instead.
+      standard_deviations_added: n * each_sd => This looks as if the standard deviations were added. It is the variances that add.
+      standard_deviation_for_variance: sd => This looks like the standard deviation of $T$, not its variance.
 
   above:
     ask: By the central limit theorem, what is $P(T > {{ limit }})$, approximately?
@@ -67,26 +59,21 @@ parts:
       - A total of many independent values is close to Gaussian, whatever the shape of each.
       - Find the $z$-score of {{ limit }} from the mean and the standard deviation of $T$.
     mistakes:
-      wrong_side:
-        answer: gaussian_cdf(limit, mean, variance)
-        say: This looks like the area to the left of {{ limit }}.
-      divided_by_the_variance:
-        answer: gaussian_tail((limit - mean) / variance)
-        say: This looks as if the $z$-score was divided by the variance, not by its square root.
+      wrong_tail: gaussian_cdf(limit, mean, variance) => This looks like the area to the left of {{ limit }}.
+      variance_for_standard_deviation: gaussian_tail((limit - mean) / variance)
+        => This looks as if the $z$-score was divided by the variance, not by its square root.
 
   average:
     ask: What is the variance of the average, $T / {{ n }}$?
     kind: number
+    unit: square {{ story.unit }}
     answer: independent_sum([(mean, variance)], weights=[1 / n]).variance
-    hints:
-      - Dividing a variable by a number divides its standard deviation by that number.
+    hints: Dividing a variable by a number divides its standard deviation by that number.
     mistakes:
-      divisor_not_squared:
-        answer: variance / n
-        say: This looks as if the variance was divided by {{ n }} just once. A variance is a square.
-      standard_deviation:
-        answer: each_sd / sqrt(n)
-        say: This looks like the standard deviation of the average, not its variance.
+      scale_not_squared: variance / n
+        => This looks as if the variance was divided by {{ n }} just once. Dividing $T$ by {{ n }} divides every distance from the mean by
+        {{ n }}, and a variance averages squared distances. So divide by ${{ n }}^2$.
+      standard_deviation_for_variance: each_sd / sqrt(n) => This looks like the standard deviation of the average, not its variance.
 
 solution: |
   Means add, and so do the variances of independent values:
@@ -109,9 +96,4 @@ solution: |
 
   $$\frac{ {{ variance }} }{ {{ n }}^2 } = \frac{ {{ each_variance }} }{ {{ n }} } {{ equals(average) }}$$
 
-explore:
-  page: distributions
-  mean: mean
-  variance: variance
-  low: limit
-  high: list(())
+explore: distributions(low=limit, high="")

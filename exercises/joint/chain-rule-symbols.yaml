@@ -1,6 +1,5 @@
+format: 1
 title: The chain rule in symbols
-topic: joint
-difficulty: medium
 order: 80
 
 params:
@@ -37,19 +36,13 @@ parts:
       - Take the variables one at a time, and condition each on all those before it.
       - The last variable is given both of the others. Which term allows that?
     mistakes:
-      independence_assumed:
-        answer: P({{ a }}) P({{ b }}) P({{ c }})
-        say: This looks like the product for independent variables, and these may be dependent.
-      previous_only:
-        answer: P({{ a }}) P({{ b }} | {{ a }}) P({{ c }} | {{ b }})
-        say: >
-          This looks as if each variable was conditioned only on the one just before it. The chain
-          rule conditions it on all the earlier ones.
-      first_only:
-        answer: P({{ a }}) P({{ b }} | {{ a }}) P({{ c }} | {{ a }})
-        say: >
-          This looks as if each variable was conditioned only on the first. The chain rule
-          conditions it on all the earlier ones.
+      independence_assumed: P({{ a }}) P({{ b }}) P({{ c }})
+        => This looks like the product for independent variables, and these may be dependent.
+      only_the_previous_event: P({{ a }}) P({{ b }} | {{ a }}) P({{ c }} | {{ b }})
+        => This looks as if each variable was conditioned only on the one just before it. The chain rule conditions it on all the earlier
+        ones.
+      conditioned_only_on_the_first: P({{ a }}) P({{ b }} | {{ a }}) P({{ c }} | {{ a }})
+        => This looks as if each variable was conditioned only on the first. The chain rule conditions it on all the earlier ones.
 
   conditioned:
     ask: Write $P({{ sorted([a, b]) }} \mid {{ d }})$ as a product.
@@ -63,22 +56,15 @@ parts:
       - P({{ b }} | {{ d }})
       - P({{ a }} | {{ b }}, {{ d }})
     answer: P({{ b }} | {{ d }}) P({{ a }} | {{ b }}, {{ d }})
-    hints:
-      - Every rule of probability still holds if the same condition is added to each of its terms.
+    hints: Every rule of probability still holds if the same condition is added to each of its terms.
     mistakes:
-      condition_dropped:
-        answer: P({{ b }} | {{ d }}) P({{ a }} | {{ b }})
-        say: This looks as if one factor lost ${{ d }}$. What is given stays given in every factor.
-      independence_assumed:
-        answer: P({{ a }} | {{ d }}) P({{ b }} | {{ d }})
-        say: >
-          This looks as if ${{ a }}$ and ${{ b }}$ were taken to be independent once ${{ d }}$ is
-          known. One of them must be conditioned on the other too.
-      condition_multiplied:
-        answer: P({{ d }}) P({{ b }} | {{ d }}) P({{ a }} | {{ b }}, {{ d }})
-        say: >
-          This looks like $P({{ sorted([a, b, d]) }})$. Here ${{ d }}$ is given, so it has no factor
-          of its own.
+      condition_dropped: P({{ b }} | {{ d }}) P({{ a }} | {{ b }})
+        => This looks as if one factor lost ${{ d }}$. What is given stays given in every factor.
+      independence_assumed: P({{ a }} | {{ d }}) P({{ b }} | {{ d }})
+        => This looks as if ${{ a }}$ and ${{ b }}$ were taken to be independent once ${{ d }}$ is known. One of them must be conditioned on
+        the other too.
+      condition_multiplied: P({{ d }}) P({{ b }} | {{ d }}) P({{ a }} | {{ b }}, {{ d }})
+        => This looks like $P({{ sorted([a, b, d]) }})$. Here ${{ d }}$ is given, so it has no factor of its own.
 
 solution: |
   The chain rule holds in any order. Of the allowed terms, only

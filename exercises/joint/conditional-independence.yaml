@@ -1,18 +1,12 @@
+format: 1
 title: Conditional independence in a table
-topic: joint
 difficulty: hard
 order: 120
 
 stories:
-  - unit: a basket at a grocer's
-    about: [whether it holds bread, whether it holds cheese, the time of day]
-    z: [day, evening]
-  - unit: an hour in a garden
-    about: [whether a robin is heard, whether a wren is heard, the season]
-    z: [spring, autumn]
-  - unit: a pot from a pottery
-    about: [whether it is glazed, whether it has a handle, the clay]
-    z: [red, white]
+  - {unit: a basket at a grocer's, about: [whether it holds bread, whether it holds cheese, the time of day], z: [day, evening]}
+  - {unit: an hour in a garden, about: [whether a robin is heard, whether a wren is heard, the season], z: [spring, autumn]}
+  - {unit: a pot from a pottery, about: [whether it is glazed, whether it has a handle, the clay], z: [red, white]}
 
 params:
   z: pick([[0.2, 0.8], [0.4, 0.6], [0.5, 0.5], [0.6, 0.4], [0.8, 0.2]])
@@ -51,32 +45,25 @@ parts:
     ask: What is $P(X = \text{yes} \mid Z = {{ story.z[0] }})$?
     kind: probability
     answer: marginal(given[0], 0)[0]
-    hints:
-      - Work within one column. Add its cells for which $X$ is yes, and divide by its total.
+    hints: Work within one column. Add its cells for which $X$ is yes, and divide by its total.
     mistakes:
-      forgot_to_normalise:
-        answer: sum(first[0])
-        say: This looks like $P(x, z)$. It still has to be divided by $P(z)$.
+      forgot_to_normalise: sum(first[0]) => This looks like $P(x, z)$. It still has to be divided by $P(z)$.
 
   y:
     ask: What is $P(Y = \text{yes} \mid Z = {{ story.z[0] }})$?
     kind: probability
     answer: marginal(given[0], 1)[0]
     mistakes:
-      forgot_to_normalise:
-        answer: first[0][0] + first[1][0]
-        say: This looks like $P(y, z)$. It still has to be divided by $P(z)$.
+      forgot_to_normalise: first[0][0] + first[1][0] => This looks like $P(y, z)$. It still has to be divided by $P(z)$.
 
   x_alone:
     ask: What is $P(X = \text{yes})$, when $Z$ is not known?
     kind: probability
     answer: marginal(joint, 0)[0]
-    hints:
-      - Add every cell in which $X$ is yes, in both columns.
+    hints: Add every cell in which $X$ is yes, in both columns.
     mistakes:
-      slice:
-        answer: any_of([sum(first[0]), sum(overall[0]) - sum(first[0])])
-        say: This looks like the cells of one column only. Both values of $Z$ are possible.
+      slice: any_of([sum(first[0]), sum(overall[0]) - sum(first[0])])
+        => This looks like the cells of one column only. Both values of $Z$ are possible.
 
   conditionally:
     ask: Are $X$ and $Y$ conditionally independent given $Z$?
@@ -86,16 +73,13 @@ parts:
       - The test is $P(x, y \mid z) = P(x \mid z)\,P(y \mid z)$, for every value of $Z$.
       - With two values each for $X$ and $Y$, one cell settles a column. There are two columns.
     mistakes:
-      one_slice_checked:
-        answer: is_independent(given[0])
-        say: This looks as if only the first value of $Z$ was tested. The test must hold for both.
+      one_slice_checked: is_independent(given[0]) => This looks as if only the first value of $Z$ was tested. The test must hold for both.
 
   marginally:
     ask: Are $X$ and $Y$ independent when $Z$ is not known?
     kind: boolean
     answer: is_independent(joint, 0, 1)
-    hints:
-      - Sum out $Z$, and test the table of four cells that is left.
+    hints: Sum out $Z$, and test the table of four cells that is left.
 
 solution: |
   The columns total {{ z[0] }} and {{ z[1] }}. Divide each by its total to get $P(X, Y \mid z)$:
@@ -117,6 +101,4 @@ solution: |
   {{ "" if marginally else "not" }} independent when $Z$ is not known. Neither kind of independence
   implies the other.
 
-explore:
-  page: joint-table
-  joint: overall
+explore: joint-table(joint=overall)

@@ -1,5 +1,5 @@
+format: 1
 title: From a joint table to a conditional one
-topic: joint
 difficulty: easy
 order: 30
 
@@ -10,8 +10,7 @@ stories:
 
 params:
   first: pick([0.2, 0.3, 0.4, 0.6, 0.7, 0.8])
-  given: >
-    [random_distribution(3, step=0.1) for row in story.rows]
+  given: [random_distribution(3, step=0.1) for row in story.rows]
   joint: chain_joint([first, 1 - first], given)
 
 statement: |
@@ -26,12 +25,8 @@ parts:
     kind: distribution
     outcomes: story.rows
     answer: marginal(joint, 0)
-    hints:
-      - Add along each row.
-    mistakes:
-      slice:
-        answer: any_of(transpose(joint))
-        say: This looks like one column of the table. A marginal adds up all the columns.
+    hints: Add along each row.
+    diagnose: yes
 
   conditional:
     ask: Fill in the conditional probability table $P(Y \mid X)$.
@@ -39,15 +34,11 @@ parts:
     columns: Y
     answer: Factor(dict(X=story.rows, Y=story.columns), [[p / total for p in row] for row, total in zip(joint, x)])
     weight: 2
-    hints:
-      - Each row is the distribution of $Y$ for one value of $X$, so each row must sum to 1.
+    hints: Each row is the distribution of $Y$ for one value of $X$, so each row must sum to 1.
     mistakes:
-      forgot_to_normalise:
-        answer: joint
-        say: This looks like the joint table. Divide each cell by the probability of what is given.
-      inverse:
-        answer: transpose([normalize(column) for column in transpose(joint)])
-        say: This looks like $P(X \mid Y)$. Divide each cell by the total of its row, not of its column.
+      forgot_to_normalise: joint => This looks like the joint table. Divide each cell by the probability of what is given.
+      inverse: transpose([normalize(column) for column in transpose(joint)])
+        => This looks like $P(X \mid Y)$. Divide each cell by the total of its row, not of its column.
 
 solution: |
   The rows total {{ x[0] }} and {{ x[1] }}, which is $P(X)$. Since $P(y \mid x) = P(x, y) / P(x)$, divide

@@ -1,5 +1,5 @@
+format: 1
 title: Everything from the joint distribution
-topic: joint
 difficulty: easy
 order: 50
 
@@ -37,18 +37,13 @@ parts:
     using: P(L, R, T)
     normalise: no
     answer: sum_{{ z }} {{ joint }}
-    hints:
-      - The question does not mention ${{ z }}$, which may be true or false.
+    hints: The question does not mention ${{ z }}$, which may be true or false.
     mistakes:
-      one_case_only:
-        answer: >
-          {{ joint }}
-        say: This looks like only one of the two cases of ${{ z }}$. Add up both.
-      wrong_variables_summed:
-        answer: sum_{{ x }} sum_{{ y }} {{ joint }}
-        say: >
-          This looks as if the variables to keep were summed over. A sum removes its variable, so
-          sum over the one that the question leaves out.
+      one_case_only: >
+        {{ joint }} => This looks like only one of the two cases of ${{ z }}$. Add up both.
+      wrong_variable_summed: sum_{{ x }} sum_{{ y }} {{ joint }}
+        => This looks as if the variables to keep were summed over. A sum removes its variable, so sum over the one that the question leaves
+        out.
 
   given_both:
     ask: Write $P({{ x }} \mid {{ seen }}, {{ z }})$ in terms of the joint distribution.
@@ -63,16 +58,11 @@ parts:
       - A conditional probability is the probability of everything, divided by that of what is given.
       - What is given does not include ${{ x }}$, so its probability is a sum over ${{ x }}$.
     mistakes:
-      not_divided:
-        answer: >
-          {{ joint }}
-        say: This looks like the joint probability. Divide it by the probability of what is given.
-      reversed:
-        answer: >
-          {{ joint }} / sum_{{ y }} sum_{{ z }} {{ joint }}
-        say: >
-          This looks like $P({{ seen }}, {{ z }} \mid {{ x }})$. Divide by the probability of what
-          stands after the bar.
+      forgot_to_normalise: >
+        {{ joint }}
+      inverse: >
+        {{ joint }} / sum_{{ y }} sum_{{ z }} {{ joint }}
+        => This looks like $P({{ seen }}, {{ z }} \mid {{ x }})$. Divide by the probability of what stands after the bar.
 
   given_one:
     ask: Write $P({{ x }} \mid {{ seen }})$ in terms of the joint distribution.
@@ -82,17 +72,13 @@ parts:
     using: P(L, R, T)
     normalise: no
     answer: (sum_{{ z }} {{ joint }}) / (sum_{{ x }} sum_{{ z }} {{ joint }})
-    hints:
-      - Begin with the definition of conditional probability. Then write each of its two terms as a sum.
+    hints: Begin with the definition of conditional probability. Then write each of its two terms as a sum.
     mistakes:
-      conditionals_added:
-        answer: sum_{{ z }} ({{ joint }} / sum_{{ x }} {{ joint }})
-        say: >
-          This looks like the sum of two conditional probabilities, one for each value of ${{ z }}$.
-          Sum the numerator and the denominator separately, and then divide.
-      reversed:
-        answer: (sum_{{ z }} {{ joint }}) / (sum_{{ y }} sum_{{ z }} {{ joint }})
-        say: This looks like $P({{ seen }} \mid {{ x }})$. Divide by the probability of what is given.
+      conditionals_added: sum_{{ z }} ({{ joint }} / sum_{{ x }} {{ joint }})
+        => This looks like the sum of two conditional probabilities, one for each value of ${{ z }}$. Sum the numerator and the denominator
+        separately, and then divide.
+      inverse: (sum_{{ z }} {{ joint }}) / (sum_{{ y }} sum_{{ z }} {{ joint }})
+        => This looks like $P({{ seen }} \mid {{ x }})$. Divide by the probability of what is given.
 
 solution: |
   To remove a variable, add up its cases:

@@ -1,29 +1,12 @@
+format: 1
 title: Testing a table for independence
-topic: joint
-difficulty: medium
 order: 110
 
 stories:
-  - unit: a loaf from a bakery
-    x: the oven
-    y: its weight
-    rows: [gas, electric]
-    columns: [low, right, high]
-  - unit: a reply to a survey
-    x: where the person lives
-    y: the reply
-    rows: [town, village]
-    columns: [yes, no, unsure]
-  - unit: a fish from a lake
-    x: where it was caught
-    y: the species
-    rows: [north, south]
-    columns: [perch, pike, trout]
-  - unit: a request to a server
-    x: the data centre
-    y: the speed of the reply
-    rows: [east, west]
-    columns: [fast, fair, slow]
+  - {unit: a loaf from a bakery, x: the oven, y: its weight, rows: [gas, electric], columns: [low, right, high]}
+  - {unit: a reply to a survey, x: where the person lives, y: the reply, rows: [town, village], columns: [yes, no, unsure]}
+  - {unit: a fish from a lake, x: where it was caught, y: the species, rows: [north, south], columns: [perch, pike, trout]}
+  - {unit: a request to a server, x: the data centre, y: the speed of the reply, rows: [east, west], columns: [fast, fair, slow]}
 
 params:
   products: independent_joint([random_distribution(n, step=0.1, least=0.2) for n in [2, 3]])
@@ -48,24 +31,16 @@ parts:
     kind: distribution
     outcomes: story.rows
     answer: marginal(joint, 0)
-    hints:
-      - Add along each row.
-    mistakes:
-      slice:
-        answer: any_of(transpose(joint))
-        say: This looks like one column of the table. A marginal adds up all the columns.
+    hints: Add along each row.
+    diagnose: yes
 
   y:
     ask: What is the marginal distribution of $Y$?
     kind: distribution
     outcomes: story.columns
     answer: marginal(joint, 1)
-    hints:
-      - Add down each column.
-    mistakes:
-      slice:
-        answer: any_of(joint)
-        say: This looks like one row of the table. A marginal adds up both rows.
+    hints: Add down each column.
+    diagnose: yes
 
   independent:
     ask: Are $X$ and $Y$ independent?
@@ -75,14 +50,9 @@ parts:
       - Independence means that $P(x, y) = P(x)\,P(y)$ for every $x$ and $y$.
       - One cell that differs from its product settles the question. One that agrees does not.
     mistakes:
-      one_cell_checked:
-        answer: (0, 0) not in differing
-        say: This looks as if only one cell was compared with its product. All must agree.
-      equal_rows_expected:
-        answer: joint[0] == joint[1]
-        say: >
-          This looks as if the rows were expected to be equal. Independence asks only that they be
-          in the same proportions.
+      one_cell_checked: (0, 0) not in differing => This looks as if only one cell was compared with its product. All must agree.
+      equal_rows_expected: joint[0] == joint[1]
+        => This looks as if the rows were expected to be equal. Independence asks only that they be in the same proportions.
 
 solution: |
   Add up the rows and the columns.
@@ -98,6 +68,4 @@ solution: |
 
   {{ "The two tables agree in every cell, so the variables are independent." if independent else "The marked cells differ, so the variables are not independent." }}
 
-explore:
-  page: joint-table
-  joint: joint
+explore: joint-table

@@ -1,5 +1,5 @@
+format: 1
 title: The size of a joint table
-topic: joint
 difficulty: easy
 order: 130
 
@@ -33,79 +33,47 @@ parts:
       - There is one entry for each way to give every variable a value.
       - Each further variable doubles the table. You may type a power.
     mistakes:
-      sizes_added:
-        answer: 2 * few
-        say: This looks like two entries per variable. The table has one per combination of values.
-      power_reversed:
-        answer: few ** 2
-        say: This looks like ${{ few }}^2$. Each further variable doubles the count, so the number of variables belongs in the exponent.
-      free_only:
-        answer: joint_parameters(few)
-        say: This looks as if an entry was left out. This part counts every entry, free or not.
+      sizes_added: 2 * few => This looks like two entries per variable. The table has one per combination of values.
+      power_reversed: few ** 2
+        => This looks like ${{ few }}^2$. Each further variable doubles the count, so the number of variables belongs in the exponent.
+      free_only: joint_parameters(few) => This looks as if an entry was left out. This part counts every entry, free or not.
 
   free:
     ask: How many free parameters does the joint table of all {{ n }} variables have?
     kind: count
     answer: joint_parameters(n)
-    hints:
-      - The entries have a known total. How many of them does that fix?
+    hints: The entries have a known total. How many of them does that fix?
     mistakes:
-      every_entry:
-        answer: joint_entries(n)
-        say: This looks like every entry. They sum to 1, so not all of them are free.
-      exponent_reduced:
-        answer: joint_entries(n - 1)
-        say: This looks as if 1 was taken from the exponent, which halves the table.
+      every_cell: joint_entries(n)
+      exponent_reduced: joint_entries(n - 1)
+        => This looks as if 1 was subtracted in the exponent. Work out the number of entries first, and then subtract.
 
   independent:
     ask: How many free parameters are needed if all {{ n }} variables are independent?
     kind: count
     answer: independent_parameters(n)
-    hints:
-      - The joint is then a product of marginals. How many numbers does one binary marginal need?
+    hints: The joint is then a product of marginals. How many numbers does one binary marginal need?
     mistakes:
-      every_entry:
-        answer: 2 * n
-        say: This looks like every entry of every marginal. Each marginal sums to 1, so not all its entries are free.
-      one_subtracted_overall:
-        answer: any_of([2 * n - 1, n - 1])
-        say: This looks as if 1 was subtracted from the total. Each marginal sums to 1 on its own.
+      every_cell: 2 * n => This looks like every entry of every marginal. Each marginal sums to 1, so not all its entries are free.
+      one_subtracted: any_of([2 * n - 1, n - 1]) => This looks as if 1 was subtracted from the total. Each marginal sums to 1 on its own.
 
   mixed:
-    ask: >
-      Another model has just three variables, with {{ words(sizes) }} values. How many free
-      parameters does their full joint table have?
+    ask: Another model has just three variables, with {{ words(sizes) }} values. How many free parameters does their full joint table have?
     kind: count
     answer: joint_parameters(sizes)
-    hints:
-      - Count the combinations of values first.
-    mistakes:
-      every_entry:
-        answer: joint_entries(sizes)
-        say: This looks like every entry. They sum to 1, so not all of them are free.
-      one_subtracted_from_each:
-        answer: prod([size - 1 for size in sizes])
-        say: This looks as if 1 was taken from each size. The whole table has only one total.
-      sizes_added:
-        answer: any_of([sum(sizes), sum(sizes) - 1])
-        say: This looks as if the sizes were added. Combinations multiply.
+    hints: Count the combinations of values first.
+    diagnose: yes
 
   mixed_independent:
     ask: How many free parameters are needed if those three variables are independent?
     kind: count
     answer: independent_parameters(sizes)
-    hints:
-      - Count the free parameters of each marginal, and add them.
+    hints: Count the free parameters of each marginal, and add them.
     mistakes:
-      every_entry:
-        answer: sum(sizes)
-        say: This looks like every entry of the three marginals. Each marginal sums to 1.
-      one_subtracted_overall:
-        answer: sum(sizes) - 1
-        say: This looks as if 1 was subtracted from the total. Each marginal sums to 1 on its own.
-      one_per_variable:
-        answer: 3
-        say: This looks like the number of variables. How many numbers each needs depends on how many values it has.
+      every_cell: sum(sizes) => This looks like every entry of the three marginals. Each marginal sums to 1.
+      one_subtracted: sum(sizes) - 1 => This looks as if 1 was subtracted from the total. Each marginal sums to 1 on its own.
+      variables_taken_as_binary: 3
+        => This looks like the number of variables. How many numbers each needs depends on how many values it has.
 
 solution: |
   Each binary variable doubles the table, so {{ few }} of them have $2^{{ few }} = {{ entries }}$ entries.

@@ -1,5 +1,5 @@
+format: 1
 title: The marginal of a joint density
-topic: joint
 difficulty: hard
 order: 60
 
@@ -41,57 +41,38 @@ parts:
       - To keep $x$, integrate over every value of $y$. Treat $x$ as a constant while you do.
       - Integrate $f(x, y)$ with respect to $y$ from 0 to {{ depth }}. Which term has no $x$?
     mistakes:
-      wrong_variable:
-        answer: of_y[0].coefficients[0]
-        say: This looks as if $x$ was integrated out. That gives the density of $Y$.
-      wrong_limits:
-        answer: c * b * width ** 2 / 2
-        say: This looks as if $y$ ran up to {{ width }}, which is the limit for $x$.
-      half_forgotten:
-        answer: c * b * depth ** 2
-        say: This looks as if $y$ was integrated to $y^2$, without the half.
+      wrong_variable_summed: of_y[0].coefficients[0] => This looks as if $x$ was integrated out. That gives the density of $Y$.
+      wrong_limits: c * b * width ** 2 / 2 => This looks as if $y$ ran up to {{ width }}, which is the limit for $x$.
+      half_forgotten: c * b * depth ** 2 => This looks as if the integral of $y$ was taken to be $y^2$. It is $y^2 / 2$.
 
   beta:
     ask: What is $\beta$?
     kind: number
     answer: of_x[0].coefficients[1]
-    hints:
-      - The term in $x$ does not depend on $y$, but it is integrated over $y$ all the same.
+    hints: The term in $x$ does not depend on $y$, but it is integrated over $y$ all the same.
     mistakes:
-      term_not_integrated:
-        answer: c * a
-        say: This looks like the coefficient of $x$ in the joint density. That term is integrated too.
-      wrong_limits:
-        answer: c * a * width
-        say: This looks as if $y$ ran up to {{ width }}, which is the limit for $x$.
+      term_not_integrated: c * a
+        => This looks like the coefficient of $x$ in the joint density. Integrating that term over $y$ multiplies it by the length of the
+        range of $y$.
+      wrong_limits: c * a * width => This looks as if $y$ ran up to {{ width }}, which is the limit for $x$.
 
   chance:
     ask: What is $P(X \le {{ limit }})$?
     kind: probability
     answer: area([(0, limit, [alpha, beta])])
-    hints:
-      - With the marginal in hand, $Y$ plays no further part. Find an area under $f_X$.
+    hints: With the marginal in hand, $Y$ plays no further part. Find an area under $f_X$.
     mistakes:
-      density_for_probability:
-        answer: alpha + beta * limit
-        say: This looks like the height $f_X({{ limit }})$. A probability is an area.
-      uniform_assumed:
-        answer: limit / width
-        say: This looks like a share of the plate's area. The density is not the same everywhere.
+      density_for_probability: alpha + beta * limit => This looks like the height $f_X({{ limit }})$. A probability is an area.
+      uniform_assumed: limit / width => This looks like a share of the plate's area. The density is not the same everywhere.
 
   other:
     ask: What is $f_Y({{ y }})$, the marginal density of $Y$ at {{ y }}?
     kind: number
     answer: density_at(of_y, y)
-    hints:
-      - This time put $y = {{ y }}$, and integrate over $x$.
+    hints: This time put $y = {{ y }}$, and integrate over $x$.
     mistakes:
-      wrong_variable:
-        answer: alpha + beta * y
-        say: This looks like the formula for $f_X$. For $f_Y$, integrate over $x$.
-      slice_for_marginal:
-        answer: c * b * y
-        say: This looks like $f(0, {{ y }})$. A marginal takes in every value of $x$.
+      wrong_variable_summed: alpha + beta * y => This looks like the formula for $f_X$. For $f_Y$, integrate over $x$.
+      slice: c * b * y => This looks like $f(0, {{ y }})$. For the marginal density of $Y$, integrate over every value of $x$.
 
 solution: |
   To keep $x$, integrate over $y$ from 0 to {{ depth }}:

@@ -1,34 +1,14 @@
+format: 1
 title: Marginals of a joint table
-topic: joint
 difficulty: easy
 order: 10
 
 stories:
-  - unit: a day in one city
-    x: the weather
-    y: the traffic
-    rows: [dry, wet]
-    columns: [light, moderate, heavy]
-  - unit: an order in a café
-    x: the drink
-    y: the size
-    rows: [coffee, tea, cocoa]
-    columns: [small, medium, large]
-  - unit: a visit to a web shop
-    x: the device
-    y: the length of the visit
-    rows: [phone, tablet, laptop]
-    columns: [short, long]
-  - unit: a parcel
-    x: the service
-    y: when it arrives
-    rows: [standard, express]
-    columns: [early, late]
-  - unit: a bird at a feeder
-    x: the species
-    y: the time of its visit
-    rows: [finch, robin, sparrow]
-    columns: [dawn, noon, dusk]
+  - {unit: a day in one city, x: the weather, y: the traffic, rows: [dry, wet], columns: [light, moderate, heavy]}
+  - {unit: an order in a café, x: the drink, y: the size, rows: [coffee, tea, cocoa], columns: [small, medium, large]}
+  - {unit: a visit to a web shop, x: the device, y: the length of the visit, rows: [phone, tablet, laptop], columns: [short, long]}
+  - {unit: a parcel, x: the service, y: when it arrives, rows: [standard, express], columns: [early, late]}
+  - {unit: a bird at a feeder, x: the species, y: the time of its visit, rows: [finch, robin, sparrow], columns: [dawn, noon, dusk]}
 
 params:
   joint: random_joint([len(story.rows), len(story.columns)], step=0.01, least=0.02)
@@ -50,36 +30,15 @@ parts:
     hints:
       - Each value of $X$ has a row, and the cells of that row are all the ways it can happen.
       - Add along each row, $P(x) = \sum_y P(x, y)$.
-    mistakes:
-      other_axis:
-        when: len(story.rows) == len(story.columns)
-        answer: marginal(joint, 1)
-        say: These look like the column totals, which are $P(Y)$. The values of $X$ label the rows.
-      slice:
-        answer: any_of(transpose(joint))
-        say: This looks like one column of the table. A marginal adds up all the columns.
-      conditional:
-        answer: any_of([normalize(cells) for cells in transpose(joint)])
-        say: This looks like $P(X \mid y)$ for one value of $Y$. A marginal takes in all of them.
+    diagnose: yes
 
   y:
     ask: What is the marginal distribution of $Y$?
     kind: distribution
     outcomes: story.columns
     answer: marginal(joint, 1)
-    hints:
-      - Add down each column, $P(y) = \sum_x P(x, y)$.
-    mistakes:
-      other_axis:
-        when: len(story.rows) == len(story.columns)
-        answer: marginal(joint, 0)
-        say: These look like the row totals, which are $P(X)$. The values of $Y$ label the columns.
-      slice:
-        answer: any_of(joint)
-        say: This looks like one row of the table. A marginal adds up all the rows.
-      conditional:
-        answer: any_of([normalize(cells) for cells in joint])
-        say: This looks like $P(Y \mid x)$ for one value of $X$. A marginal takes in all of them.
+    hints: Add down each column, $P(y) = \sum_x P(x, y)$.
+    diagnose: yes
 
   given:
     ask: What is $P(X = {{ story.rows[row] }} \mid Y = {{ story.columns[column] }})$?
@@ -89,17 +48,11 @@ parts:
       - Only the column for {{ story.columns[column] }} is still possible.
       - Divide one cell by the total of its column.
     mistakes:
-      not_renormalized:
-        answer: joint[row][column]
-        say: This looks like the joint probability. Divide it by the probability of what is given.
-      independence_assumed:
-        answer: x[row]
-        say: >
-          This looks like the marginal of $X$. That would be right if $X$ and $Y$ were independent,
-          but here they are not.
-      other_axis:
-        answer: conditional(joint[row][column], x[row])
-        say: This looks like $P(y \mid x)$. Divide by the total of the column, not of the row.
+      forgot_to_normalise: joint[row][column]
+      independence_assumed: x[row]
+        => This looks like the marginal of $X$. That would be right if $X$ and $Y$ were independent, but here they are not.
+      inverse: conditional(joint[row][column], x[row])
+        => This looks like $P(y \mid x)$. Divide by the total of the column, not of the row.
 
 solution: |
   Add along each row for $P(X)$, and down each column for $P(Y)$.
@@ -113,8 +66,4 @@ solution: |
   $$P(X = {{ story.rows[row] }} \mid Y = {{ story.columns[column] }})
   = \frac{ {{ joint[row][column] }} }{ {{ y[column] }} } {{ equals(given) }}$$
 
-explore:
-  page: joint-table
-  joint: joint
-  x: row
-  y: column
+explore: joint-table

@@ -1,18 +1,14 @@
+format: 1
 title: Conditioning by slicing a table
-topic: joint
-difficulty: medium
 order: 40
 
 stories: # the first value of Y never goes with the second value of Z
-  - unit: a cinema ticket
-    about: [who it is for, the screen, the film's language]
-    states: [[child, adult, senior], [small, large], [original, dubbed]]
-  - unit: a rail journey
-    about: [its purpose, the train, the class of the seat]
-    states: [[work, study, leisure], [local, express], [second, first]]
-  - unit: an order at a pizzeria
-    about: [the size, how it is served, how it is paid for]
-    states: [[small, medium, large], [delivery, eat-in], [card, cash]]
+  - {unit: a cinema ticket, about: [who it is for, the screen, the film's language],
+     states: [[child, adult, senior], [small, large], [original, dubbed]]}
+  - {unit: a rail journey, about: [its purpose, the train, the class of the seat],
+     states: [[work, study, leisure], [local, express], [second, first]]}
+  - {unit: an order at a pizzeria, about: [the size, how it is served, how it is paid for],
+     states: [[small, medium, large], [delivery, eat-in], [card, cash]]}
 
 params:
   cells: random_joint([3, 3], step=0.01, least=0.03)
@@ -42,16 +38,12 @@ parts:
     ask: You learn that {{ seen }}. What was the probability of this evidence?
     kind: probability
     answer: marginal(joint, [1, 2])[y][0]
-    hints:
-      - Add the cells that agree with both facts, one for each value of $X$.
+    hints: Add the cells that agree with both facts, one for each value of $X$.
     mistakes:
-      independence_assumed:
-        answer: marginal(joint, 1)[y] * marginal(joint, 2)[0]
-        say: This looks like $P(y)\,P(z)$, which is right only for independent variables.
-      evidence_left_out:
-        when: y == 1
-        answer: any_of([marginal(joint, 1)[y], marginal(joint, 2)[0]])
-        say: This looks like the probability of only one of the two facts.
+      independence_assumed: marginal(joint, 1)[y] * marginal(joint, 2)[0]
+        => This looks like $P(y)\,P(z)$, which is right only for independent variables.
+      evidence_left_out: any_of([marginal(joint, 1)[y], marginal(joint, 2)[0]]) when y == 1
+        => This looks like the probability of only one of the two facts.
 
   sliced:
     ask: What is the distribution of $X$ given this evidence?
@@ -63,20 +55,12 @@ parts:
       - Keep only the three cells that agree with the evidence.
       - Divide each by their total, so that they sum to 1.
     mistakes:
-      forgot_to_normalise:
-        answer: agreeing
-        say: These look like the cells themselves. Divide them by the probability of the evidence.
-      evidence_ignored:
-        answer: marginal(joint, 0)
-        say: This looks like $P(X)$. The evidence rules out most of the table.
-      evidence_left_out:
-        answer: normalize([sum(row) for row in column])
-        say: This looks like $P(X \mid z)$. The value of $Y$ is known too.
+      forgot_to_normalise: agreeing => These look like the cells themselves. Divide them by the probability of the evidence.
+      evidence_ignored: marginal(joint, 0) => This looks like $P(X)$. The evidence rules out most of the table.
+      evidence_left_out: normalize([sum(row) for row in column]) => This looks like $P(X \mid z)$. The value of $Y$ is known too.
 
   partly:
-    ask: >
-      Suppose that you had learnt nothing about $Y$. What is
-      $P(X = {{ story.states[0][x] }} \mid Z = {{ story.states[2][0] }})$?
+    ask: Suppose that you had learnt nothing about $Y$. What is $P(X = {{ story.states[0][x] }} \mid Z = {{ story.states[2][0] }})$?
     kind: probability
     answer: >
       marginal(condition(joint, {2: 0}), 0)[x]
@@ -84,27 +68,21 @@ parts:
       - Now a whole column agrees with the evidence.
       - Sum out $Y$ within that column, and divide by the column's total.
     mistakes:
-      forgot_to_normalise:
-        answer: sum(column[x])
-        say: This looks like $P(x, z)$. It still has to be divided by $P(z)$.
-      forgot_to_sum_out:
-        answer: any_of([cell / sum(flatten(column)) for cell in column[x]])
-        say: This looks like $P(x, y \mid z)$ for one value of $Y$. Both values are still possible.
-      inverse:
-        answer: conditional(sum(column[x]), marginal(joint, 0)[x])
-        say: This looks like $P(z \mid x)$. Divide by the probability of what is known.
+      forgot_to_normalise: sum(column[x]) => This looks like $P(x, z)$. It still has to be divided by $P(z)$.
+      not_summed_out: any_of([cell / sum(flatten(column)) for cell in column[x]])
+        => This looks like $P(x, y \mid z)$ for one value of $Y$. Both values are still possible.
+      inverse: conditional(sum(column[x]), marginal(joint, 0)[x])
+        => This looks like $P(z \mid x)$. Divide by the probability of what is known.
 
   undefined:
     ask: Which of these is undefined?
     kind: choice
     options: terms
     answer: terms[0]
-    hints:
-      - Write each as a sum of cells, or as one sum divided by another.
+    hints: Write each as a sum of cells, or as one sum divided by another.
     mistakes:
-      zero_taken_as_undefined:
-        answer: any_of(terms[1:])
-        say: This looks as if 0 was taken to be undefined. An impossible event has a probability.
+      zero_taken_as_undefined: any_of(terms[1:])
+        => This looks as if 0 was taken to be undefined. An impossible event has the probability 0. Only dividing by 0 is undefined.
 
 solution: |
   Three cells agree with {{ seen }}. Their total is the probability of the evidence:

@@ -1,6 +1,5 @@
+format: 1
 title: Total probability in symbols
-topic: joint
-difficulty: medium
 order: 90
 
 stories:
@@ -41,15 +40,11 @@ parts:
       - Exactly one value of ${{ k }}$ holds, so first add up $P({{ asked }}, {{ k }})$ over them all.
       - Then use the product rule on each term of that sum.
     mistakes:
-      unweighted:
-        answer: sum_{{ k }} P({{ asked }} | {{ k }})
-        say: This looks as if the conditional probabilities were added. Weight each by the probability of its case.
-      averaged:
-        answer: (sum_{{ k }} P({{ asked }} | {{ k }})) / {{ cases }}
-        say: This looks like a plain average, which is right only if the cases are equally likely.
-      one_case_only:
-        answer: P({{ asked }} | {{ k }}) P({{ k }})
-        say: This looks like $P({{ asked }}, {{ k }})$, which is only one of the cases.
+      likelihoods_added: sum_{{ k }} P({{ asked }} | {{ k }})
+        => This looks as if the conditional probabilities were added. Weight each by the probability of its case.
+      weights_ignored: (sum_{{ k }} P({{ asked }} | {{ k }})) / {{ cases }}
+        => This looks like a plain average, which is right only if the cases are equally likely.
+      one_case_only: P({{ asked }} | {{ k }}) P({{ k }}) => This looks like $P({{ asked }}, {{ k }})$, which is only one of the cases.
 
   conditioned:
     ask: Now you learn ${{ known }}$. Write $P({{ asked }} \mid {{ known }})$ by splitting it into the same cases.
@@ -64,20 +59,14 @@ parts:
       - P({{ e }} | {{ k }})
       - P({{ e }} | {{ k }}, {{ g }})
     answer: sum_{{ k }} P({{ asked }} | {{ k }}, {{ known }}) P({{ k }} | {{ known }})
-    hints:
-      - What you learn can change the probability within each case, and also how likely each case is.
+    hints: What you learn can change the probability within each case, and also how likely each case is.
     mistakes:
-      old_weights:
-        answer: sum_{{ k }} P({{ asked }} | {{ k }}, {{ known }}) P({{ k }})
-        say: >
-          This looks as if the cases kept their old weights. Learning ${{ known }}$ may make some of
-          them more likely than before.
-      old_rates:
-        answer: sum_{{ k }} P({{ asked }} | {{ k }}) P({{ k }} | {{ known }})
-        say: This looks as if ${{ known }}$ changed only the weights. It may also matter within each case.
-      unweighted:
-        answer: sum_{{ k }} P({{ asked }} | {{ k }}, {{ known }})
-        say: This looks as if the conditional probabilities were added. Weight each by the probability of its case.
+      prior_not_conditioned: sum_{{ k }} P({{ asked }} | {{ k }}, {{ known }}) P({{ k }})
+        => This looks as if the cases kept their old weights. Learning ${{ known }}$ may make some of them more likely than before.
+      likelihood_not_conditioned: sum_{{ k }} P({{ asked }} | {{ k }}) P({{ k }} | {{ known }})
+        => This looks as if ${{ known }}$ changed only the weights. It may also matter within each case.
+      likelihoods_added: sum_{{ k }} P({{ asked }} | {{ k }}, {{ known }})
+        => This looks as if the conditional probabilities were added. Weight each by the probability of its case.
 
 solution: |
   The cases of ${{ k }}$ exclude each other and cover everything. Add them up, and then use the

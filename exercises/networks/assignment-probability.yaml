@@ -1,6 +1,5 @@
+format: 1
 title: The probability of an assignment
-topic: networks
-difficulty: medium
 order: 40
 
 stories: # each table has the percentages to choose from for each row, from false parents to true ones
@@ -22,8 +21,7 @@ stories: # each table has the percentages to choose from for each row, from fals
     tables: {F: [10 15 20], A: [5 8 12], C: [10 20, 40 60, 70 80, 90 95], T: [5 10, 70 80 90]}
 
 params:
-  edges: >
-    [tuple(arrow) for arrow in story.arrows]
+  edges: [tuple(arrow) for arrow in story.arrows]
   net: >
     binary_network({name: (parents(edges, name), [number(pick(row.split())) / 100 for row in rows])
     for name, rows in story.tables.items()})
@@ -60,12 +58,9 @@ parts:
       What is $P({{ event({node: world[node]}) }} \mid {{ event(row) }})$?
     kind: probability
     answer: terms[node]
-    hints:
-      - Find the row for these states of the parents. The table gives the probability of true.
+    hints: Find the row for these states of the parents. The table gives the probability of true.
     mistakes:
-      other_state:
-        answer: 1 - terms[node]
-        say: This looks like the probability of the other state of ${{ node }}$ in that row.
+      complement: 1 - terms[node] => This looks like the probability of the other state of ${{ node }}$ in that row.
 
   joint:
     ask: What is $P({{ event(world) }})$?
@@ -75,34 +70,23 @@ parts:
       - Take one number from each table, in the row for the parents' states in this assignment.
       - Where a variable is false, take 1 minus the entry. Then multiply the four numbers.
     mistakes:
-      complement_forgotten:
-        answer: prod([terms[name] if world[name] else 1 - terms[name] for name in world])
-        say: This looks as if each entry was used as printed. A false variable needs 1 minus it.
-      independence_assumed:
-        answer: >
-          prod([probability(net, {name: world[name]}) for name in world])
-        say: >
-          This looks like the product of four marginals, as if there were no arrows. Condition each
-          variable on its parents.
-      priors_left_out:
-        answer: prod([terms[name] for name in world if net.parents(name)])
-        say: This looks as if only variables with parents gave a factor. Every variable gives one.
+      complement_forgotten: prod([terms[name] if world[name] else 1 - terms[name] for name in world])
+        => This looks as if each entry was used as printed. A false variable needs 1 minus it.
+      independence_assumed: >
+        prod([probability(net, {name: world[name]}) for name in world])
+        => This looks like the product of four marginals, as if there were no arrows. Condition each variable on its parents.
+      prior_left_out: prod([terms[name] for name in world if net.parents(name)])
+        => This looks as if only variables with parents gave a factor. Every variable gives one.
 
   partial:
     ask: Now the state of ${{ unknown }}$ is left open. What is $P({{ event(rest) }})$?
     kind: probability
     answer: disjoint_union([joint, probability(net, other)])
-    hints:
-      - Two full assignments agree with this one, and you have the probability of one of them.
+    hints: Two full assignments agree with this one, and you have the probability of one of them.
     mistakes:
-      factor_dropped:
-        answer: joint / terms[unknown]
-        say: >
-          This looks as if the factor of ${{ unknown }}$ was just left out. Other factors depend on
-          its state, so add up both cases.
-      one_case_only:
-        answer: any_of([joint, probability(net, other)])
-        say: This looks like one state of ${{ unknown }}$ only. Add the other.
+      factor_dropped: joint / terms[unknown]
+        => This looks as if the factor of ${{ unknown }}$ was just left out. Other factors depend on its state, so add up both cases.
+      one_case_only: any_of([joint, probability(net, other)]) => This looks like one state of ${{ unknown }}$ only. Add the other.
 
 solution: |
   Each table gives one number. For a false variable it is 1 minus the entry.

@@ -1,5 +1,5 @@
+format: 1
 title: Drawing the graph of a product
-topic: networks
 difficulty: easy
 order: 20
 
@@ -32,15 +32,11 @@ parts:
       - Each factor is one variable's table, and names that variable's parents.
       - A factor $P(X \mid Y, Z)$ gives two arrows, both of which end at $X$.
     mistakes:
-      arrows_reversed:
-        answer: >
-          [(child, parent) for parent, child in edges]
-        say: This looks as if every arrow is reversed. Arrows start at the names after the bar.
-      one_parent_each:
-        when: len(edges) > len({child for parent, child in edges})
-        answer: >
-          [(written[name][0], name) for name in nodes if written[name]]
-        say: This looks as if only the first name after each bar got an arrow. Each of them does.
+      arrows_reversed: >
+        [(child, parent) for parent, child in edges] => This looks as if every arrow is reversed. Arrows start at the names after the bar.
+      one_parent_each: >
+        [(written[name][0], name) for name in nodes if written[name]] when len(edges) > len({child for parent, child in edges})
+        => This looks as if only the first name after each bar got an arrow. Each of them does.
 
   above:
     ask: Which variables are ancestors of {{ node }}, not counting {{ node }} itself?
@@ -48,16 +44,11 @@ parts:
     names: >
       [name for name in nodes if name != node]
     answer: ancestors(graph, node, nodes)
-    hints:
-      - Start at {{ node }} and go against the arrows for as long as you can.
+    hints: Start at {{ node }} and go against the arrows for as long as you can.
     mistakes:
-      parents_only:
-        answer: parents(graph, node, nodes)
-        say: This looks like the parents alone. Their own ancestors count too.
-      descendants:
-        when: len(descendants(edges, node)) > 0
-        answer: descendants(graph, node, nodes)
-        say: These look like the descendants. Ancestors lie against the arrows.
+      parents_only: parents(graph, node, nodes) => This looks like the parents alone. Their own ancestors count too.
+      descendants_chosen: descendants(graph, node, nodes) when len(descendants(edges, node)) > 0
+        => These look like the descendants. Ancestors lie against the arrows.
 
 solution: |
   Each name after a bar is a parent of the name before it.

@@ -1,6 +1,5 @@
+format: 1
 title: The Markov condition
-topic: networks
-difficulty: medium
 order: 50
 
 params:
@@ -8,10 +7,8 @@ params:
   graph: DAG(edges)
   nodes: shuffle(graph.nodes)
   # The first needs a descendant beyond its children; both need something to be independent of.
-  fitting: >
-    [name for name in nodes if graph.parents(name) and markov_condition(graph, name)]
-  deep: >
-    [name for name in fitting if len(graph.descendants(name)) > len(graph.children(name))]
+  fitting: [name for name in nodes if graph.parents(name) and markov_condition(graph, name)]
+  deep: [name for name in fitting if len(graph.descendants(name)) > len(graph.children(name))]
   node: deep[0]
   second: >
     [name for name in fitting if name != node][0]
@@ -29,9 +26,7 @@ statement: |
 
 parts:
   independent:
-    ask: >
-      Given {{ words(sorted(graph.parents(node))) }}, of which of these variables is {{ node }} sure
-      to be independent?
+    ask: Given {{ words(sorted(graph.parents(node))) }}, of which of these variables is {{ node }} sure to be independent?
     kind: set
     names: others
     answer: markov_condition(edges, node)
@@ -39,36 +34,26 @@ parts:
       - Knowing the parents does not stop an effect of {{ node }} from being evidence about it.
       - Find every variable that can be reached from {{ node }} along the arrows, and rule it out.
     mistakes:
-      only_children_excluded:
-        answer: set(others) - set(graph.children(node))
-        say: This looks as if only the children were ruled out. Later descendants are evidence too.
-      ancestors_only:
-        when: not set(markov_condition(graph, node)) <= set(graph.ancestors(node))
-        answer: set(others) & set(graph.ancestors(node))
-        say: This looks as if only ancestors were considered. The condition covers more than those.
-      descendants_chosen:
-        answer: graph.descendants(node)
-        say: These look like the descendants, which can still tell you about {{ node }}.
+      only_children_excluded: set(others) - set(graph.children(node))
+        => This looks as if only the children were ruled out. Their own descendants also tell you about {{ node }}, so rule out every
+        descendant.
+      ancestors_only: set(others) & set(graph.ancestors(node)) when not set(markov_condition(graph, node)) <= set(graph.ancestors(node))
+        => This looks as if only ancestors were considered. Given its parents, a variable is independent of every variable that is not its
+        descendant.
+      descendants_chosen: graph.descendants(node) => These look like the descendants, which can still tell you about {{ node }}.
 
   needed:
-    ask: >
-      Simplify $P({{ second }} \mid {{ join(known) }})$ as far as the graph allows. Which variables
-      stay after the bar?
+    ask: Simplify $P({{ second }} \mid {{ join(known) }})$ as far as the graph allows. Which variables stay after the bar?
     kind: set
     names: known
     answer: parents(edges, second)
-    hints:
-      - Check whether any of these is a descendant of {{ second }}, and then use the condition.
+    hints: Check whether any of these is a descendant of {{ second }}, and then use the condition.
     mistakes:
-      ancestors_kept:
-        when: len(set(known) & set(graph.ancestors(second))) > len(graph.parents(second))
-        answer: set(known) & set(graph.ancestors(second))
-        say: >
-          This looks as if every ancestor was kept. A distant one acts only through nearer ones,
-          which are known here.
-      dropped_chosen:
-        answer: set(known) - set(graph.parents(second))
-        say: These look like the variables that can be dropped. The question asks which stay.
+      ancestors_kept: set(known) & set(graph.ancestors(second)) when len(set(known) & set(graph.ancestors(second))) > len(graph.parents(second))
+        => This looks as if every ancestor was kept. An ancestor that is not a parent matters only through the parents, and those are
+        already after the bar.
+      dropped_variables_chosen: set(known) - set(graph.parents(second))
+        => These look like the variables that can be dropped. The question asks which stay.
 
 solution: |
   Given its parents, a variable is independent of every variable that is not its descendant.

@@ -1,25 +1,18 @@
+format: 1
 title: Factorising the satellite's joint distribution
-topic: networks
 difficulty: easy
 order: 10
 
 params:
   # What else may be modelled: its meaning, and the arrows that it can bring.
   extras:
-    A: >
-      ("antenna damage", ["AC"])
-    H: >
-      ("overheating", ["HB", "HE", "HC"])
-    L: >
-      ("lost images", ["CL", "DL", "EL"])
-    M: >
-      ("a micrometeoroid strike", ["MS", "MD", "MC"])
-    R: >
-      ("a radiation burst", ["RB", "RS", "RE"])
-    T: >
-      ("a thruster fault", ["TD"])
-    W: >
-      ("a low-power warning", ["BW", "SW", "EW"])
+    A: ("antenna damage", ["AC"])
+    H: ("overheating", ["HB", "HE", "HC"])
+    L: ("lost images", ["CL", "DL", "EL"])
+    M: ("a micrometeoroid strike", ["MS", "MD", "MC"])
+    R: ("a radiation burst", ["RB", "RS", "RE"])
+    T: ("a thruster fault", ["TD"])
+    W: ("a low-power warning", ["BW", "SW", "EW"])
   added: sorted(sample(extras, between(2, 3)))
   new: >
     [sample(extras[name][1], between(1, min(2, len(extras[name][1])))) for name in added]
@@ -36,9 +29,7 @@ statement: |
 
 parts:
   product:
-    ask: >
-      Write the joint distribution as the product that this graph stands for, with one factor for
-      each variable.
+    ask: Write the joint distribution as the product that this graph stands for, with one factor for each variable.
     kind: factorization
     names: nodes
     answer: factorization(edges)
@@ -47,20 +38,13 @@ parts:
       - Each variable has one table, and each table is a factor.
       - Condition each variable on those that have an arrow straight into it.
     mistakes:
-      arrows_reversed:
-        answer: >
-          {name: children(edges, name) for name in nodes}
-        say: This looks as if each variable was conditioned on its children. Use its parents.
-      all_ancestors:
-        answer: >
-          {name: ancestors(edges, name) for name in nodes}
-        say: >
-          This looks as if each variable was conditioned on all its ancestors. Given its parents,
-          the others can be dropped.
-      independence_assumed:
-        answer: >
-          {name: [] for name in nodes}
-        say: This looks like the product for a graph with no arrows, where all are independent.
+      arrows_reversed: >
+        {name: children(edges, name) for name in nodes} => This looks as if each variable was conditioned on its children. Use its parents.
+      ancestors_kept: >
+        {name: ancestors(edges, name) for name in nodes}
+        => This looks as if each variable was conditioned on all its ancestors. Given its parents, the others can be dropped.
+      independence_assumed: >
+        {name: [] for name in nodes} => This looks like the product for a graph with no arrows, where all are independent.
 
   mentions:
     ask: Whose factors mention ${{ node }}$, on either side of the bar?
@@ -68,17 +52,11 @@ parts:
     names: nodes
     answer: >
       [node, *children(edges, node)]
-    hints:
-      - Look for ${{ node }}$ in each factor, and note whose factor it is.
+    hints: Look for ${{ node }}$ in each factor, and note whose factor it is.
     mistakes:
-      own_factor_forgotten:
-        answer: children(edges, node)
-        say: This looks like only the factors that have ${{ node }}$ after the bar.
-      parents_included:
-        when: len(parents(edges, node)) > 0
-        answer: >
-          any_of([[node, *parents(edges, node)], [node, *parents(edges, node), *children(edges, node)]])
-        say: This looks as if the parents were counted. A parent's own factor does not name its child.
+      own_table_left_out: children(edges, node) => This looks like only the factors that have ${{ node }}$ after the bar.
+      parents_included: any_of([[node, *parents(edges, node)], [node, *parents(edges, node), *children(edges, node)]]) when len(parents(edges, node)) > 0
+        => This looks as if the parents were counted. A parent's own factor does not name its child.
 
 solution: |
   Each variable gives one factor, its probability given its parents:

@@ -1,6 +1,5 @@
+format: 1
 title: Programming a network's joint probability
-topic: programming
-difficulty: medium
 order: 70
 
 statement: |
@@ -11,9 +10,7 @@ statement: |
 
 parts:
   function:
-    ask: >
-      Write `joint_probability(network, assignment)`, where the dict `assignment` gives a value to
-      every variable.
+    ask: Write `joint_probability(network, assignment)`, where the dict `assignment` gives a value to every variable.
     kind: code
     function: joint_probability
     inputs:
@@ -36,13 +33,11 @@ parts:
               row = tuple(assignment[parent] for parent in node["parents"])
               product *= node["table"][row][assignment[name]]
           return product
-    hints:
-      - Each variable gives one number, from the row that its parents' values pick.
+    hints: Each variable gives one number, from the row that its parents' values pick.
     mistakes:
-      added:
-        answer: sum(chain_rule_terms(network, assignment).values())
-        say: This adds the tables' entries. The chain rule multiplies them.
-      always_true:
+      added_for_multiplied: sum(chain_rule_terms(network, assignment).values())
+        => This adds the tables' entries. The chain rule multiplies them.
+      complement_forgotten:
         answer: >
           prod([p if assignment[name] else 1 - p
                 for name, p in chain_rule_terms(network, assignment).items()])

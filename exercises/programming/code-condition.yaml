@@ -1,5 +1,5 @@
+format: 1
 title: Programming conditioning
-topic: programming
 difficulty: easy
 order: 50
 
@@ -30,22 +30,14 @@ parts:
       def condition(joint, y):
           column = [row[y] for row in joint]
           return [p / sum(column) for p in column]
-    hints:
-      - Keep the cells that agree with what you have learnt, then make them sum to 1.
+    hints: Keep the cells that agree with what you have learnt, then make them sum to 1.
     mistakes:
-      not_renormalised:
-        answer: >
-          table_slice(joint, {1: y})
-        say: This is the slice $P(X, Y = y)$. Divide it by its total, $P(Y = y)$.
-      row_for_column:
-        when: y < shape[0]
-        answer: >
-          condition(joint, {0: y})
-        say: This conditions on $X$. The values of $Y$ are the columns.
-      reversed:
-        answer: >
-          [row[y] / sum(row) for row in joint]
-        say: This is $P(Y = y \mid X)$. Divide by the column's total, not by each row's.
+      forgot_to_normalise: >
+        table_slice(joint, {1: y}) => This is the slice $P(X, Y = y)$. Divide it by its total, $P(Y = y)$.
+      other_axis: >
+        condition(joint, {0: y}) when y < shape[0] => This conditions on $X$. The values of $Y$ are the columns.
+      inverse: >
+        [row[y] / sum(row) for row in joint] => This is $P(Y = y \mid X)$. Divide by the column's total, not by each row's.
 
 solution: |
   Take the column for $y$, and divide it by its total:

@@ -1,5 +1,5 @@
+format: 1
 title: Programming d-separation
-topic: programming
 difficulty: hard
 order: 120
 
@@ -17,8 +17,7 @@ parts:
       size: between(3, 7)
       edges: random_dag(size, between(size - 1, size))
       nodes: DAG(edges).nodes
-      apart: >
-        [(a, b) for a, b in combinations(nodes, 2) if (a, b) not in edges and (b, a) not in edges]
+      apart: [(a, b) for a, b in combinations(nodes, 2) if (a, b) not in edges and (b, a) not in edges]
       ends: shuffle(pick(apart or edges))
       x: ends[0]
       y: ends[1]
@@ -76,19 +75,13 @@ parts:
       - Search outwards from `x`, and remember from which side you entered each variable.
       - A collider lets you pass if it, or one of its descendants, is observed.
     mistakes:
-      observed_collider_blocks:
-        when: size < 10
-        answer: d_separated_wrongly("observed_collider_blocks", edges, x, y, given)
-        say: This lets an observed collider block a path. Observing a collider opens it.
-      descendant_overlooked:
-        when: size < 10
-        answer: d_separated_wrongly("descendant_overlooked", edges, x, y, given)
-        say: This opens a collider only if it is observed itself. An observed descendant opens it too.
-      collider_open:
-        when: size < 10
-        answer: d_separated_wrongly("collider_open", edges, x, y, given)
-        say: This lets every collider pass. One blocks unless it or a descendant is observed.
-      arrows_ignored:
+      observed_collider_blocks: d_separated_wrongly("observed_collider_blocks", edges, x, y, given) when size < 10
+        => This lets an observed collider block a path. Observing a collider opens it.
+      descendant_overlooked: d_separated_wrongly("descendant_overlooked", edges, x, y, given) when size < 10
+        => This opens a collider only if it is observed itself. An observed descendant opens it too.
+      collider_open: d_separated_wrongly("collider_open", edges, x, y, given) when size < 10
+        => This lets every collider pass. One blocks unless it or a descendant is observed.
+      collider_treated_as_a_chain:
         when: size < 10
         answer: >
           d_separated([(v, a + "," + b) for a, b in edges for v in (a, b)], x, y,

@@ -1,5 +1,5 @@
+format: 1
 title: Programming inference by enumeration
-topic: programming
 difficulty: hard
 order: 100
 
@@ -55,13 +55,11 @@ parts:
       - Go through every assignment that agrees with the evidence. `itertools.product` lists them.
       - Add each assignment's joint probability to the total for its state of the query.
     mistakes:
-      not_normalised:
-        answer: >
-          {state: probability(network, evidence | {query: state}) for state in network.states[query]}
-        say: These are the joint probabilities of the query and the evidence. Divide by their total.
-      evidence_ignored:
-        answer: posterior(network, query)
-        say: This is the query's prior. An observed variable keeps its value, and is not summed over.
+      forgot_to_normalise: >
+        {state: probability(network, evidence | {query: state}) for state in network.states[query]}
+        => These are the joint probabilities of the query and the evidence. Divide by their total.
+      evidence_ignored: posterior(network, query)
+        => This is the query's prior. An observed variable keeps its value, and is not summed over.
 
 solution: |
   Sum the joint probability over the hidden variables $h$, and normalise:

@@ -1,6 +1,5 @@
+format: 1
 title: Programming the product of two factors
-topic: programming
-difficulty: medium
 order: 80
 
 statement: |
@@ -47,14 +46,12 @@ parts:
       - The product is over every variable of either factor, each taken once.
       - Combine two rows only if they agree on the variables that they share.
     mistakes:
-      added:
+      added_for_multiplied:
         answer: >
           Factor(both.states, [f.value(dict(zip(both.variables, row)))
                                + g.value(dict(zip(both.variables, row))) for row in both.table])
         say: This adds the two values. A product of factors multiplies them.
-      normalised:
-        answer: both.normalize()
-        say: This normalises the product. A factor need not sum to 1.
+      normalised_early: both.normalize() => This normalises the product. A factor need not sum to 1.
 
 solution: |
   Each assignment of all the variables picks one row of each factor, and gets the product of their

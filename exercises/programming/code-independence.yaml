@@ -1,6 +1,5 @@
+format: 1
 title: Programming a test of independence
-topic: programming
-difficulty: medium
 order: 60
 
 statement: |
@@ -38,15 +37,11 @@ parts:
               for x, p in enumerate(rows)
               for y, q in enumerate(columns)
           )
-    hints:
-      - Work out both marginals first. Then compare every cell with their product.
+    hints: Work out both marginals first. Then compare every cell with their product.
     mistakes:
-      first_cell_only:
-        answer: joint[0][0] == product[0][0]
-        say: This checks only the first cell. The product rule must hold in every cell.
-      any_cell:
-        answer: shift == 0 or shape != [2, 2]
-        say: This is satisfied by one cell that fits. The product rule must hold in every cell.
+      one_cell_checked: joint[0][0] == product[0][0] => This checks only the first cell. The product rule must hold in every cell.
+      one_cell_taken_as_enough: shift == 0 or shape != [2, 2]
+        => This is satisfied by one cell that fits. The product rule must hold in every cell.
 
 solution: |
   $X$ and $Y$ are independent if $P(x, y) = P(x)\,P(y)$ for every $x$ and $y$. One cell that breaks

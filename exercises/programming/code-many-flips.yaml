@@ -1,6 +1,5 @@
+format: 1
 title: Programming an update that does not underflow
-topic: programming
-difficulty: medium
 order: 30
 
 statement: |
@@ -20,9 +19,7 @@ parts:
       biases: sample([n / 20 for n in range(1, 20)], size)
       flips: join([pick("HT") for _ in range(length)], "")
       heads: list(flips).count("H")
-      logs: >
-        [log(prior) + heads * log(bias) + (length - heads) * log(1 - bias)
-         for prior, bias in zip(priors, biases)]
+      logs: [log(prior) + heads * log(bias) + (length - heads) * log(1 - bias) for prior, bias in zip(priors, biases)]
     arguments: [priors, biases, flips]
     examples:
       - {size: 2, length: 1}
@@ -51,17 +48,12 @@ parts:
       - The product of thousands of probabilities rounds to 0.
       - Normalise after every flip, or add logarithms and subtract the greatest before `exp`.
     mistakes:
-      not_normalised:
-        answer: >
-          [exp(each) for each in logs]
-        say: These are the joint probabilities of each coin and the flips. Divide by their total.
-      priors_ignored:
-        answer: normalize([exp(each - max(logs)) / prior for each, prior in zip(logs, priors)])
-        say: This uses only the likelihoods. Multiply each by its coin's prior.
-      last_flip_only:
-        when: length > 0
-        answer: update_sequence(priors, coin_likelihoods(biases, flips[-1]))
-        say: Only the last flip has counted. Each posterior is the prior for the next flip.
+      forgot_to_normalise: >
+        [exp(each) for each in logs] => These are the joint probabilities of each coin and the flips. Divide by their total.
+      base_rate_ignored: normalize([exp(each - max(logs)) / prior for each, prior in zip(logs, priors)])
+        => This uses only the likelihoods. Multiply each by its coin's prior.
+      evidence_left_out: update_sequence(priors, coin_likelihoods(biases, flips[-1])) when length > 0
+        => Only the last flip has counted. Each posterior is the prior for the next flip.
 
 solution: |
   With $h$ heads and $t$ tails, coin $i$ has the weight $P(i)\,\theta_i^h (1 - \theta_i)^t$. Its

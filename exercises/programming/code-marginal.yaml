@@ -1,5 +1,5 @@
+format: 1
 title: Programming a marginal
-topic: programming
 difficulty: easy
 order: 40
 
@@ -30,21 +30,13 @@ parts:
       def marginal(joint, axis):
           lines = joint if axis == 0 else zip(*joint)
           return [sum(line) for line in lines]
-    hints:
-      - $P(X = x)$ is the total of row $x$.
+    hints: $P(X = x)$ is the total of row $x$.
     mistakes:
-      other_axis:
-        answer: marginal(joint, 1 - axis)
-        say: >
-          This is the other variable's distribution. Here `axis` is the one to keep, whereas numpy's
-          `sum` takes the one to sum out.
-      always_rows:
-        answer: marginal(joint, 0)
-        say: This always adds along the rows. For $Y$, add down the columns.
-      averaged:
-        answer: >
-          [total / shape[1 - axis] for total in marginal(joint, axis)]
-        say: This averages the cells. The probabilities of disjoint events add.
+      other_axis: marginal(joint, 1 - axis)
+        => This is the other variable's distribution. Here `axis` is the one to keep, whereas numpy's `sum` takes the one to sum out.
+      always_added_along_the_rows: marginal(joint, 0) => This always adds along the rows. For $Y$, add down the columns.
+      averaged_for_summed: >
+        [total / shape[1 - axis] for total in marginal(joint, axis)] => This averages the cells. The probabilities of disjoint events add.
 
 solution: |
   Sum out the variable that is not wanted: $P(x) = \sum_y P(x, y)$ is the total of a row, and

@@ -1,6 +1,5 @@
+format: 1
 title: Programming the Markov blanket
-topic: programming
-difficulty: medium
 order: 110
 
 statement: |
@@ -30,19 +29,12 @@ parts:
           children = {b for a, b in edges if a == node}
           other_parents = {a for a, b in edges if b in children} - {node}
           return parents | children | other_parents
-    hints:
-      - Observing a child opens a path to each of its other parents.
+    hints: Observing a child opens a path to each of its other parents.
     mistakes:
-      other_parents_left_out:
-        answer: neighbours
-        say: These are only the parents and children. The children's other parents belong too.
-      parents_only:
-        answer: set(parents(edges, node))
-        say: The parents screen a variable off from its non-descendants, but not from its children.
-      itself_included:
-        answer: >
-          set(markov_blanket(edges, node)) | ({node} if len(children(edges, node)) > 0 else set())
-        say: The variable is a parent of its own children, but is not part of its own blanket.
+      other_parents_overlooked: neighbours => These are only the parents and children. The children's other parents belong too.
+      parents_only: set(parents(edges, node)) => The parents screen a variable off from its non-descendants, but not from its children.
+      variable_itself_included: set(markov_blanket(edges, node)) | ({node} if len(children(edges, node)) > 0 else set())
+        => The variable is a parent of its own children, but is not part of its own blanket.
 
 solution: |
   A variable appears only in its own table and in those of its children. The other variables of

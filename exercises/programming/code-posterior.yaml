@@ -1,5 +1,5 @@
+format: 1
 title: Programming Bayes' theorem
-topic: programming
 difficulty: easy
 order: 10
 
@@ -24,24 +24,15 @@ parts:
       def posterior(prior, sensitivity, false_alarm):
           hit = prior * sensitivity
           return hit / (hit + (1 - prior) * false_alarm)
-    hints:
-      - There are two ways to test positive. Work out the probability of each.
+    hints: There are two ways to test positive. Work out the probability of each.
     mistakes:
-      joint:
-        answer: prior * sensitivity
-        say: This returns $P(D, +)$. It still has to be divided by $P(+)$.
-      inverse:
-        answer: sensitivity
-        say: This returns $P(+ \mid D)$, which is the question turned round.
-      base_rate_ignored:
-        answer: sensitivity / (sensitivity + false_alarm)
-        say: This ignores the prior, as if half of all people had the disease.
-      false_alarms_unweighted:
-        answer: prior * sensitivity / (prior * sensitivity + false_alarm)
-        say: Only healthy people can raise a false alarm, so weight it by `1 - prior`.
-      specificity:
-        answer: after_tests(prior, sensitivity, 1 - false_alarm)
-        say: This treats `false_alarm` as the specificity. It is $P(+ \mid \neg D)$ already.
+      forgot_to_normalise: prior * sensitivity => This returns $P(D, +)$. It still has to be divided by $P(+)$.
+      inverse: sensitivity => This returns $P(+ \mid D)$, which is the question turned round.
+      base_rate_ignored: sensitivity / (sensitivity + false_alarm) => This ignores the prior, as if half of all people had the disease.
+      unweighted_false_alarms: prior * sensitivity / (prior * sensitivity + false_alarm)
+        => Only healthy people can raise a false alarm, so weight it by `1 - prior`.
+      specificity: after_tests(prior, sensitivity, 1 - false_alarm)
+        => This treats `false_alarm` as the specificity. It is $P(+ \mid \neg D)$ already.
 
 solution: |
   A positive result comes with the disease or without it, so

@@ -1,6 +1,5 @@
+format: 1
 title: Programming summing out
-topic: programming
-difficulty: medium
 order: 90
 
 statement: |
@@ -16,8 +15,7 @@ parts:
     inputs:
       states: >
         {name: range(pick([2, 2, 3])) for name in sample("ABCD", between(2, 3))}
-      factor: >
-        Factor(states, [between(1, 9) for _ in range(prod([len(own) for own in states.values()]))])
+      factor: Factor(states, [between(1, 9) for _ in range(prod([len(own) for own in states.values()]))])
       variable: pick(states)
       slices: >
         [factor.condition({variable: state}) for state in states[variable]]
@@ -36,18 +34,11 @@ parts:
               rest = row[:at] + row[at + 1 :]
               table[rest] = table.get(rest, 0) + value
           return {"variables": [v for v in factor["variables"] if v != variable], "table": table}
-    hints:
-      - Rows that differ only in that variable become one row.
+    hints: Rows that differ only in that variable become one row.
     mistakes:
-      overwritten:
-        answer: slices[-1]
-        say: Each row has overwritten the one before it. Rows that become one must be added.
-      kept:
-        answer: factor.marginal(variable)
-        say: This keeps the variable and sums out all the others.
-      normalised:
-        answer: factor.marginalize(variable).normalize()
-        say: This normalises the result. Summing out only adds.
+      rows_overwritten_instead_of_added: slices[-1] => Each row has overwritten the one before it. Rows that become one must be added.
+      wrong_variable_summed: factor.marginal(variable) => This keeps the variable and sums out all the others.
+      normalised_early: factor.marginalize(variable).normalize() => This normalises the result. Summing out only adds.
 
 solution: |
   Drop the variable from each row, and add the numbers of the rows that are then the same:

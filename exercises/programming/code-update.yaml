@@ -1,5 +1,5 @@
+format: 1
 title: Programming an update of several hypotheses
-topic: programming
 difficulty: easy
 order: 20
 
@@ -32,18 +32,13 @@ parts:
           joint = {h: priors[h] * likelihoods[h] for h in priors}
           evidence = sum(joint.values())
           return {h: p / evidence for h, p in joint.items()}
-    hints:
-      - Multiply each prior by its likelihood, then make the products sum to 1.
+    hints: Multiply each prior by its likelihood, then make the products sum to 1.
     mistakes:
-      not_normalised:
-        answer: joint_probabilities(priors, likelihoods)
-        say: These are the joint probabilities $P(H, E)$. Divide each by their total, $P(E)$.
-      priors_ignored:
-        answer: normalize(likelihoods)
-        say: This ignores the priors, as if all the hypotheses were equally likely.
-      paired_by_position:
-        answer: update(priors, dict(zip(priors, likelihoods.values())))
-        say: This pairs priors and likelihoods by position. Look each likelihood up by its key.
+      forgot_to_normalise: joint_probabilities(priors, likelihoods)
+        => These are the joint probabilities $P(H, E)$. Divide each by their total, $P(E)$.
+      base_rate_ignored: normalize(likelihoods) => This ignores the priors, as if all the hypotheses were equally likely.
+      paired_by_position: update(priors, dict(zip(priors, likelihoods.values())))
+        => This pairs priors and likelihoods by position. Look each likelihood up by its key.
 
 solution: |
   The evidence has the total probability $P(E) = \sum_H P(E \mid H)\,P(H)$, and each hypothesis gets

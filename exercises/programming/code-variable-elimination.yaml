@@ -1,5 +1,5 @@
+format: 1
 title: Programming variable elimination
-topic: programming
 difficulty: hard
 order: 130
 
@@ -86,13 +86,11 @@ parts:
       - For each hidden variable, multiply only the factors that mention it, and sum it out.
       - Taking the variables in the dict's order keeps the factors of the large networks small.
     mistakes:
-      not_normalised:
-        answer: >
-          {state: probability(network, evidence | {query: state}) for state in network.states[query]}
-        say: These are the joint probabilities of the query and the evidence. Divide by their total.
-      evidence_ignored:
-        answer: posterior(network, query)
-        say: This is the query's prior. An observed variable keeps its value, and is not summed over.
+      forgot_to_normalise: >
+        {state: probability(network, evidence | {query: state}) for state in network.states[query]}
+        => These are the joint probabilities of the query and the evidence. Divide by their total.
+      evidence_ignored: posterior(network, query)
+        => This is the query's prior. An observed variable keeps its value, and is not summed over.
 
 solution: |
   A factor that does not mention a variable can be moved outside the sum over it. So take the hidden

@@ -1,5 +1,5 @@
+format: 1
 title: From a binomial likelihood to a Beta density
-topic: updating
 difficulty: hard
 order: 80
 
@@ -40,49 +40,37 @@ parts:
       in {{ trials }} {{ story.trials }}, in any order?
     kind: probability
     answer: binomial(heads, trials, theta)
-    hints:
-      - Find the probability of one such sequence, and count the sequences.
+    hints: Find the probability of one such sequence, and count the sequences.
     mistakes:
-      one_order_only:
-        answer: sequence
-        say: This looks like the probability of one sequence. Several orders give this count.
-      failures_left_out:
-        answer: any_of([theta ** heads, comb(trials, heads) * theta ** heads])
-        say: This looks as if the failures had no factor. Each has probability $1 - \theta$.
+      one_order_only: sequence
+        => This looks like the probability of one sequence. Multiply it by the number of orders in which the successes can come.
+      failures_left_out: any_of([theta ** heads, comb(trials, heads) * theta ** heads])
+        => This looks as if the failures had no factor. Each has probability $1 - \theta$.
 
   constant:
     ask: What is $c$ for the posterior?
     kind: count
     answer: beta_pdf(theta, alpha, beta) / shape
-    hints:
-      - First add the successes to the prior's $\alpha$, and the failures to its $\beta$.
+    hints: First add the successes to the prior's $\alpha$, and the failures to its $\beta$.
     mistakes:
-      data_ignored:
-        answer: (a + b - 1) * comb(a + b - 2, a - 1)
-        say: This looks like $c$ for the prior. Update its parameters first.
-      prior_ignored:
-        answer: tails * comb(trials - 1, heads - 1)
-        say: This looks as if the counts alone were taken as $\alpha$ and $\beta$.
-      binomial_coefficient:
-        answer: comb(alpha + beta - 2, alpha - 1)
-        say: This looks like a binomial coefficient. The factorial on top is one larger.
+      evidence_ignored: (a + b - 1) * comb(a + b - 2, a - 1) => This looks like $c$ for the prior. Update its parameters first.
+      prior_left_out: tails * comb(trials - 1, heads - 1) => This looks as if the counts alone were taken as $\alpha$ and $\beta$.
+      binomial_coefficient_for_the_constant: comb(alpha + beta - 2, alpha - 1)
+        => This looks as if the numerator of $c$ was $(\alpha + \beta - 2)!$, as in a binomial coefficient. The formula has $(\alpha + \beta
+        - 1)!$.
 
   density:
     ask: What is the posterior density at $\theta = {{ theta }}$?
     kind: number
     answer: constant * shape
-    hints:
-      - Each exponent is 1 less than its parameter. A density may exceed 1.
+    hints: Each exponent is 1 less than its parameter. A density may exceed 1.
     mistakes:
-      forgot_to_normalise:
-        answer: shape
-        say: This looks like the two powers without $c$, which makes the area 1.
-      parameters_for_exponents:
-        answer: constant * shape * theta * (1 - theta)
-        say: This looks as if the exponents were $\alpha$ and $\beta$. Each is 1 less.
-      likelihood_for_density:
-        answer: likelihood
-        say: This looks like the probability of the data given $\theta$, not a density over $\theta$.
+      forgot_to_normalise: shape
+        => This looks like $\theta^{\alpha - 1} (1 - \theta)^{\beta - 1}$ alone. Multiply it by $c$, which makes the area under the density
+        1.
+      parameters_for_exponents: constant * shape * theta * (1 - theta)
+        => This looks as if the exponents were $\alpha$ and $\beta$. Each is 1 less.
+      likelihood_for_density: likelihood => This looks like the probability of the data given $\theta$, not a density over $\theta$.
 
 solution: |
   The successes can be placed in {{ comb(trials, heads) }} ways, all equally probable, so the
@@ -105,11 +93,4 @@ solution: |
 
   This is the height of the solid curve, not a probability. Only areas under it are probabilities.
 
-explore:
-  page: coin-flips
-  kind: >
-    "beta"
-  flips: f"{heads}H {tails}T"
-  alpha: a
-  beta: b
-  at: theta
+explore: coin-flips(kind="beta", flips=f"{heads}H {tails}T", alpha=a, beta=b, at=theta)

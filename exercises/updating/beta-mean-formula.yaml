@@ -1,6 +1,5 @@
+format: 1
 title: The mean of a Beta posterior
-topic: updating
-difficulty: medium
 order: 90
 
 stories:
@@ -25,21 +24,12 @@ parts:
     kind: formula
     symbols: {alpha: positive, beta: positive, n: count, k: count}
     answer: (α + k) / (α + β + n)
-    hints:
-      - The posterior is a Beta too. The successes add to one parameter, and the failures to the other.
+    hints: The posterior is a Beta too. The successes add to one parameter, and the failures to the other.
     mistakes:
-      prior_ignored:
-        answer: k / n
-        say: This looks like the share of successes alone. The prior counts too.
-      trials_as_failures:
-        answer: (α + k) / (α + β + n + k)
-        say: This looks as if all $n$ trials were added to $\beta$. Only the failures are.
-      mode:
-        answer: (α + k - 1) / (α + β + n - 2)
-        say: This looks like the mode, where the density peaks. The question asks for the mean.
-      odds:
-        answer: (α + k) / (β + n - k)
-        say: This looks like one parameter divided by the other. Divide by their sum.
+      prior_left_out: k / n => This looks like the share of successes alone. The prior counts too.
+      trials_for_failures: (α + k) / (α + β + n + k) => This looks as if all $n$ trials were added to $\beta$. Only the failures are.
+      mode_for_mean: (α + k - 1) / (α + β + n - 2) => This looks like the mode, where the density peaks. The question asks for the mean.
+      odds: (α + k) / (β + n - k) => This looks like one parameter divided by the other. Divide by their sum.
 
   weight:
     ask: >
@@ -54,13 +44,9 @@ parts:
       - Split the posterior mean into two fractions, one with $k$ and one without.
       - The one without $k$ is $w\,m$.
     mistakes:
-      weight_of_the_data:
-        answer: n / ({{ a + b }} + n)
-        say: This looks like $1 - w$, the weight of the data. The prior's weight falls as $n$ grows.
-      mean_included:
-        answer: >
-          {{ a }} / ({{ a + b }} + n)
-        say: This looks like $w\,m$. It still has to be divided by the prior mean.
+      weights_swapped: n / ({{ a + b }} + n) => This looks like $1 - w$, the weight of the data. The prior's weight falls as $n$ grows.
+      weight_not_separated_from_the_mean: >
+        {{ a }} / ({{ a + b }} + n) => This looks like $w\,m$. It still has to be divided by the prior mean.
 
 solution: |
   The $k$ successes add to $\alpha$, and the $n - k$ failures to $\beta$. The posterior is

@@ -1,5 +1,5 @@
+format: 1
 title: Updating a Beta prior
-topic: updating
 difficulty: easy
 order: 70
 
@@ -34,33 +34,20 @@ parts:
     ask: The posterior is $\text{Beta}(\alpha, \beta)$. What is $\alpha$?
     kind: count
     answer: beta_update(a, b, heads, tails).alpha
-    hints:
-      - Each success multiplies the density by $\theta$, and each failure by $1 - \theta$.
+    hints: Each success multiplies the density by $\theta$, and each failure by $1 - \theta$.
     mistakes:
-      prior_ignored:
-        answer: heads
-        say: This looks like the count alone. Add it to the prior's parameter.
-      exponent_for_parameter:
-        when: a > 1
-        answer: a + heads - 1
-        say: This looks like the exponent of $\theta$, which is $\alpha - 1$.
-      counts_swapped:
-        answer: a + tails
-        say: This looks as if the failures were added. $\alpha$ counts the successes.
+      prior_left_out: heads => This looks like the count alone. Add it to the prior's parameter.
+      exponent_for_parameter: a + heads - 1 when a > 1 => This looks like the exponent of $\theta$, which is $\alpha - 1$.
+      counts_swapped: a + tails => This looks as if the failures were added. $\alpha$ counts the successes.
 
   beta:
     ask: What is $\beta$?
     kind: count
     answer: beta_update(a, b, heads, tails).beta
-    hints:
-      - How many of the {{ story.trials }} were failures?
+    hints: How many of the {{ story.trials }} were failures?
     mistakes:
-      prior_ignored:
-        answer: tails
-        say: This looks like the count alone. Add it to the prior's parameter.
-      trials_for_failures:
-        answer: b + trials
-        say: This looks as if all the {{ story.trials }} were added. $\beta$ counts the failures.
+      prior_left_out: tails => This looks like the count alone. Add it to the prior's parameter.
+      trials_for_failures: b + trials => This looks as if all the {{ story.trials }} were added. $\beta$ counts the failures.
 
   next:
     ask: What is the probability that the next {{ story.next }}?
@@ -70,30 +57,23 @@ parts:
       - Average $\theta$ over the posterior.
       - The mean of $\text{Beta}(\alpha, \beta)$ is $\alpha / (\alpha + \beta)$.
     mistakes:
-      prior_ignored:
-        answer: heads / trials
-        say: This looks like the share of successes in the data. The prior counts too.
-      data_ignored:
-        answer: beta_mean(a, b)
-        say: This looks like the prior's mean. The data should move it.
-      mode_for_mean:
-        when: a + b > 2
-        answer: beta_mode(alpha, beta)
-        say: This looks like the posterior's peak. A prediction averages over the whole posterior.
+      prior_left_out: heads / trials => This looks like the share of successes in the data. The prior counts too.
+      evidence_ignored: beta_mean(a, b) => This looks like the prior's mean. The data should move it.
+      mode_for_mean: beta_mode(alpha, beta) when a + b > 2
+        => This looks like the posterior's mode. A prediction averages over every possible $\theta$, so use the posterior's mean.
 
   mode:
     ask: What is the posterior's mode, the value of $\theta$ at which its density is greatest?
     kind: probability
     answer: beta_mode(alpha, beta)
-    hints:
-      - The density $\theta^h (1 - \theta)^t$ peaks at $h / (h + t)$. What are the exponents here?
+    hints: The density $\theta^h (1 - \theta)^t$ peaks at $h / (h + t)$. What are the exponents here?
     mistakes:
-      mean_for_mode:
-        answer: beta_mean(alpha, beta)
-        say: This looks like the posterior's mean. A lopsided density peaks elsewhere.
-      one_subtracted_below:
-        answer: (alpha - 1) / (alpha + beta - 1)
-        say: This looks as if 1 was subtracted in the denominator. Both parameters lose 1.
+      mean_for_mode: beta_mean(alpha, beta)
+        => This looks like the posterior's mean. The mode is where the density is highest, which differs from the mean unless the density is
+        symmetric.
+      wrong_denominator_for_the_mode: (alpha - 1) / (alpha + beta - 1)
+        => This looks as if only 1 was subtracted in the denominator. The denominator is the sum of the two exponents, each of which is its
+        parameter minus 1.
 
 solution: |
   Successes add to the first parameter, and failures to the second. There were
@@ -111,10 +91,4 @@ solution: |
   $$\frac{\alpha - 1}{\alpha + \beta - 2} = \frac{ {{ alpha - 1 }} }{ {{ alpha + beta - 2 }} }
   {{ equals(mode) }}$$
 
-explore:
-  page: coin-flips
-  kind: >
-    "beta"
-  flips: f"{heads}H {tails}T"
-  alpha: a
-  beta: b
+explore: coin-flips(kind="beta", flips=f"{heads}H {tails}T", alpha=a, beta=b)

@@ -1,6 +1,5 @@
+format: 1
 title: Conjugate priors
-topic: updating
-difficulty: medium
 order: 110
 
 stories:
@@ -24,8 +23,7 @@ params:
   model: pick(models, weights=[1, 1, 2, 2, 2])
   a: between(2, 9)
   b: between(1, 9)
-  counts: >
-    [between(1, 7) for n in range(between(3, 6))]
+  counts: [between(1, 7) for n in range(between(3, 6))]
 
 statement: |
   A family of priors is **conjugate** to a likelihood if the posterior is always in the same family.
@@ -43,41 +41,29 @@ parts:
     ask: The posterior is $\text{Gamma}(\alpha, \beta)$. What is $\alpha$?
     kind: count
     answer: a + sum(counts)
-    hints:
-      - Multiply the prior by one likelihood for each count, and collect the powers of $\lambda$.
+    hints: Multiply the prior by one likelihood for each count, and collect the powers of $\lambda$.
     mistakes:
-      prior_ignored:
-        answer: sum(counts)
-        say: This looks like the counts alone. The prior has a power of $\lambda$ too.
-      exponent_for_parameter:
-        answer: a + sum(counts) - 1
-        say: This looks like the exponent of $\lambda$, which is $\alpha - 1$.
+      prior_left_out: sum(counts) => This looks like the counts alone. The prior has a power of $\lambda$ too.
+      exponent_for_parameter: a + sum(counts) - 1 => This looks like the exponent of $\lambda$, which is $\alpha - 1$.
 
   beta:
     ask: What is $\beta$?
     kind: count
     answer: b + len(counts)
-    hints:
-      - How many factors of $e^{-\lambda}$ does the likelihood bring?
+    hints: How many factors of $e^{-\lambda}$ does the likelihood bring?
     mistakes:
-      data_ignored:
-        answer: b
-        say: This looks like the prior's $\beta$. Each {{ story.period }} brings a factor $e^{-\lambda}$.
-      one_update_only:
-        answer: b + 1
-        say: This looks like the update for a single {{ story.period }}. Each one brings its own factor $e^{-\lambda}$.
+      evidence_ignored: b => This looks like the prior's $\beta$. Each {{ story.period }} brings a factor $e^{-\lambda}$.
+      one_update_only: b + 1 => This looks like the update for a single {{ story.period }}. Each one brings its own factor $e^{-\lambda}$.
 
   family:
     ask: In another study, you estimate {{ model[0] }}. Which family of priors is conjugate there?
     kind: choice
     options: [Beta, Dirichlet, Gamma, Gaussian]
     answer: model[2]
-    hints:
-      - The likelihood is proportional to ${{ model[1] }}$. Which family's density has that form, as a function of the unknown?
+    hints: The likelihood is proportional to ${{ model[1] }}$. Which family's density has that form, as a function of the unknown?
     mistakes:
-      family_out_of_range:
-        answer: any_of(dict(Beta=["Gamma", "Gaussian"], Dirichlet=["Beta", "Gamma", "Gaussian"], Gamma=["Beta", "Dirichlet"], Gaussian=["Beta", "Dirichlet"])[model[2]])
-        say: This family does not range over the values that the unknown can take. Check that first, and then compare the formulas.
+      family_out_of_range: any_of(dict(Beta=["Gamma", "Gaussian"], Dirichlet=["Beta", "Gamma", "Gaussian"], Gamma=["Beta", "Dirichlet"], Gaussian=["Beta", "Dirichlet"])[model[2]])
+        => This family does not range over the values that the unknown can take. Check that first, and then compare the formulas.
 
 solution: |
   Multiplying the prior by the {{ spelled(len(counts)) }} likelihoods adds the exponents:

@@ -1,6 +1,5 @@
+format: 1
 title: From a posterior to a prediction
-topic: updating
-difficulty: medium
 order: 50
 
 stories:
@@ -36,37 +35,29 @@ parts:
       - Each one that is {{ story.success }} gives a factor $\theta$, and each other one a factor $1 - \theta$.
       - Multiply each prior by its likelihood, and scale the three products to sum to 1.
     mistakes:
-      forgot_to_normalise:
-        answer: joints
-        say: These look like the priors times the likelihoods. Divide each by their total.
-      base_rate_ignored:
-        answer: normalize(likelihoods)
-        say: This looks as if the three were taken to be equally probable at the start.
+      forgot_to_normalise: joints => These look like the priors times the likelihoods. Divide each by their total.
+      base_rate_ignored: normalize(likelihoods) => This looks as if the three were taken to be equally probable at the start.
 
   next:
     ask: What is the probability that the next one is {{ story.success }}?
     kind: probability
     answer: sum([p * rate for p, rate in zip(posterior, rates)])
-    hints:
-      - You still do not know the {{ story.kind.lower() }}. Use the law of total probability, with the posterior as the weights.
+    hints: You still do not know the {{ story.kind.lower() }}. Use the law of total probability, with the posterior as the weights.
     mistakes:
-      best_hypothesis_only:
-        answer: rates[argmax(joints)]
-        say: This looks like $\theta$ for the most probable {{ story.kind.lower() }}. The others are still possible, so average over all three.
-      data_ignored:
-        answer: total_probability(priors, rates)
-        say: This looks like the prediction from the prior. Weight each $\theta$ by its posterior.
+      best_hypothesis_only: rates[argmax(joints)]
+        => This looks like $\theta$ for the most probable {{ story.kind.lower() }}. The others are still possible, so average over all
+        three.
+      evidence_ignored: total_probability(priors, rates)
+        => This looks like the prediction from the prior. Weight each $\theta$ by its posterior.
 
   pair:
     ask: What is the probability that the next two are both {{ story.success }}?
     kind: probability
     answer: sum([p * rate ** 2 for p, rate in zip(posterior, rates)])
-    hints:
-      - Find this probability for each {{ story.kind.lower() }} first, and then average.
+    hints: Find this probability for each {{ story.kind.lower() }} first, and then average.
     mistakes:
-      independence_assumed:
-        answer: next ** 2
-        say: This looks like the square of your last answer. The two are independent only once the {{ story.kind.lower() }} is known.
+      independence_assumed: next ** 2
+        => This looks like the square of your last answer. The two are independent only once the {{ story.kind.lower() }} is known.
 
 solution: |
   Multiply each prior by the likelihood $\theta^{{ counts[0] }} (1 - \theta)^{{ counts[1] }}$, and divide

@@ -1,6 +1,5 @@
+format: 1
 title: A fair coin or a biased one?
-topic: updating
-difficulty: medium
 order: 40
 
 params:
@@ -41,32 +40,19 @@ parts:
       - The prior is the share of the coins that are fair.
       - Weight each kind of coin by its probability of landing {{ flips[0] }}.
     mistakes:
-      forgot_to_normalise:
-        answer: prior / 2
-        say: This looks like the prior times the likelihood. Divide by the probability of the flip.
-      base_rate_ignored:
-        when: prior != 0.5
-        answer: normalize(seen[0])[0]
-        say: This looks as if the bag held equally many coins of each kind.
-      sides_swapped:
-        answer: update(priors, [0.5, 1 - seen[0][1]])[0]
-        say: This looks like the update for a flip that landed the other way.
+      forgot_to_normalise: prior / 2 => This looks like the prior times the likelihood. Divide by the probability of the flip.
+      base_rate_ignored: normalize(seen[0])[0] when prior != 0.5 => This looks as if the bag held equally many coins of each kind.
+      sides_swapped: update(priors, [0.5, 1 - seen[0][1]])[0] => This looks like the update for a flip that landed the other way.
 
   rest:
-    ask: >
-      If the coin is biased, what is the probability that the remaining flips land
-      {{ flips[1:] }}, in this order?
+    ask: If the coin is biased, what is the probability that the remaining flips land {{ flips[1:] }}, in this order?
     kind: probability
     answer: chain_rule(terms)
-    hints:
-      - Given the coin, the flips are independent, so multiply one factor for each.
+    hints: Given the coin, the flips are independent, so multiply one factor for each.
     mistakes:
-      any_order:
-        answer: binomial(list(flips[1:]).count("H"), length - 1, bias)
-        say: This looks like the probability of these counts in any order. Only one order is meant.
-      first_flip_included:
-        answer: chain_rule(transpose(seen)[1])
-        say: This looks like the probability of all the flips, the first included.
+      all_orders_counted: binomial(list(flips[1:]).count("H"), length - 1, bias)
+        => This looks like the probability of these counts in any order. Only one order is meant.
+      first_flip_included: chain_rule(transpose(seen)[1]) => This looks like the probability of all the flips, the first included.
 
   last:
     ask: After all {{ spelled(length) }} flips, what is the probability that the coin is fair?
@@ -76,38 +62,26 @@ parts:
       - Take your first answer as the prior, and the remaining flips as one observation.
       - You also need the probability of the remaining flips if the coin is fair.
     mistakes:
-      first_flip_forgotten:
-        answer: update(priors, [fair_rest, rest])[0]
-        say: This looks like an update of the original prior on the remaining flips alone.
-      last_flip_only:
-        answer: update(priors, seen[-1])[0]
-        say: This looks like the posterior after just one flip. Every flip counts.
-      complement:
-        answer: 1 - history[-1]
-        say: This looks like the probability that the coin is biased.
+      first_prior_reused: update(priors, [fair_rest, rest])[0]
+        => This looks like an update of the original prior on the remaining flips alone.
+      evidence_left_out: update(priors, seen[-1])[0] => This looks like the posterior after just one flip. Every flip counts.
+      complement: 1 - history[-1] => This looks like the probability that the coin is biased.
 
   reordered:
-    ask: >
-      Suppose that the flips had been {{ other }} instead. How would the final probability that the
-      coin is fair compare?
+    ask: Suppose that the flips had been {{ other }} instead. How would the final probability that the coin is fair compare?
     kind: choice
     shuffle: no
     options: {lower: it would be lower, same: it would be the same, higher: it would be higher}
     answer: same if change == 0 else higher if change > 0 else lower
-    hints:
-      - Write each sequence's likelihood as a product. What does the product depend on?
+    hints: Write each sequence's likelihood as a product. What does the product depend on?
     mistakes:
-      order_thought_to_matter:
-        when: change == 0
-        answer: any_of([lower, higher])
-        say: This looks as if early or late flips were given more weight. All count alike.
-      counts_overlooked:
-        answer: same
-        say: This looks as if the sequence was taken to be a reordering. Count its heads.
-      direction_reversed:
-        when: change != 0
-        answer: lower if change > 0 else higher
-        say: This looks as if the sides were mixed up. Which side speaks for the biased coin?
+      order_thought_to_matter: any_of([lower, higher]) when change == 0
+        => This looks as if early or late flips were given more weight. The likelihood is a product with one factor for each flip, so their
+        order makes no difference.
+      counts_overlooked: same
+        => This looks as if the new sequence was taken to be the same flips in another order. Compare the numbers of heads.
+      direction_reversed: lower if change > 0 else higher when change != 0
+        => This looks as if heads and tails were mixed up. The side that the biased coin favours is evidence against the fair coin.
 
 solution: |
   The prior is {{ prior }}. The first flip has probability 0.5 if the coin is fair, and
@@ -130,8 +104,4 @@ solution: |
 
   {{ plot({flips: enumerate(history), other: enumerate(other_history)}, x_label="flips", y_label="P(fair)", top=1) }}
 
-explore:
-  page: coin-flips
-  flips: flips
-  bias: bias
-  prior: prior
+explore: coin-flips

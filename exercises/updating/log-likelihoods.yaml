@@ -1,5 +1,5 @@
+format: 1
 title: Thousands of observations
-topic: updating
 difficulty: hard
 order: 60
 
@@ -39,15 +39,11 @@ parts:
       - The likelihood is a product with one factor per observation, so its logarithm is a sum.
       - With $h$ factors of $\theta$ and $t$ of $1 - \theta$, it is $h \ln \theta + t \ln(1 - \theta)$.
     mistakes:
-      base_ten:
-        answer: logs[0] / log(10)
-        say: This looks like a logarithm to base 10. Use the natural one.
-      failures_left_out:
-        answer: heads * log(rate_a)
-        say: This looks like the term for one outcome only. The other {{ story.trials }} count too.
-      sign_dropped:
-        answer: -logs[0]
-        say: This looks as if a sign was lost. A number below 1 has a negative logarithm.
+      logarithm_to_base_ten: logs[0] / log(10) => This looks like a logarithm to base 10. Use the natural one.
+      failures_left_out: heads * log(rate_a)
+        => This looks like the term for the {{ heads }} {{ story.successes }} only. Add $\ln(1 - \theta)$ for each of the other
+        {{ story.trials }}, where $\theta$ is that hypothesis's probability.
+      sign_lost: -logs[0] => This looks as if a sign was lost. A number below 1 has a negative logarithm.
 
   log_b:
     ask: What is $\ln P(s \mid B)$?
@@ -55,12 +51,10 @@ parts:
     tolerance: {relative: 0, absolute: 0.01}
     answer: logs[1]
     mistakes:
-      base_ten:
-        answer: logs[1] / log(10)
-        say: This looks like a logarithm to base 10. Use the natural one.
-      failures_left_out:
-        answer: heads * log(rate_b)
-        say: This looks like the term for one outcome only. The other {{ story.trials }} count too.
+      logarithm_to_base_ten: logs[1] / log(10) => This looks like a logarithm to base 10. Use the natural one.
+      failures_left_out: heads * log(rate_b)
+        => This looks like the term for the {{ heads }} {{ story.successes }} only. Add $\ln(1 - \theta)$ for each of the other
+        {{ story.trials }}, where $\theta$ is that hypothesis's probability.
 
   posterior:
     ask: What is $P(A \mid s)$?
@@ -71,20 +65,13 @@ parts:
       - Only the ratio of the two likelihoods matters. Subtract the logarithms before you undo them.
       - Multiply the prior odds of $A$ by that ratio. Odds of $r$ are a probability of $r / (1 + r)$.
     mistakes:
-      base_rate_ignored:
-        answer: from_odds(exp(log_a - log_b))
-        say: This looks as if the two hypotheses were taken to be equally probable at the start.
-      logarithms_as_likelihoods:
-        answer: update([prior, 1 - prior], [-log_a, -log_b])[0]
-        say: >
-          This looks like the prior, or like Bayes' theorem with the logarithms in place of the
-          likelihoods. Take the exponential of their difference.
-      ratio_inverted:
-        answer: from_odds(odds(prior) * exp(log_b - log_a))
-        say: This looks as if the logarithms were subtracted the wrong way round.
-      odds_for_probability:
-        answer: odds(prior) * exp(log_a - log_b)
-        say: This looks like the posterior odds. Turn them into a probability.
+      base_rate_ignored: from_odds(exp(log_a - log_b))
+        => This looks as if the two hypotheses were taken to be equally probable at the start.
+      logarithms_as_likelihoods: update([prior, 1 - prior], [-log_a, -log_b])[0]
+        => This looks like the prior, or like Bayes' theorem with the logarithms in place of the likelihoods. Take the exponential of their
+        difference.
+      ratio_inverted: from_odds(odds(prior) * exp(log_b - log_a)) => This looks as if the logarithms were subtracted the wrong way round.
+      odds: odds(prior) * exp(log_a - log_b) => This looks like the posterior odds. Turn them into a probability.
 
 solution: |
   Of the {{ story.trials }}, {{ heads }} are {{ story.successes }} and {{ tails }} are not. The

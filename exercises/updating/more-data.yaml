@@ -1,6 +1,5 @@
+format: 1
 title: More data, a tighter posterior
-topic: updating
-difficulty: medium
 order: 100
 
 stories:
@@ -39,64 +38,45 @@ parts:
       - Add the successes to $\alpha$ and the failures to $\beta$.
       - The mean is $\alpha / (\alpha + \beta)$.
     mistakes:
-      prior_ignored:
-        answer: heads / trials
-        say: This looks like the share of successes in the data. The prior counts too.
-      trials_for_failures:
-        answer: beta_mean(a + heads, b + trials)
-        say: This looks as if all the observations were added to $\beta$. It counts the failures.
+      prior_left_out: heads / trials => This looks like the share of successes in the data. The prior counts too.
+      trials_for_failures: beta_mean(a + heads, b + trials)
+        => This looks as if all the observations were added to $\beta$. It counts the failures.
 
   variance:
     ask: What is the posterior variance of $\theta$ after the small study?
     kind: number
     answer: beta_variance(*small)
-    hints:
-      - Put the posterior's parameters, not the counts, into the formula.
+    hints: Put the posterior's parameters, not the counts, into the formula.
     mistakes:
-      prior_ignored:
-        answer: beta_variance(heads, tails)
-        say: This looks as if the counts alone were taken as $\alpha$ and $\beta$.
-      data_ignored:
-        answer: beta_variance(a, b)
-        say: This looks like the prior's variance.
-      standard_deviation:
-        answer: standard_deviation(beta_variance(*small))
-        say: This looks like the standard deviation. The variance is its square.
+      prior_left_out: beta_variance(heads, tails) => This looks as if the counts alone were taken as $\alpha$ and $\beta$.
+      evidence_ignored: beta_variance(a, b) => This looks like the prior's variance. Add the counts to the prior's parameters first.
+      standard_deviation_for_variance: standard_deviation(beta_variance(*small))
+        => This looks like the standard deviation. Square it to get the variance.
 
   tighter:
     ask: What is the posterior variance of $\theta$ after the large study?
     kind: number
     answer: beta_variance(*large)
-    hints:
-      - Start again from the prior, with the large study's counts.
+    hints: Start again from the prior, with the large study's counts.
     mistakes:
-      same_share_same_posterior:
-        answer: variance
-        say: This looks like the small study's variance. The same share in more data says more.
-      variance_scaled:
-        answer: variance / times
-        say: >
-          This looks like the small study's variance divided by {{ times }}. The data grew by that
-          factor, but the prior did not.
+      amount_of_data_ignored: variance
+        => This looks like the small study's variance. The large study has the same share of successes, but more data make the posterior
+        narrower.
+      variance_scaled: variance / times
+        => This looks like the small study's variance divided by {{ times }}. That is only roughly right, because the prior's part of
+        $\alpha$ and $\beta$ does not grow. Use the formula again.
 
   narrowing:
-    ask: >
-      What is the posterior *standard deviation* after the small study, divided by that after the
-      large one?
+    ask: What is the posterior *standard deviation* after the small study, divided by that after the large one?
     kind: number
     answer: standard_deviation(variance) / standard_deviation(tighter)
-    hints:
-      - A standard deviation is the square root of a variance.
+    hints: A standard deviation is the square root of a variance.
     mistakes:
-      variances_compared:
-        answer: variance / tighter
-        say: This looks like the ratio of the variances. Take its square root.
-      ratio_inverted:
-        answer: sqrt(tighter / variance)
-        say: This looks like the large study's divided by the small one's.
-      ratio_of_sizes:
-        answer: times
-        say: This looks like the ratio of the studies' sizes. The width shrinks more slowly.
+      variances_compared: variance / tighter => This looks like the ratio of the variances. Take its square root.
+      ratio_inverted: sqrt(tighter / variance) => This looks like the ratio upside down. Put the small study's standard deviation on top.
+      width_taken_to_shrink_with_the_data: times
+        => This looks like the ratio of the studies' sizes. A standard deviation shrinks more slowly than the data grow, so work it out from
+        the two variances.
 
 solution: |
   The small study gives $\text{Beta}({{ small.alpha }}, {{ small.beta }})$, whose mean is
@@ -119,10 +99,4 @@ solution: |
   So {{ times }} times the data makes the posterior only about {{ rounded(narrowing, 2) }} times as
   narrow. Once the data outweigh the prior, halving the width takes four times as much.
 
-explore:
-  page: coin-flips
-  kind: >
-    "beta"
-  flips: f"{times * heads}H {times * tails}T"
-  alpha: a
-  beta: b
+explore: coin-flips(kind="beta", flips=f"{times * heads}H {times * tails}T", alpha=a, beta=b)

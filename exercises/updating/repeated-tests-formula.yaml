@@ -1,5 +1,5 @@
+format: 1
 title: A formula for many tests
-topic: updating
 difficulty: hard
 order: 30
 
@@ -36,19 +36,14 @@ parts:
       - Find the probability of $n$ positive results when $D$ holds, and when it does not.
       - Then use Bayes' theorem once, with all the results as the evidence.
     mistakes:
-      posterior_raised:
-        answer: (p * {{ hit }} / (p * {{ hit }} + (1 - p) * {{ alarm }}))^n
-        say: >
-          This looks like the posterior after one test, raised to the power $n$. That would fall with
-          each positive result. It is the likelihoods that multiply.
-      prior_raised:
-        answer: (p * {{ hit }})^n / ((p * {{ hit }})^n + ((1 - p) * {{ alarm }})^n)
-        say: This looks as if the prior was counted once for each test. It counts only once.
-      denominator_raised:
-        answer: p * {{ hit }}^n / (p * {{ hit }} + (1 - p) * {{ alarm }})^n
-        say: >
-          This looks as if the denominator was $P(+)^n$. The results are independent only once it is
-          known whether $D$ holds, so raise the likelihood in each of the two cases.
+      posteriors_combined: (p * {{ hit }} / (p * {{ hit }} + (1 - p) * {{ alarm }}))^n
+        => This looks like the posterior after one test, raised to the power $n$. That would fall with each positive result. Use the first
+        posterior as the prior for the second result instead.
+      prior_counted_more_than_once: (p * {{ hit }})^n / ((p * {{ hit }})^n + ((1 - p) * {{ alarm }})^n)
+        => This looks as if the prior was counted once for each test. It counts only once.
+      independence_assumed: p * {{ hit }}^n / (p * {{ hit }} + (1 - p) * {{ alarm }})^n
+        => This looks as if the denominator was $P(+)^n$. The results are independent only once it is known whether $D$ holds, so raise the
+        likelihood in each of the two cases.
 
   mixed_odds:
     ask: >
@@ -57,27 +52,20 @@ parts:
     kind: formula
     symbols: {p: probability, k: count, m: count}
     answer: p * {{ hit }}^k * {{ 1 - hit }}^m / ((1 - p) * {{ alarm }}^k * {{ 1 - alarm }}^m)
-    hints:
-      - Write Bayes' theorem for $D$ and for $\neg D$, and divide. The denominators cancel.
+    hints: Write Bayes' theorem for $D$ and for $\neg D$, and divide. The denominators cancel.
     mistakes:
-      negatives_ignored:
-        answer: p * {{ hit }}^k / ((1 - p) * {{ alarm }}^k)
-        say: This looks as if the negative results were left out. They are evidence too.
-      prior_not_odds:
-        answer: p * {{ hit }}^k * {{ 1 - hit }}^m / ({{ alarm }}^k * {{ 1 - alarm }}^m)
-        say: This looks as if the prior probability was used where the prior odds belong.
-      negatives_cancel:
-        answer: p / (1 - p) * ({{ hit }} / {{ alarm }})^(k - m)
-        say: >
-          This looks as if each negative result undid one positive result. A negative result has a
-          likelihood ratio of its own.
+      evidence_left_out: p * {{ hit }}^k / ((1 - p) * {{ alarm }}^k)
+        => This looks as if the negative results were left out. They are evidence too.
+      probability_for_odds: p * {{ hit }}^k * {{ 1 - hit }}^m / ({{ alarm }}^k * {{ 1 - alarm }}^m)
+        => This looks as if the prior probability was used where the prior odds belong.
+      results_cancelled: p / (1 - p) * ({{ hit }} / {{ alarm }})^(k - m)
+        => This looks as if each negative result undid one positive result. A negative result has a likelihood ratio of its own.
 
   tests_needed:
     ask: Let $p = {{ rare }}$. How many positive results in a row first bring the posterior above {{ sure }}?
     kind: count
     answer: enough
-    hints:
-      - Each positive result multiplies the odds by the same number. What odds do you need?
+    hints: Each positive result multiplies the odds by the same number. What odds do you need?
 
 solution: |
   Given $D$, the results are independent, so $n$ positive ones have probability ${{ hit }}^n$. Given

@@ -1,6 +1,5 @@
+format: 1
 title: One test after another
-topic: updating
-difficulty: medium
 order: 10
 
 stories:
@@ -36,16 +35,11 @@ parts:
     ask: The first result is {{ said[0] }}. What is the probability of $D$ now?
     kind: probability
     answer: after_tests(prevalence, sensitivity, false_alarm, results[0])
-    hints:
-      - Weight the probability of this result under $D$ and under $\neg D$ by their priors.
+    hints: Weight the probability of this result under $D$ and under $\neg D$ by their priors.
     mistakes:
-      inverse:
-        answer: likelihoods[0][0]
-        say: This looks like the probability of the result given $D$. The question is the other way round.
-      forgot_to_normalise:
-        when: results[0] == "+"
-        answer: prevalence * sensitivity
-        say: This looks like $P(D, +)$. It still has to be divided by $P(+)$.
+      inverse: likelihoods[0][0] => This looks like the probability of the result given $D$. The question is the other way round.
+      forgot_to_normalise: prevalence * sensitivity when results[0] == "+"
+        => This looks like $P(D, +)$. It still has to be divided by $P(+)$.
 
   second:
     ask: The second result is {{ said[1] }}. What is the probability of $D$ after both?
@@ -55,44 +49,29 @@ parts:
       - Your last posterior is the prior for this result.
       - The denominator changes too, since it is weighted by the new prior.
     mistakes:
-      first_prior_reused:
-        answer: after_tests(prevalence, sensitivity, false_alarm, results[1])
-        say: This looks like an update of the original prior, which forgets the first result.
-      errors_multiplied:
-        when: results[:2] == "++"
-        answer: 1 - false_alarm ** 2
-        say: This looks like 1 minus the chance of two false alarms, which ignores how rare $D$ is.
-      posteriors_combined:
-        when: results[:2] == "++"
-        answer: any_of([first ** 2, 1 - (1 - first) ** 2])
-        say: >
-          This looks as if two posteriors were combined like independent events. It is the
-          likelihoods that multiply.
-      base_rate_ignored:
-        answer: after_tests(0.5, sensitivity, false_alarm, results[:2])
-        say: This looks as if $D$ and $\neg D$ were taken to be equally common at the start.
+      first_prior_reused: after_tests(prevalence, sensitivity, false_alarm, results[1])
+        => This looks like an update of the original prior, which forgets the first result.
+      errors_multiplied: 1 - false_alarm ** 2 when results[:2] == "++"
+        => This looks like 1 minus the chance of two false alarms, which ignores how rare $D$ is.
+      posteriors_combined: any_of([first ** 2, 1 - (1 - first) ** 2]) when results[:2] == "++"
+        => This looks as if two posteriors were combined like independent events. Use the first posterior as the prior for the second result
+        instead.
+      base_rate_ignored: after_tests(0.5, sensitivity, false_alarm, results[:2])
+        => This looks as if $D$ and $\neg D$ were taken to be equally common at the start.
 
   third:
     ask: The third result is {{ said[2] }}. What is the probability of $D$ after all three?
     kind: probability
     answer: after_tests(second, sensitivity, false_alarm, results[2])
-    hints:
-      - Update once more. A negative result has probability $1 - P(+ \mid D)$ given $D$.
+    hints: Update once more. A negative result has probability $1 - P(+ \mid D)$ given $D$.
     mistakes:
-      first_prior_reused:
-        when: results[:2] == "++"
-        answer: after_tests(prevalence, sensitivity, false_alarm, results[2])
-        say: This looks like an update of the original prior, which forgets two results.
-      results_cancelled:
-        when: results != "+++"
-        answer: after_tests(prevalence, sensitivity, false_alarm, "+")
-        say: >
-          This looks like the posterior after one positive result alone. A negative and a positive
-          result do not cancel, since they differ in strength.
-      negative_taken_as_positive:
-        when: results[2] == "-"
-        answer: after_tests(second, sensitivity, false_alarm, "+")
-        say: This looks like the update for a positive result. Use the complements of both rates.
+      first_prior_reused: after_tests(prevalence, sensitivity, false_alarm, results[2]) when results[:2] == "++"
+        => This looks like an update of the original prior, which forgets two results.
+      results_cancelled: after_tests(prevalence, sensitivity, false_alarm, "+") when results != "+++"
+        => This looks like the posterior after one positive result alone. A negative and a positive result do not cancel, because they
+        change the odds by different factors. Update on each in turn.
+      negative_taken_as_positive: after_tests(second, sensitivity, false_alarm, "+") when results[2] == "-"
+        => This looks like the update for a positive result. Use the complements of both rates.
 
 solution: |
   Each posterior is the next prior. With prior $p$, and a result whose probability is $a$ given $D$
@@ -107,9 +86,4 @@ solution: |
   ${{ join(transpose(likelihoods)[1], " \times ") }}$ given $\neg D$. Those products are the same in
   any order, and so is the last posterior.
 
-explore:
-  page: medical-test
-  prevalence: prevalence
-  sensitivity: sensitivity
-  false_alarm: false_alarm
-  results: results
+explore: medical-test

@@ -1,6 +1,5 @@
+format: 1
 title: Combining two pieces of evidence
-topic: updating
-difficulty: medium
 order: 20
 
 stories:
@@ -52,18 +51,13 @@ parts:
       - Use Bayes' theorem with both observations as the evidence.
       - Conditional independence splits the likelihood into two factors. It does not split the denominator.
     mistakes:
-      denominator_split:
-        answer: >
-          P({{ asked }}) P({{ first }} | {{ asked }}) P({{ second }} | {{ asked }}) / (P({{ first }}) P({{ second }}))
-        say: >
-          This looks as if the denominator was split into a product. The clues are independent only
-          given ${{ h }}$. While it is unknown, one clue makes the other more or less likely.
-      prior_twice:
-        answer: α P({{ asked }})^2 P({{ first }} | {{ asked }}) P({{ second }} | {{ asked }})
-        say: This looks as if two posteriors were multiplied, which counts the prior twice.
-      prior_left_out:
-        answer: α P({{ first }} | {{ asked }}) P({{ second }} | {{ asked }})
-        say: This looks like the likelihoods alone. Weight them by the prior.
+      independence_assumed: P({{ asked }}) P({{ first }} | {{ asked }}) P({{ second }} | {{ asked }}) / (P({{ first }}) P({{ second }}))
+        => This looks as if the denominator was split into a product. The clues are independent only given ${{ h }}$. While it is unknown,
+        one clue makes the other more or less likely.
+      prior_counted_more_than_once: α P({{ asked }})^2 P({{ first }} | {{ asked }}) P({{ second }} | {{ asked }})
+        => This looks as if two posteriors were multiplied, which counts the prior twice.
+      prior_left_out: α P({{ first }} | {{ asked }}) P({{ second }} | {{ asked }})
+        => This looks like the likelihoods alone. Weight them by the prior.
 
   in_turn:
     ask: Write the same probability, starting from the posterior $P({{ h }} \mid {{ first }})$ that you had after the first clue.
@@ -76,14 +70,11 @@ parts:
       - P({{ h }} | {{ a }})
       - P({{ b }} | {{ h }})
     answer: α P({{ asked }} | {{ first }}) P({{ second }} | {{ asked }})
-    hints:
-      - Use Bayes' theorem for the second clue, with the first given throughout.
+    hints: Use Bayes' theorem for the second clue, with the first given throughout.
     mistakes:
-      old_denominator:
-        answer: P({{ asked }} | {{ first }}) P({{ second }} | {{ asked }}) / P({{ second }})
-        say: >
-          This looks as if it was divided by $P({{ second }})$. The first clue has changed how likely
-          the second is, so the denominator must change too.
+      denominator_not_conditioned: P({{ asked }} | {{ first }}) P({{ second }} | {{ asked }}) / P({{ second }})
+        => This looks as if it was divided by $P({{ second }})$. The first clue has changed how likely the second is, so the denominator
+        must change too.
 
 solution: |
   By Bayes' theorem, and then by conditional independence,

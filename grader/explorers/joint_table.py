@@ -33,7 +33,7 @@ def show(state: State) -> Result:
             "One cell is enough to tell: $P(X = @, Y = @) @$, but $P(X = @) P(Y = @) @$.",
             *(i, j, working(joint[i][j]), i, j, working(apart[i][j])),
         )
-    if None not in (cell := (state["x"], state["y"])):
+    if None not in (cell := (state["row"], state["column"])):
         headline = conditional(joint, *cell)
     scaled = [say("The cells sum to @, so each is divided by that.", total)] if total != 1 else []
     sections: dict[str, list[Output]] = {
@@ -80,7 +80,7 @@ def actions(state: State, weights: Table, x: list[Fraction], y: list[Fraction]) 
         "Remove a column": [row[:-1] for row in weights],
     }
     return {
-        label: state.link(joint="; ".join(map(listed, rows)), x="", y="")
+        label: state.link(joint="; ".join(map(listed, rows)), row="", column="")
         for label, rows in tables.items()
         if 2 <= len(rows) <= MAX_SIDE and 2 <= len(rows[0]) <= MAX_SIDE
     }
@@ -114,8 +114,8 @@ EXPLORER = Explorer(
             "0.3, 0.1, 0.1; 0.1, 0.15, 0.25",
             hint="Probabilities or counts. They are scaled to sum to 1.",
         ),
-        Slider("x", "Ask for P(X = x | Y = y): x", "", *STATES, whole=True, optional=True),
-        Slider("y", "y", "", *STATES, whole=True, optional=True, hint=ASKING),
+        Slider("row", "Ask for P(X = x | Y = y): x", "", *STATES, whole=True, optional=True),
+        Slider("column", "y", "", *STATES, whole=True, optional=True, hint=ASKING),
     ],
     show=show,
     examples={

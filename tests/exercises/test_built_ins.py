@@ -1,6 +1,7 @@
 import pytest
 
 from grader.problems import TOPICS, Library, check
+from grader.problems.mistakes import KNOWN, SYNONYMS
 
 LIBRARY = Library()
 
@@ -8,7 +9,13 @@ LIBRARY = Library()
 @pytest.mark.parametrize("id", LIBRARY.paths)
 def test_passes_check(id):
     exercise = LIBRARY[id]
-    report = check(exercise)
+    report = check(exercise, strict=True)
     assert (report.findings, report.seeds) == ([], 3 if exercise.topic == "programming" else 1000)
     assert exercise.topic == LIBRARY.paths[id].parent.name
     assert exercise.topic in TOPICS and exercise.solution
+
+
+def test_a_mistake_has_one_id_and_a_title_of_several_words():
+    ids = {id for each in LIBRARY for part in each.parts.values() for id in part.mistakes}
+    assert ids.isdisjoint(SYNONYMS) and SYNONYMS.keys().isdisjoint(SYNONYMS.values())
+    assert [id for id in ids - set(KNOWN) if "_" not in id] == []

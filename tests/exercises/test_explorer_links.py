@@ -64,7 +64,7 @@ def answers_a_part(problem):
     return any(abs(number - key) <= abs(key) / 1000 for key in keys for number in shown)
 
 
-@pytest.mark.parametrize("id", [each.id for each in LIBRARY if each.explorer])
+@pytest.mark.parametrize("id", [each.id for each in LIBRARY if each.explore])
 def test_the_headline_answers_the_problem(id):
     for seed in range(8):
         problem = draw(LIBRARY[id], seed)

@@ -122,7 +122,7 @@ def test_joint_parameters():
         keys = [part.key for part in problem.parts.values()]
         assert keys == [1 << few, (1 << n) - 1, n, cells - 1, sum(sizes) - 3]
         marks = problem.mark({"entries": f"2^{few}", "free": f"2^{n}"})
-        assert (marks["entries"].verdict, marks["free"].mistake) == ("correct", "every_entry")
+        assert (marks["entries"].verdict, marks["free"].mistake) == ("correct", "every_cell")
         largest = max(largest, n)
     assert largest == 100
 

@@ -341,7 +341,7 @@ def test_every_minimal_separator_is_right_and_no_other_set():
         for names in subsets(others):
             mark = marked(problem, "separator", names)
             assert (mark.verdict == "correct") == (names in minimal)
-            assert (mark.mistake == "not_minimal") == any(
+            assert (mark.mistake == "separator_not_minimal") == any(
                 s < names and apart(graph, x, y, names) for s in minimal
             )
         assert problem.parts["useful"].key == set().union(*minimal)
@@ -359,7 +359,7 @@ def test_a_minimal_separator_need_not_be_the_smallest():
         "C": "correct",
         "AB": "correct",
         "B": "collider_opened",
-        "AC": "not_minimal",
+        "AC": "separator_not_minimal",
     }
 
 
