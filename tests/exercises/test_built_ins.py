@@ -17,5 +17,5 @@ def test_passes_check(id):
 
 def test_a_mistake_has_one_id_and_a_title_of_several_words():
     ids = {id for each in LIBRARY for part in each.parts.values() for id in part.mistakes}
-    assert ids.isdisjoint(SYNONYMS) and SYNONYMS.keys().isdisjoint(SYNONYMS.values())
+    assert ids.isdisjoint(SYNONYMS)
     assert [id for id in ids - set(KNOWN) if "_" not in id] == []

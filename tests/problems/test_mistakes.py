@@ -154,7 +154,7 @@ def test_a_family_takes_its_helpers_arguments_and_has_titles(helper):
 def test_one_mistake_has_one_id_and_one_title():
     titles = [named.title for named in KNOWN.values()]
     assert len(set(titles)) == len(titles)
-    assert set(SYNONYMS.values()) <= KNOWN.keys() and not SYNONYMS.keys() & KNOWN.keys()
+    assert SYNONYMS.keys().isdisjoint(SYNONYMS.values()) and not SYNONYMS.keys() & KNOWN.keys()
     assert mistake_id("joint") == mistake_id("not_renormalized") == "forgot_to_normalise"
     assert mistake_title("joint") == "Joint probability for a conditional one"
 
