@@ -1,24 +1,30 @@
 """A student's pages. Staff use them too, to see the course as a student does."""
 
-from secrets import token_urlsafe
-
 from flask import Blueprint, flash, request
 from flask.typing import ResponseReturnValue
 
 from grader.course import audit
 from grader.course.exercises.previews import Solution, answers_in, solve
 from grader.course.grades import overview as overviews
-from grader.course.work import issuing, submissions, views
+from grader.course.work import issuing, progress, submissions, views
 from grader.course.work.work import Work
 from grader.problems import SpecError
+from grader.scoring.marks import UNMARKED
 from grader.web import sheets
 from grader.web.access import Rule, allow
 from grader.web.pages import go, page, whole_number
-from grader.web.posts import unsent
+from grader.web.posts import stale, stamps, unsent
+from grader.web.posts.asking import ask_first
 from grader.web.practice import offers
+from grader.web.readings import reading_of
 from grader.web.visit import Visit
 
 blueprint = Blueprint("student", __name__, url_prefix="/c/<course>")
+
+GIVING_UP = (
+    "You will see its solution, and can submit no more answers to it. "
+    "The points that you have earned so far are kept."
+)
 
 
 @blueprint.get("/")
@@ -45,7 +51,7 @@ def problem(visit: Visit, item_id: int) -> ResponseReturnValue:
         work=views.problem(visit.actor, work),
         score=overviews.of_work(visit.db, visit.actor, work),
         solved=_solved(visit, work),
-        form_id=token_urlsafe(9),
+        steps=progress.steps(visit.db, visit.actor, work.setting.assignment_id),
     )
 
 
@@ -72,12 +78,35 @@ def _back(work: Work, anchor: str | None = None) -> ResponseReturnValue:
 @allow(Rule.ENROLLED, once=False)
 def submit(visit: Visit, item_id: int) -> ResponseReturnValue:
     work = _issued(visit, item_id)
-    answers = answers_in(sheets.posted(), work.parts)
-    form = submissions.Form(request.form.get("form-id", ""), answers, unsent.first_arrival())
+    form = submissions.Form(
+        request.form.get(stamps.ID, ""), _changed_answers(work), unsent.first_arrival()
+    )
     if submissions.submit(visit.db, work, form):
         return _back(work, "feedback")
     flash("There was no new answer to submit, so nothing has changed.")
     return _back(work)
+
+
+def _changed_answers(work: Work) -> dict[str, str]:
+    """An answer that the student left as the page showed it may be out of date, so it is blanked.
+
+    The exception is one that a fault still keeps from being marked, which is tried again.
+    """
+    answers = answers_in(sheets.posted(), work.parts)
+    for id in stale.untouched(answers):
+        kept = work.standing.rejected.get(id)
+        if not (kept and (kept["verdict"], kept["answer"]) == (UNMARKED, answers[id])):
+            answers[id] = ""
+    return answers
+
+
+@blueprint.post("/problems/<id:item_id>/reading")
+@allow(Rule.ENROLLED, once=False, keeps_text=False)
+def reading(visit: Visit, item_id: int) -> ResponseReturnValue:
+    try:
+        return reading_of(_issued(visit, item_id).problem())
+    except SpecError:  # its message may quote the key; submitting reports it to the instructor
+        return ""
 
 
 @blueprint.post("/problems/<id:item_id>/new-numbers")
@@ -91,6 +120,9 @@ def new_numbers(visit: Visit, item_id: int) -> ResponseReturnValue:
 @allow(Rule.ENROLLED)
 def solution(visit: Visit, item_id: int) -> ResponseReturnValue:
     work = _issued(visit, item_id)
+    gives_up = work.solution_is_open() and not (work.why_shut() or work.is_finished())
+    if gives_up and (asking := ask_first("Give up this problem?", GIVING_UP, "Yes, give up")):
+        return asking
     issuing.open_solution(visit.db, work)
     return _back(work, "solution")
 

@@ -29,6 +29,7 @@ ROUTES = {
     r"lti\.lost": ENROLMENTS,
     r"staff\.lms\.(index|roster|send_again|compare|forget_column|unlink|disconnect)": INSTRUCTORS,
     r"student\.(overview|assignment|problem|submit|new_numbers|solution|history)": ENROLMENTS,
+    r"student\.reading": ENROLMENTS,
     r"staff\.course\.index": STAFF,
     r"staff\.course\.(settings|joining|trail)": INSTRUCTORS,
     r"staff\.assignments\.(new|edit|delete)": INSTRUCTORS,
