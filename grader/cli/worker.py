@@ -8,7 +8,7 @@ from grader.cli.options import data_option
 from grader.storage import upgrading
 from grader.storage.database import open_engine
 from grader.storage.jobs import Lane
-from grader.web.server import start_logging, supervisor
+from grader.web.server import prove_sandbox, start_logging, supervisor
 
 
 @click.command()
@@ -25,5 +25,6 @@ def worker(data: Path, lanes: tuple[str, ...]) -> None:
     with upgrading.connect(data) as db:
         url = db.engine.url
     start_logging()
+    prove_sandbox()
     click.echo("Running jobs (Ctrl+C stops it)")
     supervisor(open_engine(url), [Lane(name) for name in lanes] or list(Lane)).run()

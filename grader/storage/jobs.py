@@ -99,6 +99,11 @@ class Run:
         """Store how far the work has come, for a later try to go on from."""
         self._renew(result=state)
 
+    def release_connection(self) -> None:
+        """Before long work without the database, which is connected to again when next used."""
+        self.db.invalidate()
+        self.db.rollback()
+
     @contextmanager
     def writing(self) -> Iterator[None]:
         """A transaction that begins only if no other worker has taken the job over."""

@@ -20,7 +20,7 @@ from grader.storage.schema import Record
 
 log = logging.getLogger("grader.jobs")
 
-THREADS = {Lane.CODE: 8, Lane.CHECKS: 2, Lane.LONG: 2, Lane.LMS: 4}  # jobs at once, on each node
+THREADS = {Lane.CODE: 32, Lane.CHECKS: 2, Lane.LONG: 2, Lane.LMS: 4}  # jobs at once, on each node
 POLL_SECONDS = 0.1
 IDLE_SECONDS = 600  # then a lane's process ends
 STOP_SECONDS = 15  # a job that takes longer to stop is left to its lease

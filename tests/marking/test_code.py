@@ -5,32 +5,13 @@ import re
 import pytest
 
 from grader.problems import SpecError, check, draw, parse_exercise
-from tests.support.sandbox import needs_sandbox, take_away_confinement
+from tests.support.sandbox import DOUBLING, needs_sandbox, take_away_confinement
 
 pytestmark = needs_sandbox
 
-SPEC = """
-title: Doubling
-statement: Double it.
-parts:
-  function:
-    ask: Write it.
-    kind: code
-    function: f
-    inputs:
-      x: between(1, 1000000) / 7
-    answer: 2 * x
-    model: |
-      def f(x):
-          return x + x
-    mistakes:
-      squared:
-        answer: x * x
-"""
-
 
 def problem(more="", **changes):
-    spec = SPEC
+    spec = DOUBLING
     for field, value in changes.items():
         spec = re.sub(rf"(?m)^( +{field}):.*", rf"\1: {value}", spec, count=1)
     return draw(parse_exercise(spec + more, "doubling"), 1)
@@ -226,10 +207,10 @@ def findings(spec):
 
 
 def test_a_check_marks_the_model_and_tries_the_mistakes():
-    assert findings(SPEC) == []
-    assert "is marked incorrect" in findings(SPEC.replace("x + x", "x"))[0]
-    assert "never recognised" in findings(SPEC.replace("x * x", "x + x"))[0]
-    assert "division by zero" in findings(SPEC.replace("2 * x", "2 * x * x / x") + ZERO)[0]
+    assert findings(DOUBLING) == []
+    assert "is marked incorrect" in findings(DOUBLING.replace("x + x", "x"))[0]
+    assert "never recognised" in findings(DOUBLING.replace("x * x", "x + x"))[0]
+    assert "division by zero" in findings(DOUBLING.replace("2 * x", "2 * x * x / x") + ZERO)[0]
 
 
 ZERO = "    edge_cases:\n      - x: 0\n"
@@ -237,7 +218,7 @@ ZERO = "    edge_cases:\n      - x: 0\n"
 
 def test_a_check_without_confinement_says_that_the_model_was_not_run(monkeypatch):
     take_away_confinement(monkeypatch)
-    report = check(parse_exercise(SPEC.replace("x + x", "x"), "doubling"))
+    report = check(parse_exercise(DOUBLING.replace("x + x", "x"), "doubling"))
     assert (report.passed, "was not run" in report.notes[0].message) == (True, True)
 
 

@@ -1,11 +1,12 @@
 """A problem that is shown and marked but not stored, as in practice and in the editor."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from grader.marking import join_answer
-from grader.problems import Problem
+from grader.marking import Mark, Marker, Verdict, join_answer
+from grader.problems import Part, Problem
+from grader.sandbox.python.errors import Unconfined
 from grader.scoring.marks import store_mark
 
 Fields = Mapping[str, list[str]]  # as a form sends them
@@ -46,4 +47,15 @@ def preview(problem: Problem, fields: Fields, *, solved: bool = True) -> Preview
         answers = answers_in(fields, sheet["parts"])
         marks = problem.mark(answers) if any(answers.values()) else {}
         stored = {id: store_mark(problem, id, mark) for id, mark in marks.items()}
-        return Preview(sheet, answers, stored, solve(problem) if solved else None)
+        solution = solve(problem) if solved else None
+    for id, mark in marks.items():  # only staff preview code, and it has limits of its own
+        if mark.verdict is Verdict.PENDING and problem.parts[id].kind.marked_by is Marker.JOB:
+            stored[id] = store_mark(problem, id, _run(problem.parts[id], answers[id], mark))
+    return Preview(sheet, answers, stored, solution)
+
+
+def _run(part: Part, source: str, pending: Mark) -> Mark:
+    try:
+        return part.mark_slowly(source, seed=0)
+    except Unconfined as error:
+        return replace(pending, feedback=str(error))

@@ -12,9 +12,9 @@ from grader.course.assignments import extensions
 from grader.course.assignments.assignments import Assignment, Item
 from grader.course.assignments.terms import NO_EXTENSION, Terms
 from grader.course.grades.scores import Records, progress_of
-from grader.course.work import history
-from grader.marking import Verdict
+from grader.course.work import code_jobs, history
 from grader.problems import Exercise, Problem, SpecError, restore
+from grader.sandbox.python.errors import Unconfined
 from grader.scoring.marks import BY_STAFF, Marks, marker_of
 from grader.scoring.score import NOISE, Kept, Reason, Score
 from grader.scoring.standing import Standing, Submission
@@ -63,7 +63,9 @@ def outcomes(db: Connection, target: Target, students: Collection[int]) -> list[
     """Changes nothing."""
     item, rules = target.item, target.assignment.rules
     # The problems are read first. Whatever is stored after that has moved their revision.
-    rows = db.execute(_problems(item, students, problems.c.stored, standings.c.state)).all()
+    rows = db.execute(
+        _problems(item, students, *problems.c["seed", "stored"], standings.c.state)
+    ).all()
     sent = history.of_problems(db, [row.id for row in rows])
     old = Records.read(db, students, [item.id], [item.assignment_id])
     extended = extensions.of_students(db, students)
@@ -97,7 +99,8 @@ def _problems(item: Item, students: Collection[int], *more: Any) -> Any:
 
 def _replay(target: Target, row: Record, sent: Sequence[Submission]) -> Replay:
     try:
-        standing, marks = _mark_again(restore(target.exercise, row.stored), target.given, sent)
+        problem = restore(target.exercise, row.stored)
+        standing, marks = _mark_again(problem, row.seed, target.given, sent)
     except SpecError as fault:
         like = Standing(row.state["weights"], row.state["guessable"], target.given)
         standing, _ = history.read(like, sent)
@@ -106,29 +109,25 @@ def _replay(target: Target, row: Record, sent: Sequence[Submission]) -> Replay:
 
 
 def _mark_again(
-    problem: Problem, given: Sequence[str], sent: Sequence[Submission]
+    problem: Problem, seed: int, given: Sequence[str], sent: Sequence[Submission]
 ) -> tuple[Standing, dict[int, Marks]]:
     standing = Standing.of_problem(problem, given)
     marker, changed = marker_of(problem), {}
-    for old in sent:
+    for position, old in enumerate(sent):
         answers = {id: text for id, text in old.answers.items() if id not in old.refused}
         marks = standing.mark(marker, answers, withheld=old.is_unseen)
-        marks |= _given_later(old.marks, marks)
+        marks |= {id: old.marks[id] for id in marks if old.marks.get(id, {}).get("by") == BY_STAFF}
+        for id in [id for id in marks if code_jobs.is_for_job(problem, id, marks[id])]:
+            try:
+                marks[id] = code_jobs.job_mark(problem, id, answers[id], seed, position)
+            except Unconfined:  # the answer stays as it was, marked or not
+                del marks[id]
+                marks |= {id: old.marks[id]} if id in old.marks else {}
         if marks != old.marks:
             changed[old.id] = marks
             old = replace(old, marks=marks, is_regraded=True)
         standing.take(old)
     return standing, changed
-
-
-def _given_later(old: Marks, new: Marks) -> Marks:
-    """Staff's marks stay, and so does a job's where the new mark would have to wait for one."""
-    return {
-        id: mark
-        for id, mark in old.items()
-        if id in new
-        and (mark.get("by") == BY_STAFF or ("by" in mark and new[id]["verdict"] == Verdict.PENDING))
-    }
 
 
 def unchanged_since(db: Connection, item: Item, found: Sequence[Outcome]) -> list[Outcome]:

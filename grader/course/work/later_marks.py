@@ -6,6 +6,7 @@ from sqlalchemy import Connection, insert, select
 
 from grader.course import outbox
 from grader.course.work import history
+from grader.marking import Verdict
 from grader.scoring.marks import StoredMark
 from grader.scoring.stored import from_columns
 from grader.storage.database import writing
@@ -26,16 +27,21 @@ def give(
     part: str,
     mark: StoredMark | None,
     actor_id: int | None = None,
+    *,
+    only_if_pending: bool = False,
 ) -> None:
     """Put this mark in force for one answer. It counts from the answer's arrival.
 
     The mark says who it is `by`. With None the answer is left unmarked, and uses no attempt.
-    Giving the same mark again does nothing.
+    Giving the same mark again does nothing. A job sets `only_if_pending`, since a regrade or staff
+    may have marked the answer while it ran.
     """
     with writing(db):
         row = db.execute(_OWNER.where(submissions.c.id == submission_id)).one()
         sent = {each.id: each for each in history.of_problems(db, [row.problem_id])[row.problem_id]}
         old = sent[submission_id].marks
+        if only_if_pending and not (part in old and old[part]["verdict"] == Verdict.PENDING):
+            return
         marks = {id: each for id, each in old.items() if id != part} | (
             {part: mark} if mark else {}
         )

@@ -13,7 +13,7 @@ from sqlalchemy.exc import IntegrityError
 from grader import clock
 from grader.accounts.rate_limits import Rate
 from grader.course import audit, outbox
-from grader.course.work import history, issuing
+from grader.course.work import code_jobs, history, issuing
 from grader.course.work.work import Work
 from grader.errors import RefusedError
 from grader.marking import Verdict
@@ -141,6 +141,7 @@ def _store(db: Connection, work: Work, form: Form, sent: Submission) -> bool:
         if not history.save(db, issued.id, issued.revision, standing, **more):
             return False
         db.execute(_INSERT, row)
+        code_jobs.queue(db, work, sent)
         if standing.differs_in_score(work.standing) or work.setting.is_adjusted:
             outbox.queue(db, work.setting.assignment_id, work.actor.enrolment_id)
     return True

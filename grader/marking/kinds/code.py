@@ -98,7 +98,7 @@ class Code(Kind[str]):
         return self._shown_examples.split("\n")
 
     def widget(self) -> dict[str, Any]:
-        return {"starter": self.starter, "examples": self._shown_examples}
+        return {"runs_code": True, "starter": self.starter, "examples": self._shown_examples}
 
     @lazy
     def _shown_examples(self) -> str:

@@ -17,6 +17,7 @@ from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
 from grader.campus import handshakes, sender  # noqa: F401 (`sender` declares its task)
+from grader.sandbox.python.running import why_unconfined
 from grader.storage import workers
 from grader.storage.database import CONNECTIONS
 from grader.storage.jobs import Lane
@@ -30,6 +31,15 @@ M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 def start_logging() -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("grader").setLevel(logging.INFO)
+
+
+def prove_sandbox() -> None:
+    """Before any process is forked, so that all of them know the outcome."""
+    log = logging.getLogger("grader")
+    if reason := why_unconfined():
+        log.warning("%s", reason)
+    else:
+        log.info("The sandbox for students' code has passed its test.")
 
 
 def _without_request_text(record: logging.LogRecord) -> bool:
@@ -111,6 +121,7 @@ class Server(BaseApplication):  # type: ignore[misc]
     def run(self) -> None:
         start_logging()
         logging.getLogger("gunicorn.error").addFilter(_without_request_text)
+        prove_sandbox()
         _give_back_large_blocks()
         gc.freeze()  # what is loaded by now stays shared between the workers
         Master(self).run()
