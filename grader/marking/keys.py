@@ -33,19 +33,19 @@ class Satisfying:
 
 
 def alternatives(key: Any) -> tuple[Any, ...]:
-    """The right answers that a key spells out."""
+    """The right answers that a key lists."""
     if isinstance(key, AnyOf):
         return key.answers
     return (key.example if isinstance(key, Satisfying) else key,)
 
 
 def example(key: Any) -> Any:
-    """One right answer: the value at which the part stands in later parts' expressions."""
+    """One right answer, which is the value that later parts use."""
     return alternatives(key)[0]
 
 
 def converted(key: Any, convert: Callable[[Any], Any]) -> Any:
-    """The same key, with each answer that it spells out converted."""
+    """The same key, with each answer that it lists converted."""
     if isinstance(key, AnyOf):
         if not key.answers:
             raise BadPart("the list of right answers is empty")

@@ -32,7 +32,8 @@ class Kind(ABC, Generic[Value]):
     count                 int
     boolean               bool
     choice                the option's label
-    set                   frozenset of names
+    set, selection        frozenset of the options' labels
+    table                 tuple of Fractions, for the cells that are not given
     distribution          tuple of Fractions (a key may also map outcomes to probabilities)
     ordering              tuple of names
     graph                 frozenset of (parent, child) pairs
@@ -119,6 +120,10 @@ class Kind(ABC, Generic[Value]):
         """How an answer was read, as TeX, if that is clearer than text."""
         return ""
 
+    def preview_tex(self, value: Value, read_as: str) -> str:
+        """Like `tex`, for a student who is still typing. It may take longer than marking does."""
+        return self.tex(value)
+
     @classmethod
     def join(cls, values: list[str]) -> str:
         """The text of an answer that came in several fields of a form."""
@@ -164,7 +169,7 @@ class Kind(ABC, Generic[Value]):
 
     @property
     def advice(self) -> str:
-        """A form that works, to follow the cause in a message. It cannot depend on the key."""
+        """What to do instead, after an unreadable answer. It must suit a form and a terminal."""
         return self.rule
 
     def convert_mistake(self, value: Any) -> Value:

@@ -17,7 +17,8 @@ from grader.marking.marks import Mark, Verdict
 Values = Mapping[str, Any]
 Formula = Callable[[Values], Any]
 
-# A student may use each earlier answer rounded or not, so the ways multiply.
+# A working is one choice of a value for each earlier part. A student may go on from each answer
+# rounded or unrounded, so the number of workings multiplies.
 MAX_WORKINGS = 32
 # What a formula may raise when it is given a student's values.
 IMPOSSIBLE = (InputError, ArithmeticError, ValueError, LookupError, TypeError)
@@ -69,7 +70,7 @@ def mark_parts(
 
 
 def rounding_trap(questions: Mapping[str, Question]) -> tuple[str, str] | None:
-    """A part and its mistake that a student could hit by working on from accepted roundings.
+    """A part and a named mistake that a right method could be taken for, after accepted rounding.
 
     >>> from grader.marking import KINDS
     >>> number = KINDS["number"]()
@@ -96,7 +97,7 @@ def rounding_trap(questions: Mapping[str, Question]) -> tuple[str, str] | None:
 
 
 class _Work:
-    """A student's way through one problem, as far as it has been marked."""
+    """One student's answers to a problem, as far as they have been marked."""
 
     def __init__(self, questions: Mapping[str, Question], printed: Iterable[Fraction | float]):
         self.questions = questions
@@ -104,7 +105,7 @@ class _Work:
         self.true: dict[str, Any] = {}  # each part's key
         self.accepted: dict[str, Iterable[Any]] = {}  # a right answer, as later parts may use it
         self.wrong: dict[str, Iterable[Any]] = {}  # a wrong answer, as later parts may use it
-        self.slips: list[tuple[Any, Any]] = []  # each that is no named mistake, with its key
+        self.slips: list[tuple[Any, Any]] = []  # wrong answers with no name, and their keys
 
     @lazy
     def printed(self) -> set[Fraction]:
@@ -118,38 +119,38 @@ class _Work:
         if isinstance(reading, Mark):
             self.true[part] = example(key)
             return reading
-        mark, met = self.judge(question, key, *reading)
-        self.record(part, key, reading[0], mark, met)
+        mark, matched = self.judge(question, key, *reading)
+        self.record(part, key, reading[0], mark, matched)
         return kind.typeset(mark, reading[0])
 
     def judge(self, question: Question, key: Any, value: Any, read_as: str) -> tuple[Mark, Any]:
-        """The mark, and the key that the value met, if any."""
+        """The mark, and the key that the value matches, if any: the true or a recomputed one."""
         kind = question.kind
         if kind.matches(value, key):
             return Mark(Verdict.CORRECT, FULL_CREDIT, read_as), key
-        rounded, erring = self.workings(question)
+        rounded, mistaken = self.workings(question)
         if self.is_copy(value, example(key)):
-            erring = []
+            mistaken = []
         mistakes = [(name, formula(self.true)) for name, formula in question.mistakes.items()]
         mistakes += _mistakes(question, rounded)
         mistake = kind.closest_mistake(value, mistakes)
         accepted = list(_keys(question, rounded))
-        carried = [other for other in _keys(question, erring) if other not in accepted]
+        carried = [other for other in _keys(question, mistaken) if other not in accepted]
         others = carried if mistake else accepted + carried
         for other in others:
-            if _meets(kind, value, other):
+            if _matches(kind, value, other):
                 verdict, note = (Verdict.CORRECT, "") if other in accepted else _CARRIED
                 return Mark(verdict, FULL_CREDIT, read_as, note), other
-        if mistake and any(_meets(kind, value, other) for other in accepted):
+        if mistake and any(_matches(kind, value, other) for other in accepted):
             wrong = kind.mark_wrong(value, read_as, key, mistake, others)
             return replace(wrong, feedback=f"{wrong.feedback} {_OR_ROUNDED}".strip()), None
-        if further := [each for each in _mistakes(question, erring) if each not in mistakes]:
+        if further := [each for each in _mistakes(question, mistaken) if each not in mistakes]:
             found = [each for each in mistakes if each[0] == mistake]
             mistake = kind.closest_mistake(value, found + further)
         return kind.mark_wrong(value, read_as, key, mistake, others), None
 
     def workings(self, question: Question) -> tuple[list[Values], list[Values]]:
-        """The earlier values that the student may have used: all accepted, and some wrong."""
+        """The workings that use only accepted answers, and those that use a wrong one."""
         right = {part: ways for part, ways in self.accepted.items() if question.reads(part)}
         wrong = {part: ways for part, ways in self.wrong.items() if question.reads(part)}
         rounded = [values for values in self.combine(right) if values != self.true] if right else []
@@ -160,22 +161,22 @@ class _Work:
         return [self.true | dict(zip(ways, values, strict=True)) for values in chosen]
 
     def is_used(self, part: str) -> bool:
-        """Whether a later part reads this one, which is the last in `true`."""
+        """Whether a later part uses this one, which must be the last that was marked."""
         later = islice(self.questions.values(), len(self.true), None)
         return any(question.reads(part) for question in later)
 
-    def record(self, part: str, key: Any, value: Any, mark: Mark, met: Any) -> None:
-        """Notes the values at which a part may stand in later ones."""
+    def record(self, part: str, key: Any, value: Any, mark: Mark, matched: Any) -> None:
+        """Notes the values that later parts may use for this one."""
         question = self.questions[part]
         kind = question.kind
         self.true[part] = true = example(key)
         if not self.is_used(part):
             return
         ways = kind.as_inputs(value)
-        if met is not None:  # the student may have gone on with all the digits of their working
+        if matched is not None:  # the student may have gone on with all the digits of their working
             worked = map(example, _keys(question, self.workings(question)[0]))
             ways += [other for other in worked if kind.equal(value, other)]
-            ways.append(next((k for k in alternatives(met) if kind.equal(value, k)), value))
+            ways.append(next((k for k in alternatives(matched) if kind.equal(value, k)), value))
         if mark.verdict is Verdict.CORRECT:
             if isinstance(key, AnyOf | Satisfying):  # later parts are about the student's choice
                 self.true[part] = true = ways[-1]
@@ -199,14 +200,14 @@ class _Work:
         return any(value == typed and key != true for typed, true in self.slips)
 
 
-def _meets(kind: Kind[Any], value: Any, key: Any) -> bool:
+def _matches(kind: Kind[Any], value: Any, key: Any) -> bool:
     with suppress(*IMPOSSIBLE):  # a recomputed key may hold a test that fails
         return kind.matches(value, key)
     return False
 
 
 def _keys(question: Question, workings: Iterable[Values]) -> Iterator[Any]:
-    """The key under each working, where it is possible and takes some work to hit."""
+    """The key that each working gives, unless it cannot be computed or is trivial, like 0."""
     for values in workings:
         with suppress(*IMPOSSIBLE):
             key = question.kind.key(question.key(values))

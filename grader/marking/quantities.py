@@ -1,13 +1,18 @@
 """What a number and a count share: a unit, or a noun for what was counted."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar
 
 from grader.marking.fields import Field, Syntax
 from grader.marking.kind import Kind, Value
-from grader.marking.marks import BadPart
+from grader.marking.marks import BadPart, Unreadable
+from grader.marking.reading.grammar import Parser
 from grader.marking.reading.units import Wording
+from grader.marking.spelling import tex
 from grader.marking.tolerance import Tolerance
+
+_SIGNS = {"=": "=", "≈": r"\approx"}
 
 
 class Quantity(Kind[Value]):
@@ -34,6 +39,16 @@ class Quantity(Kind[Value]):
     @property
     def listing(self) -> list[str]:
         return [f"Unit: {self.unit}"] if self.unit else []
+
+    def preview_tex(self, value: Value, read_as: str) -> str:
+        """The working and its result. A plain decimal gains nothing from being typeset."""
+        if re.fullmatch(r"-?[\d.]+", read_as):
+            return ""
+        pieces = re.split(" ([=≈]) ", read_as)
+        try:
+            return " ".join(_SIGNS.get(piece) or tex(Parser(piece).parse()) for piece in pieces)
+        except Unreadable:  # a result whose exponent is too large to be typed
+            return ""
 
     def widget(self) -> dict[str, Any]:
         return {"unit": self.unit} if self.unit else {}

@@ -159,7 +159,7 @@ class Typed:
 
 class TeX(Typed):
     times, beside, bar, negation, alpha = r" \cdot ", r"\,", r" \mid ", r"\neg ", r"\alpha\,"
-    words = {"pi": r"\pi ", "%": r"\%", "‰": r"\text{‰}"}  # noqa: RUF012
+    words = {"pi": r"\pi ", "Φ": "Phi", "%": r"\%", "‰": r"\text{‰}"}  # noqa: RUF012
 
     def name(self, name: str) -> str:
         r"""

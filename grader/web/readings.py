@@ -19,5 +19,7 @@ def reading_of(problem: Problem) -> Response:
         mark = part.kind.read_or_mark(text)
         if not isinstance(mark, Mark):
             value, read_as = mark
-            mark = part.kind.typeset(Mark(Verdict.PENDING, Fraction(0), read_as), value)
+            mark = Mark(
+                Verdict.PENDING, Fraction(0), read_as, tex=part.kind.preview_tex(value, read_as)
+            )
         return page("reading.html", mark=mark, typeset=part.typeset(mark))

@@ -7,6 +7,7 @@ from statistics import NormalDist
 import pytest
 
 from grader.marking import KINDS, BadPart, Unreadable
+from grader.rendering.tex import formula_html
 
 PROBABILITY, NUMBER, COUNT = (KINDS[name]() for name in ("probability", "number", "count"))
 
@@ -341,3 +342,15 @@ def test_odds_can_be_typed_where_they_are_asked_for(fields):
 
 def test_a_ratio_is_no_answer_to_a_question_about_log_odds():
     assert KINDS["number"](ask="What are the log odds?").mark("3:1", 3).verdict == "unreadable"
+
+
+def test_the_working_is_typeset_for_a_student_who_is_typing():
+    def preview(kind, typed):
+        return kind.preview_tex(*kind.reading(typed))
+
+    assert preview(PROBABILITY, "0,154") == ""
+    assert preview(PROBABILITY, "2 in 13") == r"\dfrac{2}{13} \approx 0.153846"
+    assert preview(PROBABILITY, "Phi(0)") == r"\Phi(0) = 0.5"
+    for kind, table in ((PROBABILITY, PROBABILITIES), (NUMBER, NUMBERS), (COUNT, COUNTS)):
+        for typed, _ in cases(table):
+            assert not (tex := preview(kind, typed)) or "<math" in formula_html(tex)

@@ -289,3 +289,10 @@ def test_true_is_yes_and_false_is_no(outcomes):
     for yes, no in ((True, False), ("yes", "FALSE")):
         labels = Labels(dict(zip(outcomes, outcomes, strict=True)))
         assert [labels.of(yes), *labels.for_ids([no])] == outcomes
+
+
+def test_graphs_and_products_are_typeset_for_a_student_who_is_typing():
+    graph, product = (KINDS[name](["X1", "Wet grass"]) for name in ("graph", "factorization"))
+    assert graph.preview_tex(*graph.reading("x1 -> wet grass")) == r"X_{1} \to \text{Wet grass}"
+    typeset = product.preview_tex(*product.reading("P(wet grass | x1) P(x1)"))
+    assert typeset == r"P(X_{1})\,P(\text{Wet grass} \mid X_{1})"

@@ -18,6 +18,7 @@ from grader.marking.reading.names import (
     without_brackets,
 )
 from grader.marking.reading.text import BRACKETS
+from grader.marking.spelling import TeX
 
 _TIMES = {"*", "·", ".", ",", ";", "x", "times"}
 _PROBABILITY = {"p", "pr", "prob", "xp", "xpr"}
@@ -66,6 +67,15 @@ class Factorization(Arrangement[tuple[Factor, ...]]):
     def spell(self, value: tuple[Factor, ...]) -> str:
         return " ".join(
             f"P({name} | {', '.join(self.in_order(parents))})" if parents else f"P({name})"
+            for name, parents in _parents_first(value)
+        )
+
+    def preview_tex(self, value: tuple[Factor, ...], read_as: str) -> str:
+        def written(names: Iterable[str]) -> str:
+            return ", ".join(map(TeX().name, self.in_order(names)))
+
+        return r"\,".join(
+            rf"P({written([name])} \mid {written(parents)})" if parents else f"P({written([name])})"
             for name, parents in _parents_first(value)
         )
 

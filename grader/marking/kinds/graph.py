@@ -11,6 +11,7 @@ from grader.marking.kind import NO_CREDIT
 from grader.marking.marks import BadPart, Unreadable
 from grader.marking.named import Arrangement, Named, items
 from grader.marking.reading.names import Token, says_nothing, unexpected, without_brackets
+from grader.marking.spelling import TeX
 
 Edges = frozenset[tuple[str, str]]
 
@@ -58,6 +59,10 @@ class Graph(Arrangement[Edges]):
 
     def spell(self, value: Edges) -> str:
         return ", ".join(f"{parent} -> {child}" for parent, child in sorted(value)) or "none"
+
+    def preview_tex(self, value: Edges, read_as: str) -> str:
+        name = TeX().name
+        return r",\quad ".join(rf"{name(a)} \to {name(b)}" for a, b in sorted(value))
 
     def shortfall(self, value: Edges, key: Edges) -> tuple[Fraction, str]:
         sorter = TopologicalSorter[str]()
