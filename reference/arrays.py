@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import reduce
 from itertools import chain
-from math import floor, inf
+from math import floor, inf, prod
 from typing import Any
 
 import numpy as np
 
 from reference.arithmetic import Number
-from reference.dag import DAG, members
-from reference.elimination import Step, eliminate
+from reference.dag import DAG
+from reference.elimination import Scope, Step, Table, eliminate
 from reference.inference import Inference, Seen
 from reference.node import Node
 
-# An array, and the variable of each of its axes.
-Table = tuple[Any, Sequence[int]]
+Array = Table[Any]
 
 MAX_ARRAY_CELLS = 2**24
 MAX_MULTIPLICATIONS = 200_000_000
@@ -23,16 +23,18 @@ MAX_MULTIPLICATIONS = 200_000_000
 SAFE_TOTAL = 1e-100
 # einsum takes fewer than 64 arrays, and numbers their axes below 52.
 _MAX_OPERANDS, _LABELS = 32, 52
+# From this many cells, a product is quicker as a product of matrices than by einsum.
+_MATRIX_CELLS = 10_000
 _WHOLE_AXIS = slice(None)
 
 
 class FloatInference(Inference):
-    small = 128
+    small = 256
     max_cells = MAX_ARRAY_CELLS
 
     def __init__(self, dag: DAG, nodes: Sequence[Node]) -> None:
         super().__init__(dag, nodes)
-        self.arrays: list[Table] = []
+        self.arrays: list[Array] = []
         for v, (_, states, parents, rows) in enumerate(nodes):
             axes = [*map(dag.index.__getitem__, parents), v]
             array = np.fromiter(chain(*rows), float, len(rows) * len(states))
@@ -43,56 +45,97 @@ class FloatInference(Inference):
     def max_multiplications(self, tables: Sequence[int]) -> int:
         return MAX_MULTIPLICATIONS
 
-    def carry_out(
-        self, steps: list[Step], tables: Sequence[int], given: int, seen: Seen
-    ) -> list[Number]:
+    def carry_out(self, steps: list[Step], tables: Sequence[int], seen: Seen) -> list[Number]:
         """Weights too small for a float come back as fractions."""
         arrays, families = self.arrays, self.families
-        sliced = [_condition(arrays[v], seen) if families[v] & given else arrays[v] for v in tables]
-        weights: list[Number] = eliminate(sliced, steps, _sum_product)[0].ravel().tolist()
+        factors = [
+            arrays[v] if families[v].isdisjoint(seen) else _condition(arrays[v], seen)
+            for v in tables
+        ]
+        weights: list[Number] = eliminate(factors, steps, _sum_product)[0].ravel().tolist()
         if sum(weights) > SAFE_TOTAL:
             return weights
         # Either the evidence is impossible or the product underflowed. Logarithms tell which.
         with np.errstate(divide="ignore"):
-            logs = [(np.log2(array), axes) for array, axes in sliced]
+            logs = [(np.log2(array), axes) for array, axes in factors]
         return list(map(_exp2, eliminate(logs, steps, _log_sum_product)[0].ravel().tolist()))
 
 
-def _condition(table: Table, seen: Seen) -> Table:
-    array, axes = table
+def _condition(factor: Array, seen: Seen) -> Array:
+    array, axes = factor
     index: list[int | slice] = []
-    hidden = []
+    unseen = []
     for v in axes:
         if v in seen:
             index.append(seen[v])
         else:
             index.append(_WHOLE_AXIS)
-            hidden.append(v)
-    return array[tuple(index)], hidden
+            unseen.append(v)
+    return array[tuple(index)], unseen
 
 
-def _sum_product(tables: list[Table], scope: int, keep: int) -> Table:
-    if len(tables) > _MAX_OPERANDS:
-        halves = tables[::2], tables[1::2]
-        own = [sum({1 << v for _, axes in half for v in axes}) for half in halves]
-        tables = list(map(_sum_product, halves, own, own))
-    kept = labelled = members(keep)
-    if scope >> _LABELS:
-        label = {v: k for k, v in enumerate(members(scope))}.__getitem__
-        tables = [(array, list(map(label, axes))) for array, axes in tables]
-        labelled = list(map(label, kept))
-    return np.einsum(*sum(tables, ()), labelled), kept
+def _sum_product(bucket: list[Array], step: Step) -> Array:
+    """einsum visits every cell of the whole product, so large factors are taken two at a time."""
+    if len(bucket) == 1 or (step.cells < _MATRIX_CELLS and len(bucket) <= _MAX_OPERANDS):
+        return _einsum(bucket, step.scope, step.kept)
+    *others, largest = sorted(bucket, key=lambda factor: factor[0].size)
+    return _matrix_product(largest, reduce(_times, others), step)
 
 
-def _log_sum_product(tables: list[Table], scope: int, keep: int) -> Table:
-    sizes = {v: size for array, axes in tables for v, size in zip(axes, array.shape, strict=True)}
-    kept = members(keep)
-    order = [*members(scope ^ keep), *kept]
-    total = np.zeros([sizes[v] for v in order])
-    for array, axes in tables:
-        in_order = array.transpose([axes.index(v) for v in order if v in axes])
-        total += in_order.reshape([sizes[v] if v in axes else 1 for v in order])
-    return np.logaddexp2.reduce(total.reshape([-1, *(sizes[v] for v in kept)])), kept
+def _einsum(factors: list[Array], scope: Scope, kept: Sequence[int]) -> Array:
+    if not scope or max(scope) < _LABELS:
+        return np.einsum(*sum(factors, ()), kept), kept
+    label = {v: k for k, v in enumerate(scope)}.__getitem__
+    operands: list[Any] = []
+    for array, axes in factors:
+        operands += array, [*map(label, axes)]
+    return np.einsum(*operands, [*map(label, kept)]), kept
+
+
+def _times(one: Array, other: Array) -> Array:
+    axes = [*(v for v in one[1] if v not in other[1]), *_in_memory(other)]
+    return _spread(one, axes) * _spread(other, axes), axes
+
+
+def _matrix_product(one: Array, other: Array, step: Step) -> Array:
+    """A stack of matrix products: they sum over the hidden variables that both factors have."""
+    sizes = _sizes([one, other])
+    shared = [v for v in _in_memory(one) if v in other[1]]
+    inner = [v for v in shared if v in step.hidden]
+    stack = [v for v in shared if v not in step.hidden]
+    rows, columns = ([v for v in _in_memory(f) if v not in shared] for f in (one, other))
+
+    def matrices(factor: Array, across: list[int]) -> Any:
+        shape = [prod(sizes[v] for v in group) for group in (stack, inner, across)]
+        return _spread(factor, stack + inner + across).reshape(shape)
+
+    axes = stack + columns + rows
+    # Not by `@`, whose threads keep other cores busy for no gain at these sizes.
+    product = np.einsum("sic,sir->scr", matrices(other, columns), matrices(one, rows))
+    return _einsum([(product.reshape([sizes[v] for v in axes]), axes)], step.scope, step.kept)
+
+
+def _log_sum_product(bucket: list[Array], step: Step) -> Array:
+    total = sum(_spread(factor, [*step.hidden, *step.kept]) for factor in bucket)
+    shape = np.shape(total)[len(step.hidden) :]
+    return np.logaddexp2.reduce(np.reshape(total, [-1, *shape])), step.kept
+
+
+def _spread(factor: Array, order: Sequence[int]) -> Any:
+    """A view of a factor's array with these axes, of length 1 for those that it lacks."""
+    array, axes = factor
+    in_order = array.transpose([axes.index(v) for v in order if v in axes])
+    return in_order[tuple([_WHOLE_AXIS if v in axes else None for v in order])]
+
+
+def _in_memory(factor: Array) -> list[int]:
+    """The axes in the order in which they are stored, which is the quickest to copy."""
+    array, axes = factor
+    return [v for _, v in sorted(zip(array.strides, axes, strict=True), reverse=True)]
+
+
+def _sizes(factors: list[Array]) -> dict[int, int]:
+    return {v: size for array, axes in factors for v, size in zip(axes, array.shape, strict=True)}
 
 
 def _exp2(log: float) -> Fraction:

@@ -1,115 +1,67 @@
-"""Variable elimination: multiply the tables that mention a variable, sum it out, and repeat.
+"""Variable elimination: multiply the factors that mention a variable, sum it out, and repeat.
 
-The whole plan is made from the tables' scopes before any table is built, so that a query that
-would be too large is refused first. Variables are numbers, and a scope is a set of bits.
+Enumeration sums the whole product of a network's tables. But a factor that does not mention a
+variable can move in front of that variable's sum, so each sum needs only a few factors:
+
+    Σ_a Σ_b P(a) P(b | a) P(c | b)  =  Σ_b P(c | b) [Σ_a P(a) P(b | a)]
+
+The bracket is a new factor, over b alone, which takes the place of the two inside it. Any order of
+the variables gives the same result; `ordering` looks for one that keeps the new factors small.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import reduce
-from heapq import heapify, heappop, heappush
-from operator import or_
+from collections.abc import Callable, Sequence, Set
+from dataclasses import dataclass
 from typing import TypeVar
 
-from reference.dag import gather, members
-
-T = TypeVar("T")
-# Which tables to multiply, the scope of their product, and the scope to sum it down to.
-# Each step's result is numbered after all the tables before it.
-Step = tuple[Sequence[int], int, int]
-# How soon to sum out a variable, lowest first, given the scope of the product around each one.
-Rank = Callable[[int, Mapping[int, int]], int]
+Values = TypeVar("Values")
+Variable = int  # its position in the network
+Scope = Set[Variable]
+# A factor's values in any form, such as an array, and the variable of each of its axes.
+Table = tuple[Values, Sequence[Variable]]
 
 
-def plan(
-    scopes: Sequence[int], keep: int, cells: Callable[[int], int], small: int, rank: Rank
-) -> Iterator[Step]:
-    """Steps that sum out everything but `keep`, in order of rank.
-
-    A step has a fixed cost, so variables share one while their product has at most `small` cells.
-
-    >>> a, b, c = 0b001, 0b010, 0b100
-    >>> list(plan([a, a | b, b | c], c, lambda s: 2 ** s.bit_count(), small=0, rank=new_links))
-    [((0, 1), 3, 2), ((2, 3), 6, 4)]
-    """
-    left = reduce(or_, scopes)
-    unused, result = (1 << len(scopes)) - 1, 1 << len(scopes)
-    if cells(left) > small:
-        mentions, around = _index(scopes, keep)
-        for scope, gone, staying in _groups(around, left, keep, cells, small, rank):
-            used = gather(mentions, gone) & unused
-            yield members(used), scope, scope ^ gone
-            for v in staying:
-                mentions[v] |= result
-            unused ^= used | result
-            left ^= gone
-            result <<= 1
-    yield members(unused), left, keep
-
-
-def new_links(v: int, around: Mapping[int, int]) -> int:
-    """The min-fill rank: how many pairs would share a table for the first time if v went next."""
-    scope = around[v]
-    if scope.bit_count() > 64:  # no such product is ever built, so spare the count
-        return scope.bit_count() ** 2
-    return sum((scope & ~around.get(u, scope)).bit_count() for u in members(scope))
+@dataclass(slots=True)
+class Step:
+    scope: Scope  # the variables of the factors that are multiplied
+    hidden: Scope  # those of them that are summed out
+    kept: Sequence[Variable]  # the rest, in order
+    cells: int  # the size of the product
 
 
 def eliminate(
-    tables: list[T], steps: Sequence[Step], sum_product: Callable[[list[T], int, int], T]
-) -> T:
-    """Carry out a plan on any kind of table, letting go of each table once it is used."""
-    live = dict(enumerate(tables))
-    for result, (used, scope, keep) in enumerate(steps, start=len(tables)):
-        live[result] = sum_product(list(map(live.pop, used)), scope, keep)
-    return live[result]
+    factors: list[Table[Values]],
+    steps: Sequence[Step],
+    sum_product: Callable[[list[Table[Values]], Step], Table[Values]],
+) -> Table[Values]:
+    """The product of the factors, with the hidden variables of every step summed out.
 
+    Each factor waits in the bucket of the first step that sums out one of its variables, so no step
+    has to search. The last step takes whatever is left.
 
-def _index(scopes: Sequence[int], keep: int) -> tuple[dict[int, int], dict[int, int]]:
-    """For each variable to sum out: the tables that mention it, and the scope of their product."""
-    mentions: dict[int, int] = {}
-    around: dict[int, int] = {}
-    for table, scope in enumerate(scopes):
-        for v in members(scope & ~keep):
-            mentions[v] = mentions.get(v, 0) | 1 << table
-            around[v] = around.get(v, 0) | scope
-    return mentions, around
-
-
-def _groups(
-    around: dict[int, int],
-    left: int,
-    keep: int,
-    cells: Callable[[int], int],
-    small: int,
-    rank: Rank,
-) -> Iterator[tuple[int, int, list[int]]]:
-    """The scope of each product, what is summed out of it, and what stays to be summed later.
-
-    It ends when all that is left can be done in one step.
+    >>> a, b, c = range(3)
+    >>> factors = [("P(a)", [a]), ("P(b|a)", [a, b]), ("P(c|b)", [b, c])]
+    >>> steps = [Step({a, b}, {a}, [b], cells=4), Step({b, c}, {b}, [c], cells=4)]
+    >>> def spell(bucket, step):
+    ...     return f"Σ[{' '.join(text for text, _ in bucket)}]", step.kept
+    >>> eliminate(factors, steps, spell)
+    ('Σ[P(c|b) Σ[P(a) P(b|a)]]', [2])
     """
-    queue = [(rank(v, around), v, scope) for v, scope in around.items()]
-    heapify(queue)
-    while queue:
-        _, first, scope = heappop(queue)
-        if around.get(first) != scope:
-            continue  # an entry from before this variable's neighbours changed
-        if scope == left:
-            return
-        gone, staying, waiting = 0, [], list(members(scope & ~keep))
-        for v in waiting:
-            if wider := around[v] & ~scope:
-                if cells(scope | wider) > small:
-                    staying.append(v)
-                    continue
-                scope |= wider
-                waiting += members(wider & ~keep)
-            gone |= 1 << v
-            del around[v]
-        yield scope, gone, staying
-        left ^= gone
-        if cells(left) <= small:
-            return
-        for v in staying:
-            around[v] = (around[v] | scope) ^ gone
-        for v in staying:
-            heappush(queue, (rank(v, around), v, around[v]))
+    last = len(steps) - 1
+    if last == 0:
+        return sum_product(factors, steps[0])
+    turn = {variable: i for i, step in enumerate(steps) for variable in step.hidden}
+    buckets: list[list[Table[Values]]] = [[] for _ in steps]
+
+    def put(factor: Table[Values]) -> None:
+        first = last
+        for variable in factor[1]:
+            if variable in turn and turn[variable] < first:
+                first = turn[variable]
+        buckets[first].append(factor)
+
+    for factor in factors:
+        put(factor)
+    for bucket, step in zip(buckets, steps[:last], strict=False):
+        put(sum_product(bucket, step))
+        bucket.clear()  # which frees its memory
+    return sum_product(buckets[last], steps[last])

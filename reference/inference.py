@@ -11,10 +11,11 @@ from operator import mul
 
 from reference.arithmetic import Number, common_digits, within_digits, within_limit
 from reference.dag import DAG, members
-from reference.elimination import Rank, Step, eliminate, new_links, plan
+from reference.elimination import Scope, Step, Table, eliminate
 from reference.errors import TooLarge
 from reference.factors import MAX_CELLS, Factor
 from reference.node import Node, as_factor
+from reference.ordering import VAST, Neighbourhoods, Rank, choose_steps, new_links
 
 MAX_EXACT_MULTIPLICATIONS = 200_000
 Seen = Mapping[int, int]
@@ -28,14 +29,12 @@ class Inference(ABC):
 
     def __init__(self, dag: DAG, nodes: Sequence[Node]) -> None:
         self.nodes = nodes
-        self.families = [parents | 1 << v for v, parents in enumerate(dag.parent_sets)]
-        self.with_zeros = 0
-        self.by_size: dict[int, int] = {}  # the variables that have each number of states above 2
-        for v, (_, states, _, rows) in enumerate(nodes):
-            if not all(map(all, rows)):
-                self.with_zeros |= 1 << v
-            if len(states) > 2:
-                self.by_size[len(states)] = self.by_size.get(len(states), 0) | 1 << v
+        self.families = [frozenset([*members(up), v]) for v, up in enumerate(dag.parent_sets)]
+        # One state counts as two, so that a limit on cells bounds the number of axes too.
+        self.sizes = [max(len(node.states), 2) for node in nodes]
+        self.with_zeros = sum(
+            1 << v for v, node in enumerate(nodes) if not all(map(all, node.rows))
+        )
 
     def weights(self, dag: DAG, query: int, given: int, seen: Seen) -> list[Number]:
         """P(query, evidence) times a constant above 0, with the highest variable changing fastest.
@@ -45,47 +44,57 @@ class Inference(ABC):
         """
         start = query | given & self.with_zeros if query else given
         tables = members(dag.bayes_ball(start, given, dag.with_ancestors(query | given)))
-        scopes = [self.families[v] & ~given for v in tables]
+        observed, asked = {*seen}, {*members(query)}
+        scopes = [self.families[v] - observed for v in tables]
         most = self.max_multiplications(tables)
         try:
-            steps = self._plan(scopes, query, most, self._smallest_product)
+            steps = self._plan(scopes, asked, most, self._smallest_product)
         except TooLarge:
-            steps = self._plan_harder(dag, scopes, query, most)
-        return self.carry_out(steps, tables, given, seen)
+            steps = self._plan_harder(dag, scopes, asked, most)
+        return self.carry_out(steps, tables, seen)
 
-    def cells(self, scope: int) -> int:
-        """The size of a table. One state counts as two, which bounds the number of axes too."""
-        count = 1
-        for size, variables in self.by_size.items():
-            if found := scope & variables:
-                count *= size ** found.bit_count()
-                scope ^= found
-        return count << scope.bit_count()
+    def cells(self, scope: Scope) -> int:
+        count, sizes = 1, self.sizes
+        for variable in scope:
+            count *= sizes[variable]
+        return count
 
     @abstractmethod
     def max_multiplications(self, tables: Sequence[int]) -> int:
         """The most work to accept on the tables of these variables."""
 
     @abstractmethod
-    def carry_out(
-        self, steps: list[Step], tables: Sequence[int], given: int, seen: Seen
-    ) -> list[Number]:
-        """Condition the tables of these variables on the evidence, and follow the plan."""
+    def carry_out(self, steps: list[Step], tables: Sequence[int], seen: Seen) -> list[Number]:
+        """Condition the tables of these variables on the evidence, and follow the steps."""
 
-    def _plan(self, scopes: list[int], query: int, most: int, rank: Rank) -> list[Step]:
-        steps, work = [], 0
-        for step in plan(scopes, query, self.cells, self.small, rank):
-            cells = self.cells(step[1])
-            work += cells * len(step[0])
-            within_limit(cells, self.max_cells, "cells in a table that this query needs")
-            within_limit(work, most, "multiplications for this query")
+    def _plan(self, scopes: Sequence[Scope], query: Scope, most: int, rank: Rank) -> list[Step]:
+        """Refuses a query that is too large before any table is built."""
+        steps, total = [], 0
+        for step in choose_steps(scopes, query, rank, self.cells, self.small):
+            total += step.cells
+            within_limit(step.cells, self.max_cells, "cells in a table that this query needs")
             steps.append(step)
+        if total * len(scopes) > most:  # no step multiplies more factors than there were at first
+            within_limit(
+                self._multiplications(scopes, steps), most, "multiplications for this query"
+            )
         return steps
 
-    def _smallest_product(self, v: int, around: Mapping[int, int]) -> int:
-        return self.cells(around[v])
+    def _multiplications(self, scopes: Sequence[Scope], steps: list[Step]) -> int:
+        """Eliminates on factors that hold only the work that went into them."""
 
-    def _plan_harder(self, dag: DAG, scopes: list[int], query: int, most: int) -> list[Step]:
+        def count(bucket: list[Table[int]], step: Step) -> Table[int]:
+            return step.cells * len(bucket) + sum(work for work, _ in bucket), step.kept
+
+        return eliminate([(0, list(scope)) for scope in scopes], steps, count)[0]
+
+    def _smallest_product(self, variable: int, neighbourhoods: Neighbourhoods) -> int:
+        scope = neighbourhoods[variable]
+        return self.cells(scope) if len(scope) <= VAST else self.max_cells * len(scope)
+
+    def _plan_harder(
+        self, dag: DAG, scopes: Sequence[Scope], query: Scope, most: int
+    ) -> list[Step]:
         """No order is best everywhere: min-fill suits pedigrees, and roots first suits grids."""
         with suppress(TooLarge):
             return self._plan(scopes, query, most, new_links)
@@ -107,17 +116,19 @@ class ExactInference(Inference):
     def max_multiplications(self, tables: Sequence[int]) -> int:
         return affordable([self.nodes[v] for v in tables])
 
-    def carry_out(
-        self, steps: list[Step], tables: Sequence[int], given: int, seen: Seen
-    ) -> list[Number]:
+    def carry_out(self, steps: list[Step], tables: Sequence[int], seen: Seen) -> list[Number]:
         evidence = {self.nodes[v].name: self.nodes[v].states[k] for v, k in seen.items()}
         for v in set(tables) - self.factors.keys():
             self.factors[v] = as_factor(self.nodes[v], self.states)
-        factors = [self.factors[v].condition(evidence) for v in tables]
-        return eliminate(factors, steps, self._sum_product).values
+        factors: list[Table[Factor]] = [
+            (self.factors[v].condition(evidence), list(self.families[v].difference(seen)))
+            for v in tables
+        ]
+        return eliminate(factors, steps, self._sum_product)[0].values
 
-    def _sum_product(self, factors: list[Factor], scope: int, keep: int) -> Factor:
-        return reduce(mul, factors).marginal([self.nodes[v].name for v in members(keep)])
+    def _sum_product(self, bucket: list[Table[Factor]], step: Step) -> Table[Factor]:
+        product = reduce(mul, (factor for factor, _ in bucket))
+        return product.marginal([self.nodes[v].name for v in step.kept]), step.kept
 
 
 def affordable(nodes: Sequence[Node]) -> int:

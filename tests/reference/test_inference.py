@@ -149,3 +149,24 @@ def test_a_grid_that_defeats_the_greedy_order_is_still_answered():
         parents = [f"{a},{b}" for a, b in [(i - 1, j), (i, j - 1)] if min(a, b) >= 0]
         tables[f"{i},{j}"] = (parents, [0, 1] if len(parents) == 1 else [0, 0.5, 0.5, 1])
     assert r.binary_network(tables).posterior("14,14")[True] == pytest.approx(0.3)
+
+
+def test_large_products_agree_with_enumeration(monkeypatch):
+    monkeypatch.setattr(arrays, "_MATRIX_CELLS", 0)
+    monkeypatch.setattr(arrays.FloatInference, "small", 0)
+    net, rng = r.Network.from_bif(shipped("sachs")), random.Random(0)
+    for world in net.sample(20, seed=0):
+        query, *seen = rng.sample(net.nodes, 6)
+        evidence = {name: world[name] for name in seen}
+        expected = r.posterior_by_enumeration(net, query, evidence)
+        assert net.posterior(query, evidence) == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_hidden_variable_with_thousands_of_hidden_children():
+    tables, evidence = {"hub": 0.5, "query": (["hub"], [0.2, 0.6])}, {}
+    for i in range(2001):
+        tables |= {f"x{i}": (["hub"], [0.25, 0.75]), f"y{i}": ([f"x{i}"], [0.25, 0.75])}
+        evidence[f"y{i}"] = i % 2 == 0
+    belief = 0.75**2 + 0.25**2  # the observations cancel in pairs, and one is left
+    posterior = r.binary_network(tables).posterior("query", evidence)
+    assert posterior[True] == pytest.approx(0.2 + 0.4 * belief)
