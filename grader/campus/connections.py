@@ -102,7 +102,7 @@ def connect(db: Connection, actor: Actor, platform: Platform, launch: Launch) ->
 
 
 def disconnect(db: Connection, actor: Actor, lms: LmsCourse) -> None:
-    """People keep their places and their work, and the LMS keeps the scores that it has."""
+    """People stay enrolled and keep their work, and the LMS keeps the scores that it has."""
     with writing(db):
         db.execute(delete(lms_courses).filter_by(id=lms.id))
         actor.record(db, "disconnected an LMS course", lms.title)

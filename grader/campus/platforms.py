@@ -121,7 +121,7 @@ def find(db: Connection, issuer: str, client_id: str) -> Platform:
 
 
 def remove(db: Connection, platform_id: int) -> None:
-    """Its courses are disconnected. Accounts, places and work stay."""
+    """Its courses are disconnected. Accounts, enrolments and work stay."""
     with writing(db):
         db.execute(delete(platforms).filter_by(id=get(db, platform_id).id))
 

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, delete, insert, select
 from grader.campus import enrolling
 from grader.campus.connections import LmsCourse
 from grader.campus.enrolling import Register
+from grader.campus.errors import TooSlowError
 from grader.campus.messages import TEST_USER, Participant
 from grader.course.courses import Actor, Role, lock
 from grader.course.people import duplicates, enrolments, questions
@@ -16,6 +17,9 @@ from grader.course.people.questions import Approval, PreviewChangedError, Questi
 from grader.errors import RefusedError
 from grader.storage.database import writing
 from grader.storage.schema import lms_users
+
+# Canvas sends only 50 people a call, so a large roster takes longer than a page may.
+PAGE_SECONDS, COMMAND_SECONDS = 100, 3600
 
 
 @dataclass
@@ -38,7 +42,7 @@ class Plan:
         return questions.digest((shown, [each.id for each in self.returning]), self.questions)
 
 
-def fetch(db: Connection, lms: LmsCourse) -> list[Participant]:
+def fetch(db: Connection, lms: LmsCourse, *, for_a_page: bool = True) -> list[Participant]:
     from grader.campus.services import Services
 
     if not lms.roster_url:
@@ -46,8 +50,13 @@ def fetch(db: Connection, lms: LmsCourse) -> list[Participant]:
             f"{lms.platform.name} has not offered this course's roster. Its administrator can "
             "allow the Names and Roles service; then open a link from the LMS again."
         )
-    with Services(lms.platform) as services:
-        listed = services.roster(db, lms.roster_url)
+    seconds = PAGE_SECONDS if for_a_page else COMMAND_SECONDS
+    try:
+        with Services(lms.platform) as services:
+            listed = services.roster(db, lms.roster_url, seconds)
+    except TooSlowError as error:
+        advice = " The server's operator can import it with `grader lti roster`."
+        raise RefusedError(f"{error}{advice if for_a_page else ''}") from error
     active = (p for p in listed if p.role and p.status == "Active" and TEST_USER not in p.roles)
     return list({person.subject: person for person in active}.values())
 

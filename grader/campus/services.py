@@ -28,7 +28,7 @@ from grader.campus.platforms import Platform
 
 MAX_PEOPLE = 50_000
 MAX_PAGES = 2000  # Canvas puts 50 people on a page
-LIST_SECONDS = 100.0  # less than the proxy waits for a page
+LIST_SECONDS = 100
 THROTTLED_SECONDS = 1.0
 ROSTER_TYPE = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"
 COLUMNS_TYPE = "application/vnd.ims.lis.v2.lineitemcontainer+json"
@@ -75,7 +75,7 @@ class Services:
     def __init__(self, platform: Platform) -> None:
         self.platform = platform
         self.session = outgoing.guarded(platform.origins)
-        self.tokens: dict[str, tuple[str, float]] = {}
+        self.grants: dict[str, tuple[Grant, float]] = {}  # by scope, with when it was given
         self.asking = Lock()
 
     def __enter__(self) -> Self:
@@ -84,7 +84,7 @@ class Services:
     def __exit__(self, *_: object) -> None:
         self.session.close()
 
-    def roster(self, db: Connection, url: str, seconds: float = LIST_SECONDS) -> list[Participant]:
+    def roster(self, db: Connection, url: str, seconds: float) -> list[Participant]:
         """All of it or none, since half a roster would make the other half look dropped."""
         people: list[Participant] = []
         for page in self._pages(db, ROSTER_SCOPE, url, ROSTER_TYPE, seconds):
@@ -145,17 +145,16 @@ class Services:
             raise CallError(f"{plain(url)} cannot be called.") from error
         except CallError as error:
             if error.status == 401:
-                self.tokens.pop(scope, None)
+                self.grants.pop(scope, None)
             raise
 
     def _token(self, db: Connection, scope: str) -> str:
         with self.asking:
-            token, good_until = self.tokens.get(scope, ("", 0))
-            if good_until < time.time():
+            grant, given_at = self.grants.get(scope, (None, 0))
+            if grant is None or abs(time.time() - given_at) > grant.expires_in / 2:
                 grant = self._ask_for_token(db, scope)
-                token = grant.access_token
-                self.tokens[scope] = token, time.time() + grant.expires_in / 2
-        return token
+                self.grants[scope] = grant, time.time()
+        return grant.access_token
 
     def _ask_for_token(self, db: Connection, scope: str) -> Grant:
         platform = self.platform

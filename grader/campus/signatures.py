@@ -106,20 +106,22 @@ def _import_key(pem: str) -> RSAKey:
     return key
 
 
+def _retired(db: Connection) -> list[dict[str, Any]]:
+    """Earlier public keys that are still published, each with the time `until` which."""
+    entries = json.loads(keys.read_secret(db, RETIRED_KEYS) or "[]")
+    return [entry for entry in entries if entry["until"] > time.time()]
+
+
 def public_keys(db: Connection) -> dict[str, Any]:
-    retired = json.loads(keys.read_secret(db, RETIRED_KEYS) or "[]")
-    old = [entry["key"] for entry in retired if entry["until"] > time.time()]
-    return {"keys": [_own_key(db).as_dict(private=False), *old]}
+    return {"keys": [_own_key(db).as_dict(private=False), *(old["key"] for old in _retired(db))]}
 
 
 def rotate(db: Connection, *, keep_old: bool) -> str:
     """Replace our key, and return its id. Messages that are on their way need the old one."""
     new, until = _new_key(), time.time() + RETIREMENT_SECONDS
     with writing(db):
-        old = [{"key": _own_key(db).as_dict(private=False), "until": until}]
-        old += json.loads(keys.read_secret(db, RETIRED_KEYS) or "[]")
-        kept = [entry for entry in old if keep_old and entry["until"] > time.time()]
-        keys.set_secret(db, RETIRED_KEYS, json.dumps(kept))
+        old = [{"key": _own_key(db).as_dict(private=False), "until": until}, *_retired(db)]
+        keys.set_secret(db, RETIRED_KEYS, json.dumps(old if keep_old else []))
         keys.set_secret(db, KEY, new)
     return str(_import_key(new).kid)
 

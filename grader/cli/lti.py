@@ -104,7 +104,7 @@ def roster(course: str, data: Path, dry_run: bool, drop_missing: bool) -> None:
         if not (connected := connections.of_course(db, actor.course)):
             raise InputError(f"No LMS course is connected to {course}.")
         for lms in connected:
-            people = rosters.fetch(db, lms)
+            people = rosters.fetch(db, lms, for_a_page=False)
             if dry_run:
                 plan = rosters.plan(db, lms, people)
             else:

@@ -139,10 +139,10 @@ def snapshot(db: Connection) -> Iterator[None]:
 
 @contextmanager
 def write_lock(db: Connection, path: Path) -> Iterator[None]:
-    """Queue SQLite's writers, which it would have sleep for up to 100 ms between tries.
+    """Make writers queue. Left to SQLite, each would sleep for up to 100 ms between tries.
 
-    Threads queue within their process. The first of each asks for the folder's lock over and
-    over, since a call that waits for it could never give up.
+    Threads queue within their process. The first in each process polls the folder's lock,
+    since a blocking `flock` has no timeout.
     """
     patience = db.get_execution_options()["patience"]
     deadline, queue = time.monotonic() + patience, _queue(path)

@@ -214,5 +214,5 @@ def _read(db: Connection, which: ColumnElement[bool]) -> Job | None:
         jobs.c.lease.is_not(None),
         jobs.c.due_at.is_(None),
     )
-    row = db.execute(query.where(which)).first()
+    row: Record | None = db.execute(query.where(which)).first()
     return Job(*row) if row else None

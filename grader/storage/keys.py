@@ -47,7 +47,8 @@ def _read(path: Path) -> str | None:
 
 
 def read_secret(db: Connection, name: str) -> str | None:
-    return db.scalar(select(secrets.c.value).filter_by(name=name))
+    value: str | None = db.scalar(select(secrets.c.value).filter_by(name=name))
+    return value
 
 
 def set_secret(db: Connection, name: str, value: str) -> None:

@@ -85,9 +85,9 @@ def _next(db: Connection, lane: Lane) -> int | None:
             free = free.where(enrolment != row.enrolment_id)
         elif row.course_id:
             free = free.where((course != row.course_id) | (enrolment != 0))
-    if busy_courses and (job_id := db.scalar(free.where(course.not_in(busy_courses)), now)):
-        return int(job_id)
-    return db.scalar(free, now)
+    of_idle_course = busy_courses and db.scalar(free.where(course.not_in(busy_courses)), now)
+    job_id: int | None = of_idle_course or db.scalar(free, now)
+    return job_id
 
 
 def renew(db: Connection, leases: Collection[str]) -> None:

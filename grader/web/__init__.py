@@ -31,7 +31,7 @@ AUDIENCES = (home, assets, accounts, practice, explore, student, staff, lti, sso
 
 
 class AgelessSerializer(URLSafeTimedSerializer):
-    def loads(self, s: str | bytes, *_: Any, **__: Any) -> Any:  # type: ignore[override]
+    def loads(self, s: str | bytes, *_: Any, **__: Any) -> Any:
         return super().loads(s)
 
 

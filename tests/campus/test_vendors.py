@@ -5,9 +5,9 @@ import requests
 from click.testing import CliRunner
 from flask import Response, abort, request
 
-from grader.campus import platforms, services
+from grader.campus import platforms, rosters, services
 from grader.cli import main
-from grader.course.assignments import assignments
+from grader.course.assignments import editing
 from grader.course.assignments.terms import Rules
 from grader.course.grades import gradebook
 from grader.course.people import enrolments
@@ -116,6 +116,14 @@ def test_a_throttled_page_of_the_roster_is_asked_for_again(canvas, lms, visit, m
     assert visit("c", "roster") == "student"
 
 
+def test_a_roster_too_slow_for_the_page_is_left_to_the_command(lms, teacher, data, monkeypatch):
+    monkeypatch.setattr(rosters, "PAGE_SECONDS", -1)
+    assert "grader lti roster" in teacher.press(LMS_PAGE, "Preview its roster").text
+    lms.add("student1")
+    result = CliRunner().invoke(main, ["lti", "roster", "--course", "sample", "--data", data])
+    assert "1 new" in result.output
+
+
 def test_only_a_submission_is_an_attempt_in_canvas(canvas, lms, school, link_to, student, send):
     item, actor, idle = link_to(school.assign()), student(), student("idle")
     school.submit(actor, item, red="0.37"), send()
@@ -138,7 +146,7 @@ def test_scores_arrive_after_the_clock_was_set_back(lms, school, link_to, studen
 def test_moodle_gets_a_maximum_that_it_takes(lms, school, link_to, student, send, teacher, points):
     item = school.assign()
     rules = "Homework", Rules(), {"two-draws": points}
-    assignments.edit(school.db, school.instructor, item.assignment_id, *rules)
+    editing.edit(school.db, school.instructor, item.assignment_id, *rules)
     school.submit(student(), link_to(item), red="0.37"), send()
     assert lms.points("Homework") == {"student1": points / 2}
     assert teacher.get(LMS_PAGE).all("td.num") == ["1", "0", "0", "0"]
@@ -191,6 +199,7 @@ def test_a_launch_shaped_like_blackboards(lms, school, teacher, browse):
     )
     lms.more_claims = {
         LTI + "lis": {"person_sourcedid": "batch-17", "course_section_sourcedid": "stats"},
+        LTI + "ext": {},
         LTI + "custom": {"login": "student7"},
         "https://blackboard.com/lti/claim/one_time_session_token": "sample",
     }
