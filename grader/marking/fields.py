@@ -29,3 +29,4 @@ class Field:
     syntax: Syntax
     required: bool = False
     shown: bool = False  # whether students see it, so that it must not change once it is issued
+    help: str = ""  # one line, for the editor

@@ -18,7 +18,9 @@ _SIGNS = {"=": "=", "≈": r"\approx"}
 class Quantity(Kind[Value]):
     is_numeric = True
     needs: ClassVar[tuple[str, ...]] = ("ask",)
-    fields: ClassVar[Mapping[str, Field]] = {"unit": Field(Syntax.TEXT, shown=True)}
+    fields: ClassVar[Mapping[str, Field]] = {
+        "unit": Field(Syntax.TEXT, shown=True, help="Shown beside the box, such as kg.")
+    }
 
     def __init__(
         self,

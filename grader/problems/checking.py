@@ -20,7 +20,7 @@ from grader.problems.part import Part
 from grader.problems.problem import Problem
 from grader.problems.restoring import restore
 from grader.problems.sampling import Sample, samples
-from grader.problems.variety import ENOUGH_SEEDS, Variety
+from grader.problems.variety import ENOUGH_SEEDS, Variety, is_fixed
 from grader.quoting import shorten
 from grader.sandbox.python.errors import Unconfined
 
@@ -90,14 +90,29 @@ def check(
             if wasted > PATIENCE or survey.is_slow(margin=2 * PATIENCE):
                 break
     is_complete = report.passed and report.seeds == wanted
-    advice = list(survey.variety.advice()) if is_complete else []
-    for fault in [*survey.patterns(is_complete), *(advice if strict else ())]:
+    for fault in survey.patterns():
         report.add(fault)
-    report.advice = [] if strict else list(map(Finding.of, advice))
+    if is_complete:
+        _conclude(report, survey, strict)
     report.distinct = survey.variety.distinct
     if survey.not_run:
         report.notes.append(Finding.of(exercise.place.error(survey.not_run)))
     return report
+
+
+def _conclude(report: Report, survey: "_Survey", strict: bool) -> None:
+    """What can be judged only once every seed has passed."""
+    for idle in survey.idle_mistakes():
+        # On fixed numbers two wrong methods may give one answer, which the author cannot help.
+        if is_fixed(survey.exercise) and not strict:
+            report.notes.append(Finding.of(idle))
+        else:
+            report.add(idle)
+    for advice in survey.variety.advice():
+        if strict:
+            report.add(advice)
+        else:
+            report.advice.append(Finding.of(advice))
 
 
 def _never_shown(exercise: Exercise) -> list[Finding]:
@@ -180,7 +195,7 @@ class _Survey:
         """The margin is for the first problem, which pays for imports and for parsing the text."""
         return self.total_seconds > SLOWEST * len(self.seconds) + margin
 
-    def patterns(self, is_complete: bool) -> Iterator[SpecError]:
+    def patterns(self) -> Iterator[SpecError]:
         exercise, count = self.exercise, len(self.seconds)
         if self.is_slow(margin=PATIENCE):
             usual = f"{1000 * self.total_seconds / count:,.0f} ms, not {1000 * SLOWEST:.0f} or less"
@@ -190,17 +205,15 @@ class _Survey:
         if count >= 5 and count < LEAST_ACCEPTED * tries:
             ((place, ruled_out),) = self.rejections.most_common(1)
             yield place.error(f"{why_ruled_out(place)} ({ruled_out:,} of {tries:,} tries)", 0)
-        if is_complete and (count >= ENOUGH_SEEDS or not exercise.drawn):
+
+    def idle_mistakes(self) -> Iterator[SpecError]:
+        why = (
+            "this mistake is never recognised: it never applies, cannot be typed as this kind of"
+            " answer, or cannot be told from the key or from another mistake"
+        )
+        if len(self.seconds) >= ENOUGH_SEEDS or not self.exercise.drawn:
             for id, name in sorted(self.undiagnosed):
-                yield (
-                    exercise.parts[id]
-                    .mistakes[name]
-                    .answer.place.error(
-                        "this mistake is never recognised: it never applies, cannot be typed as"
-                        " this kind of answer, or cannot be told from the key or from another mistake",
-                        0,
-                    )
-                )
+                yield self.exercise.parts[id].mistakes[name].answer.place.error(why, 0)
 
 
 def _typeset(problem: Problem) -> None:

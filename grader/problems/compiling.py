@@ -82,8 +82,8 @@ class Compiler:
             self.refuse_slip(passage, check, items)
 
     def check_links(self, passage: Passage, pieces: list[str]) -> None:
-        if "<img" in passage.text:
-            self.refuse_slip(passage, slips.check_html, passage.text)
+        if "<img" in passage.text or "![" in passage.text:
+            self.refuse_slip(passage, slips.check_pictures, passage.text)
         if _MAY_LINK.search(passage.text) and not self.is_published:
             try:
                 links = Template(pieces).links

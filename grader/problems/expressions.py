@@ -157,6 +157,7 @@ class Prose:
             return self.place
         text = self._passage.text
         start, end = _span_of(error.near, text)
+        start += sum(map(len, text[start:end].splitlines(keepends=True)[:-1][: error.lines_in]))
         if named := re.search(r'"(\\?[A-Za-z]+)"[^"$]*$', str(error)):
             found = re.compile(re.escape(named[1]) + "(?![A-Za-z])").search(text, start, end)
             start = found.start() if found else start

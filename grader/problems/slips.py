@@ -28,6 +28,7 @@ _SURELY_GROUPED = re.compile(r"(?<![\w.])\d{1,3}(?:,\d{3})*,0\d\d(?:,\d{3})*(?!\
 _ALL_GROUPED = re.compile(r"\d\d?,\d{3}(?:,\d\d?,\d{3})+")
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d+")
 _PERCENTAGE = re.compile(r"\d%\s*[-+]")
+_PICTURE = r"(?<![`\\])!\[[^\[\]]*\]\("
 _NESTING = 60
 
 
@@ -78,9 +79,14 @@ def check_sentences(items: list[str]) -> None:
             raise Fault(f"{shorten(first)!r} is cut short: {SPLIT}")
 
 
-def check_html(text: str) -> None:
-    if picture := re.search(r"(?<!`)<img\s[^>]*\bsrc=", text):
-        raise Fault("HTML is shown as text; write ![what it shows](name.png)", picture.start())
+def check_pictures(text: str) -> None:
+    """Pictures that Markdown would print as text."""
+    if found := re.search(r"(?<!`)<img\s[^<>]*\bsrc=", text):
+        raise Fault("HTML is shown as text; write ![what it shows](name.png)", found.start())
+    if found := re.search(_PICTURE + "data:", text):
+        raise Fault("a picture cannot be pasted in; save it beside the spec", found.start())
+    if found := re.search(_PICTURE + r"""[^\s<>(){]+ [^"'\s][^\n]{0,99}?\.\w{3,4}\)""", text):
+        raise Fault("a name with a space goes in < >, as in ![…](<my net.png>)", found.start())
 
 
 def _depth(text: str) -> int:

@@ -115,7 +115,9 @@ class Variety:
 
     @property
     def distinct(self) -> int:
-        return min(len(self._inputs), len(self._looks), 1 if is_fixed(self.exercise) else self.count)
+        return min(
+            len(self._inputs), len(self._looks), 1 if is_fixed(self.exercise) else self.count
+        )
 
     def advice(self) -> Iterator[SpecError]:
         exercise = self.exercise

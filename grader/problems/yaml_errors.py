@@ -1,6 +1,7 @@
 """Say which line of a spec is not valid YAML, and why. The parser often stops a line away."""
 
 import re
+from itertools import islice
 
 import yaml
 
@@ -17,6 +18,7 @@ _ADVICE: dict[str | None, str] = {
     "while parsing a flow sequence": "put this value on its own indented line after >",
     "while parsing a quoted scalar": BACKSLASH,
 }
+_MAX_EVENTS = 3_000
 _ODD = "\xa0\u2000-\u200b\u202f\u3000"
 # In the indentation, after a list's dash, or after a field's colon.
 _ODD_SPACE = re.compile(f"^[ {_ODD}]*(?:-|[\\w-]+:)?[ {_ODD}]*[{_ODD}]")
@@ -49,9 +51,30 @@ def explain(error: yaml.MarkedYAMLError, source: str) -> tuple[int, str]:
             return index + 1, "indent with spaces, not tabs"
         if lines[index].startswith("```"):
             return index + 1, "remove the ``` lines around the spec"
+    if (shifted := _shifted(lines, stopped)) is not None:
+        return shifted + 1, "this line is indented one space too far, or too little"
     if not is_unclosed and (above := _without_colon(lines, stopped)) is not None:
         return above + 1, COLON
     return began + 1, _ADVICE.get(context, f"check the indentation; {QUOTING}")
+
+
+def _shifted(lines: list[str], stopped: int) -> int | None:
+    """The line with an odd indentation, if moving it by a space mends the YAML."""
+    odd = [n for n, line in enumerate(lines[: stopped + 1]) if re.match(r"(  )* \S", line)]
+    for n in odd[-3:]:
+        for moved in (lines[n][1:], " " + lines[n]):
+            if _is_yaml("\n".join([*lines[:n], moved, *lines[n + 1 :]])):
+                return n
+    return None
+
+
+def _is_yaml(source: str) -> bool:
+    """It gives up on a text that is too involved to be a spec."""
+    try:
+        events = islice(yaml.parse(source, Loader=yaml.CBaseLoader), _MAX_EVENTS)
+        return any(isinstance(event, yaml.StreamEndEvent) for event in events)
+    except yaml.YAMLError:
+        return False
 
 
 def _without_colon(lines: list[str], stopped: int) -> int | None:

@@ -12,6 +12,7 @@ class RenderError(InputError):
     """A formula, table or figure cannot be drawn as its author gave it."""
 
     near: tuple[str, ...] = ()  # pieces of the text at fault, in order, by which to find its line
+    lines_in = 0  # how many lines of that text come before the fault
 
 
 class Output:

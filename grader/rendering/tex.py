@@ -83,7 +83,10 @@ def mathml(tex: str, display: bool = False) -> str:
     try:
         html = _CONVERTER.convert_with_local_state(escaped, displaystyle=display)
     except LatexError as error:
-        raise unreadable(tex, re.sub(r"^\d+: ", "", str(error))) from None
+        position = re.match(r"(\d+): ", str(error))
+        refusal = unreadable(tex, str(error)[position.end() if position else 0 :])
+        refusal.lines_in = escaped[: int(position[1]) if position else 0].lstrip().count("\n")
+        raise refusal from None
     # Two entities of HTML that XML lacks.
     return html.replace("&ApplyFunction;", "\u2061").replace("&InvisibleTimes;", "\u2062")
 

@@ -5,7 +5,16 @@ from dataclasses import asdict
 
 import pytest
 
-from grader.problems import SpecError, check, checking, draw, parse_exercise, starter_spec
+from grader.problems import (
+    SpecError,
+    advice,
+    check,
+    checking,
+    draw,
+    is_fixed,
+    parse_exercise,
+    starter_spec,
+)
 from tests.problems.specs import PARAMS, PART, exercise
 
 ANSWER, MISTAKE = "parts.a.answer", "parts.a.mistakes.m.answer"
@@ -124,3 +133,97 @@ def test_a_number_that_is_never_shown_gets_a_note():
     report = check(exercise(statement="It is { p }."), seeds=1)
     assert [(note.field, note.line) for note in report.notes] == [("params.p", 3)]
     assert check(exercise(), seeds=1).notes == []
+
+
+FIXED = [
+    {"params": "p: 0.3"},
+    {"params": "p: pick([0.3])"},
+    {"params": "p: 0.3\nq: between(1, 999)", "statement": "{{ p }} {{ q }}"},
+    {"params": "q: between(1, 999)\np: q / (2 * q)", "statement": "{{ q }}"},
+    {"params": "p: 0.3", "more": "stories: [{a: u}, {a: v}]", "statement": "{{ p }} {{ story.a }}"},
+    {"part": "kind: choice\noptions: [u, v, w]\nanswer: u"},
+]
+
+
+@pytest.mark.parametrize("fields", FIXED)
+def test_a_fixed_problem_passes_with_advice_unless_the_check_is_strict(fields):
+    fixed = exercise(**fields)
+    report = check(fixed, seeds=30)
+    assert (report.passed, report.distinct, is_fixed(fixed)) == (True, 1, True)
+    assert "same answers" in report.advice[0].message and "same answers" in advice(fixed)[0]
+    assert check(fixed, seeds=30, strict=True).findings == report.advice
+
+
+def test_a_param_that_no_key_depends_on_adds_no_variety():
+    few = exercise(params="p: pick([0.1, 0.2, 0.3])\nq: between(1, 999)", statement="{{ [p, q] }}")
+    report = check(few, seeds=100)
+    assert (report.passed, report.distinct, is_fixed(few)) == (True, 3, False)
+    assert [one.field for one in report.advice] == ["params", ANSWER]
+    assert len(advice(few)) == 2 and advice(exercise()) == ()
+
+
+def test_mistakes_that_coincide_on_fixed_numbers_only_get_a_note():
+    report = check(exercise(params="p: 0.3", part=PART + "\nmistakes:\n  l: 0.8\n  m: 0.8"))
+    assert report.passed and [note.field for note in report.notes] == ["parts.a.mistakes.m"]
+
+
+RARE = PARAMS + "\nn: between(1, 150)"
+
+
+@pytest.mark.parametrize("processes", [1, 2])
+@pytest.mark.parametrize(
+    ("hole", "message"),
+    [
+        ("1 / (n - 7)", "division by zero"),
+        (r"'$\oops$' if n == 7 else '$x$'", "formula"),
+        ("percent(p, 0) if n == 7 else p", "fewer digits"),
+    ],
+)
+def test_a_fault_in_one_problem_of_many_is_found(hole, message, processes):
+    rare = exercise(params=RARE, statement=f"{{{{ {hole} }}}}")
+    [finding] = check(rare, seeds=600, processes=processes).findings
+    assert message in finding.message
+    assert finding.seed > checking.FULLY_TRIED and draw(rare, finding.seed).params["n"] == 7
+
+
+def test_several_processes_give_the_same_report():
+    starter = parse_exercise(starter_spec("sample"), "sample")
+    assert check(starter, seeds=200, processes=2) == check(starter, seeds=200)
+
+
+@pytest.mark.parametrize(
+    ("link", "line", "message"),
+    [
+        ("explore:\n  page: medical-test\n  prevalance: p", 13, "did you mean 'prevalence'"),
+        (
+            "explore:\n  page: medical-test\n  prevalence: p * 100",
+            13,
+            "explorer refuses prevalence",
+        ),
+        ("explore: >\n  medical-test(prevalence=p,\n  hit=p)", 13, "no field 'hit'"),
+        ("explore: cpt-size(states=2, parent_states=[2], leak=p)", 11, "no field 'leak'"),
+        ("explore: medical-test(sensitivity=0, false_alarm=0)", 11, "cannot show"),
+    ],
+)
+def test_the_explorer_link_is_tried(link, line, message):
+    [finding] = check(exercise(more=link), seeds=3).findings
+    assert (finding.line, message in finding.message) == (line, True), finding
+
+
+@pytest.mark.parametrize(
+    ("link", "query"),
+    [
+        ("medical-test", "prevalence=0.1"),
+        (
+            'medical-test(sensitivity=(1 - p), results="-")',
+            "prevalence=0.1&sensitivity=0.7&results=-",
+        ),
+        ("distributions(variance=4)", "variance=4"),  # and not p, which is for the die
+        ("distributions", "p=0.3"),
+        ("{page: medical-test, sensitivity: p}", "sensitivity=0.3"),
+    ],
+)
+def test_an_explorer_named_on_one_line_takes_params_by_name(link, query):
+    linked = exercise(params="p: 0.3\nprevalence: 0.1", more=f"explore: {link}")
+    assert draw(linked, 0).explore.partition("?")[2] == query
+    assert check(linked).findings == []

@@ -66,3 +66,13 @@ def test_a_file_that_is_no_spec_is_named_and_spoils_no_other(tmp_path, data):
 def test_a_starter_needs_a_usable_id():
     with pytest.raises(InputError, match="cannot be an id"):
         starter_spec('a" b')
+
+
+def test_a_subfolder_gives_the_topic_unless_the_spec_has_one(tmp_path):
+    topics = {"top": "other", "Week 3/a": "Week 3", "Bayes/b": "bayes", "bayes2/c": "joint"}
+    for name in topics:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / f"{name}.yaml").write_text(spec(more="topic: joint" * (name[-1] == "c")))
+    library = Library([tmp_path])
+    assert {name: library[name.split("/")[-1]].topic for name in topics} == topics
+    assert Library().find(str(tmp_path / "Bayes/b.yaml")).topic == "bayes"

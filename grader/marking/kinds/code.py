@@ -30,16 +30,18 @@ class Code(Kind[str]):
     needs = ("key", "accept", "input_names")
     usual_tolerance = Tolerance(Fraction(1, 10**9), Fraction(1, 10**12), None)
     fields: ClassVar[Mapping[str, Field]] = {
-        "function": Field(Syntax.VERBATIM, required=True),
-        "inputs": Field(Syntax.INPUTS, required=True),
-        "arguments": Field(Syntax.VERBATIM),
-        "model": Field(Syntax.VERBATIM, required=True),
-        "starter": Field(Syntax.VERBATIM),
-        "examples": Field(Syntax.CASES),
-        "edge_cases": Field(Syntax.CASES),
-        "groups": Field(Syntax.GROUPS),
-        "cases": Field(Syntax.EXPRESSION),
-        "seconds": Field(Syntax.EXPRESSION),
+        "function": Field(Syntax.VERBATIM, required=True, help="The function's name."),
+        "inputs": Field(
+            Syntax.INPUTS, required=True, help="Expressions, drawn afresh for each case."
+        ),
+        "arguments": Field(Syntax.VERBATIM, help="The inputs that are passed, in order."),
+        "model": Field(Syntax.VERBATIM, required=True, help="Source code, shown as the solution."),
+        "starter": Field(Syntax.VERBATIM, help="The code that the box starts with."),
+        "examples": Field(Syntax.CASES, help="The cases that students see."),
+        "edge_cases": Field(Syntax.CASES, help="Cases that are always tried."),
+        "groups": Field(Syntax.GROUPS, help="Groups of cases, each with its share."),
+        "cases": Field(Syntax.EXPRESSION, help="How many cases each group draws."),
+        "seconds": Field(Syntax.EXPRESSION, help="The time for all the cases of a group."),
     }
 
     def __init__(

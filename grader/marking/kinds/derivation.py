@@ -56,11 +56,15 @@ class Derivation(Kind[Working]):
     has_options = True
     answer_syntax = Syntax.TEXT
     fields = {  # noqa: RUF012
-        "of": Field(Syntax.TEXT, required=True, shown=True),
-        "using": Field(Syntax.TEXT, shown=True),
-        "graph": Field(Syntax.EXPRESSION),
-        "states": Field(Syntax.EXPRESSION),
-        "normalise": Field(Syntax.EXPRESSION),
+        "of": Field(
+            Syntax.TEXT, required=True, shown=True, help="The probability to be rewritten."
+        ),
+        "using": Field(
+            Syntax.TEXT, shown=True, help="`tables`, or a list of the terms that are allowed."
+        ),
+        "graph": Field(Syntax.EXPRESSION, help="The arrows; without them no independence holds."),
+        "states": Field(Syntax.EXPRESSION, help="How many states the variables have."),
+        "normalise": Field(Syntax.EXPRESSION, help="`no` forbids α and ∝."),
     }
 
     def __init__(

@@ -28,7 +28,14 @@ Ranges = tuple[tuple[str, str], ...]  # each symbol, and the name of its range
 class Formula(Kind[Expression]):
     name = "formula"
     answer_syntax = Syntax.TEXT
-    fields = {"symbols": Field(Syntax.TEXT, required=True, shown=True)}  # noqa: RUF012
+    fields = {  # noqa: RUF012
+        "symbols": Field(
+            Syntax.TEXT,
+            required=True,
+            shown=True,
+            help="Each symbol and its range: probability, count, positive or number.",
+        )
+    }
 
     def __init__(
         self,

@@ -34,10 +34,12 @@ class Table(Cellwise):
     max_length = 4000
     needs = ("key",)
     fields = {  # noqa: RUF012
-        "rows": Field(Syntax.MARKDOWN, shown=True),
-        "columns": Field(Syntax.MARKDOWN, shown=True),
-        "given": Field(Syntax.EXPRESSION, shown=True),
-        "cells": Field(Syntax.VERBATIM),
+        "rows": Field(Syntax.MARKDOWN, shown=True, help="The headings of the rows."),
+        "columns": Field(Syntax.MARKDOWN, shown=True, help="The headings of the columns."),
+        "given": Field(
+            Syntax.EXPRESSION, shown=True, help="The cells that are filled in, as (row, column)."
+        ),
+        "cells": Field(Syntax.VERBATIM, help="`probabilities` or `numbers`."),
     }
 
     def __init__(
