@@ -155,6 +155,13 @@ def of_account(db: Connection, account: Account) -> list[CourseWithRole]:
     return [CourseWithRole(*row) for row in rows]
 
 
+def dropped_from(db: Connection, account: Account) -> list[str]:
+    """The titles of the courses that this account has been dropped from."""
+    titles = select(courses.c.title).join(enrolments).order_by(courses.c.id.desc())
+    theirs = enrolments.c.account_id == account.id
+    return list(db.scalars(titles.where(theirs, enrolments.c.dropped)))
+
+
 def lock(db: Connection, course: Course) -> None:
     """Make other changes to the course wait for this transaction, or a double click on PostgreSQL
     would add the same thing twice. Submissions go on."""

@@ -10,7 +10,6 @@ from grader.storage.database import upsert, writing
 from grader.storage.schema import receipts
 
 LEASE = timedelta(seconds=90)  # longer than any request, so a claim this old has crashed
-LIFETIME = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -27,9 +26,9 @@ def claim(db: Connection, key: str, record: str | None) -> bool:
         return db.scalar(new.on_conflict_do_nothing().returning(receipts.c.key)) is not None
 
 
-def settle(db: Connection, key: str, reply: str | None) -> None:
+def settle(db: Connection, key: str, reply: str | None, lifetime: timedelta) -> None:
     """Keep the reply. Without one the post did nothing, and may be tried again."""
-    done = update(receipts).values(reply=reply, record=None, expires_at=clock.now() + LIFETIME)
+    done = update(receipts).values(reply=reply, record=None, expires_at=clock.now() + lifetime)
     with writing(db):
         db.execute((done if reply else delete(receipts)).where(receipts.c.key == key))
 

@@ -19,10 +19,14 @@ from grader.web.visit import Visit, current
 
 P = ParamSpec("P")
 KIB, MIB = 2**10, 2**20
-DROPPED = (
-    "You have been dropped from this course. Your work is kept. "
-    "If this is a mistake, ask the instructor to enrol you again."
-)
+
+
+class DroppedError(RefusedError):
+    def __init__(self) -> None:
+        super().__init__(
+            "You have been dropped from this course. Your work is kept. "
+            "If this is a mistake, ask the instructor to enrol you again."
+        )
 
 
 class Rule(Enum):
@@ -111,7 +115,7 @@ def _check(rule: Rule, visit: Visit) -> None:
         abort(401)
     if rule in (Rule.ENROLLED, Rule.STAFF, Rule.INSTRUCTOR) and not visit.is_enrolled:
         if visit.was_dropped:
-            raise RefusedError(DROPPED)
+            raise DroppedError
         abort(404)  # an outsider is not told that the course exists
     if not _holds(rule, visit):
         abort(403)

@@ -1,6 +1,7 @@
 """Error pages. Each says what happened, and none throws away what someone typed."""
 
 import logging
+from collections.abc import Mapping
 
 from flask import Flask, Response, flash, make_response, request
 from flask.typing import ResponseReturnValue
@@ -10,7 +11,7 @@ from sqlalchemy.exc import TimeoutError as BusyError
 from werkzeug.exceptions import HTTPException
 
 from grader.errors import ForbiddenError, InputError, NotFoundError, RefusedError, TooFastError
-from grader.web.access import Rule, access_of
+from grader.web.access import DroppedError, Rule, access_of
 from grader.web.accounts import login_page
 from grader.web.pages import go, local_path, page
 from grader.web.posts import stamps
@@ -40,6 +41,11 @@ def install(app: Flask) -> None:
     app.register_error_handler(Exception, _bug)
 
 
+def _posted() -> Mapping[str, str]:
+    """Only a route limits the size of a body, so none is read for an unknown address."""
+    return request.form if access_of(request.endpoint) else {}
+
+
 def _unsent() -> Unsent | None:
     """The post that has failed, if its text is to be kept. A chosen file cannot be."""
     access = access_of(request.endpoint)
@@ -53,10 +59,14 @@ def _unsent() -> Unsent | None:
 
 def _failure(status: int, title: str, message: str, *, may_pass: bool = False) -> Response:
     """`may_pass` says that the same post could succeed later."""
-    visit, unsent = current(), _unsent() if status != 413 else None
+    visit, posted = current(), _posted() if status != 413 else {}
+    if "unsent" in posted and (carried := Unsent.unsealed(posted["unsent"])):
+        flash(message, "bad")
+        return login_page(unsent=carried, status=status)
+    unsent = _unsent() if posted else None
     if unsent is None or not (may_pass or unsent.typed()):
-        back = request.form.get(stamps.PAGE) if status != 413 else None
-        return page("failure.html", status, title=title, message=message, back=local_path(back))
+        back = local_path(posted.get(stamps.PAGE))
+        return page("failure.html", status, title=title, message=message, back=back)
     if status >= 500 and visit.good_csrf_token:
         unsent = unsent.with_arrival(visit.at)
     # Another site can post here too, and must not get its own fields onto one of our buttons.
@@ -70,7 +80,8 @@ def _ask_to_sign_in(_error: HTTPException) -> ResponseReturnValue:
         return login_page(unsent=unsent, status=401)
     if request.method != "POST":
         return go("accounts.login", next=stamps.here())
-    flash("That was not done, because your sign-in had ended. Sign in and do it again.", "bad")
+    if stamps.ID in request.form:  # someone pressed a button
+        flash("That was not done, because your sign-in had ended. Sign in and try again.", "bad")
     return go("accounts.login", next=request.form.get(stamps.PAGE))
 
 
@@ -88,6 +99,8 @@ def _http_error(error: HTTPException) -> Response:
 
 
 def _input_error(error: InputError) -> Response:
+    if isinstance(error, DroppedError):
+        return _failure(403, "No longer enrolled", str(error))
     if isinstance(error, TooFastError):
         response = _failure(429, "Too fast", str(error), may_pass=True)
         response.headers["Retry-After"] = str(error.seconds)

@@ -44,7 +44,7 @@ class Form(PlainForm):
         self.labels = {field.name: str(field.label.text) for field in listed}
         self.labels |= extra_labels or {}
         self.stored: stale.Values = {}
-        if extra or "obj" in options or "data" in options:
+        if extra or "obj" in options or options.get("data") is not None:
             self.stored = {field.name: _as_posted(field) for field in listed} | dict(extra or {})
         self.posted: MultiDict[str, str] = MultiDict()
         if is_post:

@@ -3,6 +3,7 @@
 Playwright needs its own build of Firefox, so Debian's is driven through Marionette.
 """
 
+import socket
 import time
 from contextlib import suppress
 from threading import Thread
@@ -23,7 +24,8 @@ class Line:
     def __call__(self, environ, start_response):
         time.sleep(self.delay)
         if self.is_cut:
-            raise ConnectionError  # the server hangs up without a word
+            environ["werkzeug.socket"].shutdown(socket.SHUT_RDWR)
+            raise ConnectionError
         return self.app(environ, start_response)
 
     def __enter__(self):

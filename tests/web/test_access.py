@@ -139,3 +139,4 @@ def test_a_dropped_student_is_shut_out_at_once(school, browse):
     browse("sample-instructor").press(f"/c/sample/staff/people/{student.enrolment_id}", "Drop")
     page = browser.get("/c/sample/")
     assert page.status == 403 and "You have been dropped" in page.text
+    assert "dropped from Course sample" in browser.get("/").text

@@ -169,3 +169,32 @@ def test_signing_out_on_a_link_stays_on_the_link(school, teacher):
     link = f"/join/{courses.join_code(school.db, school.course)}"
     page = teacher.press(link, "Not you? Sign out")
     assert page.path == link and "Create my account" in page.text
+
+
+def test_unsent_text_survives_a_sign_in_form_that_has_gone_stale_too(school, teacher):
+    page = teacher.get(NEW_ASSIGNMENT)
+    with later(days=15):
+        page = teacher.press(page, "Save", HOMEWORK)
+        teacher.sign_in("sample-instructor", PASSWORD)
+        for _ in range(2):
+            page = teacher.press(
+                page, "Sign in", {"login": "sample-instructor", "password": PASSWORD}
+            )
+        teacher.press(page, "Send it again")
+    assert len(assignments.of_course(school.db, school.course)) == 1
+
+
+def test_a_post_that_crashed_can_be_sent_again(school, teacher, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(courses, "edit", lambda *_, **__: 1 / 0)
+        page = teacher.press(SETTINGS, "Save", {"title": "A new title"})
+    assert page.status == 500 and "A new title" in page.text
+    teacher.press(page, "Send it again")
+    assert courses.get(school.db, school.course.id).title == "A new title"
+
+
+def test_of_simultaneous_edits_one_is_saved_and_the_rest_are_told(app, teacher):
+    edits = [(twin(app, teacher), teacher.get(SETTINGS), f"Title {n}") for n in range(4)]
+    with ThreadPoolExecutor(4) as pool:
+        replies = pool.map(lambda edit: edit[0].press(edit[1], "Save", {"title": edit[2]}), edits)
+    assert sorted(reply.status for reply in replies) == [200, 400, 400, 400]

@@ -9,6 +9,7 @@ import json
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import timedelta
 from typing import Any
 
 from flask import Response, flash, request, session
@@ -21,6 +22,8 @@ from grader.web.posts.sealing import seal, unseal
 from grader.web.visit import Visit
 
 WAIT_SECONDS = 50  # a proxy gives up after a minute
+LIFETIME = timedelta(days=1)
+PAGE_LIFETIME = timedelta(minutes=1)  # after that, the links on a page may be out of date
 DOUBLE_CLICK_SECONDS = 10
 KEPT_HEADERS = ("Location", "Content-Type", "Content-Disposition")
 STILL_WORKING = "The server is still working on an earlier click. Try again in a moment."
@@ -53,7 +56,7 @@ class Post:
         """Only a redirect means that something was done, unless `keep_page` is set."""
         if reply := self._claim():
             return _replay(reply)
-        sealed = None
+        sealed, lifetime = None, PAGE_LIFETIME if keep_page else LIFETIME
         try:
             before = dict(session)
             response = act()
@@ -63,7 +66,7 @@ class Post:
         finally:
             # What was done must be reported even if its receipt cannot be written.
             with suppress(SQLAlchemyError):
-                receipts.settle(self.visit.db, self.key, sealed)
+                receipts.settle(self.visit.db, self.key, sealed, lifetime)
 
     def _claim(self) -> dict[str, Any] | None:
         """Wait until this post may act, or else return the reply to an earlier click.
