@@ -6,11 +6,11 @@ from flask.typing import ResponseReturnValue
 from grader.course import audit
 from grader.course.exercises.previews import Solution, answers_in, solve
 from grader.course.grades import overview as overviews
-from grader.course.work import issuing, progress, submissions, views
+from grader.course.work import code_jobs, issuing, progress, submissions, views
 from grader.course.work.work import Work
 from grader.problems import SpecError
 from grader.scoring.marks import UNMARKED
-from grader.web import sheets
+from grader.web import programs, sheets
 from grader.web.access import Rule, allow
 from grader.web.pages import go, page, whole_number
 from grader.web.posts import stale, stamps, unsent
@@ -46,9 +46,13 @@ def assignment(visit: Visit, assignment_id: int) -> ResponseReturnValue:
 @allow(Rule.ENROLLED)
 def problem(visit: Visit, item_id: int) -> ResponseReturnValue:
     work = issuing.open_problem(visit.db, visit.actor, item_id, visit.at, whole_number("number"))
+    view, examples = views.problem(visit.actor, work), code_jobs.examples(visit.db, work)
     return page(
         "work.html",
-        work=views.problem(visit.actor, work),
+        work=view,
+        parts=programs.as_last_sent(view.parts, examples),
+        examples=examples,
+        marking=code_jobs.marking(visit.db, work),
         score=overviews.of_work(visit.db, visit.actor, work),
         solved=_solved(visit, work),
         steps=progress.steps(visit.db, visit.actor, work.setting.assignment_id),
@@ -75,12 +79,11 @@ def _back(work: Work, anchor: str | None = None) -> ResponseReturnValue:
 
 
 @blueprint.post("/problems/<id:item_id>")
-@allow(Rule.ENROLLED, once=False)
+@allow(Rule.ENROLLED, once=False, max_bytes=programs.MAX_BYTES)
 def submit(visit: Visit, item_id: int) -> ResponseReturnValue:
     work = _issued(visit, item_id)
-    form = submissions.Form(
-        request.form.get(stamps.ID, ""), _changed_answers(work), unsent.first_arrival()
-    )
+    answers = programs.with_uploads(_changed_answers(work), work)
+    form = submissions.Form(request.form.get(stamps.ID, ""), answers, unsent.first_arrival())
     if submissions.submit(visit.db, work, form):
         return _back(work, "feedback")
     flash("There was no new answer to submit, so nothing has changed.")
@@ -98,6 +101,16 @@ def _changed_answers(work: Work) -> dict[str, str]:
         if not (kept and (kept["verdict"], kept["answer"]) == (UNMARKED, answers[id])):
             answers[id] = ""
     return answers
+
+
+@blueprint.post("/problems/<id:item_id>/examples")
+@allow(Rule.ENROLLED, once=False, max_bytes=programs.MAX_BYTES)
+def examples(visit: Visit, item_id: int) -> ResponseReturnValue:
+    work = _issued(visit, item_id)
+    code = {id: request.form.get(id, "") for id in code_jobs.code_parts(work.issued.sheet)}
+    answers = programs.with_uploads(_changed_answers(work) | code, work)
+    code_jobs.try_examples(visit.db, work, answers)
+    return _back(work, "examples")
 
 
 @blueprint.post("/problems/<id:item_id>/reading")

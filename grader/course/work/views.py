@@ -30,6 +30,7 @@ class PartView:
     attempts_left: int | None = None
     note: str = ""
     status: str = ""  # "given" or "dropped", where a regrade has taken the place of a mark
+    takes_file: bool = False  # whether its form can be sent with an upload
 
     @property
     def verdict(self) -> str:
@@ -132,11 +133,10 @@ def _add_note(view: PartView, work: Work, withheld: bool) -> None:
         view.attempts_left, view.note = None, _STATUS_NOTES[view.status]
         return
     if (rejected := standing.rejected.get(id)) and rejected["verdict"] == UNCOUNTED:
-        notes.append(
-            f"The answer {rejected['answer']} was not counted: this part could not change."
-        )
+        answer = _start_of(rejected["answer"])
+        notes.append(f"The answer {answer} was not counted: this part could not change.")
     elif rejected:
-        notes += [f"The earlier answer still counts: {view.text}"] * bool(view.text)
+        notes += [f"The earlier answer still counts: {_start_of(view.text)}"] * bool(view.text)
         view.text, view.mark = rejected["answer"], rejected["mark"]
     if id in standing.parts and standing.parts[id]["lapsed"] and not withheld:
         notes.append(
@@ -144,6 +144,12 @@ def _add_note(view: PartView, work: Work, withheld: bool) -> None:
             "carried. An attempt has been given back to work it out again."
         )
     view.note = " ".join(notes)
+
+
+def _start_of(answer: str) -> str:
+    """A note has room for one line, but not for a program."""
+    first, _, rest = answer.strip().partition("\n")
+    return f"{first.rstrip()} …" if rest else first
 
 
 _STATUS_NOTES = {

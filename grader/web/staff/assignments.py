@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, flash, request
 from flask.typing import ResponseReturnValue
 
 from grader import points
@@ -11,6 +11,8 @@ from grader.course.assignments.assignments import Assignment
 from grader.course.assignments.terms import Rules
 from grader.course.exercises import versions
 from grader.errors import InputError
+from grader.problems import Exercise
+from grader.sandbox.python.running import why_unconfined
 from grader.web.access import Rule, allow
 from grader.web.pages import go, page
 from grader.web.practice import by_topic
@@ -30,6 +32,7 @@ def new(visit: Visit) -> ResponseReturnValue:
     if form.is_valid_post():
         with form.reporting():
             editing.create(visit.db, visit.actor, form.title.data, form.rules(), _points(form))
+            _warn_if_code_cannot_run(visit, form)
             return go("staff.course.index", "The assignment is set.")
     return _form_page(visit, form, None)
 
@@ -44,8 +47,20 @@ def edit(visit: Visit, assignment_id: int) -> ResponseReturnValue:
             editing.edit(
                 visit.db, visit.actor, old.id, form.title.data, form.rules(), _points(form)
             )
+            _warn_if_code_cannot_run(visit, form)
             return go("staff.course.index", "The assignment is saved.")
     return _form_page(visit, form, old)
+
+
+def _warn_if_code_cannot_run(visit: Visit, form: AssignmentForm) -> None:
+    chosen = (versions.current(visit.db, visit.actor.course, name) for name in _typed_points(form))
+    titles = [f"“{exercise.title}”" for exercise in chosen if _asks_for_code(exercise)]
+    if titles and (reason := why_unconfined()):
+        flash(f"{reason} Answers to {', '.join(titles)} will be kept, but not marked.", "bad")
+
+
+def _asks_for_code(exercise: Exercise) -> bool:
+    return any(part.has_inputs for part in exercise.parts.values())
 
 
 def _edit_form(old: Assignment) -> AssignmentForm:
@@ -87,6 +102,7 @@ def _form_page(visit: Visit, form: AssignmentForm, assignment: Assignment | None
         topics=by_topic(versions.available(visit.db, visit.actor.course)),
         chosen=_chosen(form, assignment),
         usual_points=USUAL_POINTS,
+        cannot_mark=lambda exercise: _asks_for_code(exercise) and why_unconfined(),
     )
 
 

@@ -21,13 +21,15 @@ function named(name) {
 }
 
 function post(url, fields, signal) {
-  return fetch(url, { method: "POST", body: new URLSearchParams(fields), signal });
+  const hasFile = [...fields].some(([, value]) => value.name);
+  const texts = [...fields].filter(([, value]) => typeof value === "string");
+  return fetch(url, { method: "POST", body: hasFile ? fields : new URLSearchParams(texts), signal });
 }
 
 // How an answer is read
 
 function showReadings(part) {
-  const fields = [...part.querySelectorAll("input[type=text], textarea")];
+  const fields = [...part.querySelectorAll("input[type=text], textarea:not([data-language])")];
   if (!fields.length || !form.getAttribute("data-reading")) return;
   const line = element("div", { className: "reading", ariaLive: "polite" });
   [...part.children].findLast((child) => child.contains(fields.at(-1))).after(line);
