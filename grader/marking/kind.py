@@ -48,6 +48,7 @@ class Kind(ABC, Generic[Value]):
     guessable: ClassVar[bool] = False  # whether trying again and again would find the key
     has_few_answers: ClassVar[bool] = False  # so few that a wrong method is sometimes right
     max_length: ClassVar[int] = MAX_LENGTH  # of an answer, in characters
+    max_seconds: ClassVar[float] = 0  # to mark the heaviest answer, if that is not negligible
 
     # What a spec may say about a part of this kind.
     answer_syntax: ClassVar[Syntax] = Syntax.EXPRESSION  # of the key and of each mistake

@@ -12,7 +12,7 @@ from grader.marking import Mark, Marker, Question, Verdict, mark_parts
 from grader.problems.errors import Fault, Place
 from grader.problems.exercise import Exercise
 from grader.problems.expressions import Prose
-from grader.problems.language.budget import Job
+from grader.problems.language.budget import Job, add_seconds
 from grader.problems.language.writing import write
 from grader.problems.part import Part
 from grader.problems.printed import numerals_in, value_of
@@ -127,6 +127,8 @@ class Problem:
     def mark(self, answers: Mapping[str, str]) -> dict[str, Mark]:
         """A mark for every part; one that has no answer is blank. Raises `SpecError`."""
         with self.working():
+            # A heavy answer must not make the spec look too slow.
+            add_seconds(sum(part.spec.kind.max_seconds for part in self.parts.values()))
             return mark_parts(self.questions(), answers, self._printed())
 
     def mark_fully(self, answers: Mapping[str, str], seed: int = 0) -> dict[str, Mark]:

@@ -11,7 +11,8 @@ import sympy
 from sympy import Rational, integrate, symbols
 
 from grader.marking import spelling
-from grader.problems import Library, draw
+from grader.problems import Library, draw, restore
+from grader.problems.language import budget
 
 LIBRARY = Library()
 DERIVATIONS = [
@@ -157,6 +158,13 @@ def test_plain_enumeration_answers_a_question_about_tables(id, part):
         asked = re.search(r"P\((.+?)\)", problem.parts[part].ask.plain)[1]
         events, given, *_ = [*sides(asked), set()]
         assert_correct(problem, **{part: from_the_whole_joint(edges, events, given)})
+
+
+def test_the_time_that_a_heavy_answer_takes_is_not_blamed_on_the_spec(monkeypatch):
+    exercise = LIBRARY["posterior-formula"]
+    problem = restore(exercise, draw(exercise, 0).stored)
+    monkeypatch.setattr(budget, "MAX_SECONDS", 0)
+    assert problem.mark({"positive": "p", "posterior": "s"})["posterior"].mistake == "inverse"
 
 
 def test_given_all_others():

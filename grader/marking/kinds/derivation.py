@@ -53,6 +53,7 @@ class Working:
 class Derivation(Kind[Working]):
     name = "derivation"
     max_length = 4000
+    max_seconds = 2
     has_options = True
     answer_syntax = Syntax.TEXT
     fields = {  # noqa: RUF012

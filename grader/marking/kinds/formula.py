@@ -27,6 +27,7 @@ Ranges = tuple[tuple[str, str], ...]  # each symbol, and the name of its range
 
 class Formula(Kind[Expression]):
     name = "formula"
+    max_seconds = 1
     answer_syntax = Syntax.TEXT
     fields = {  # noqa: RUF012
         "symbols": Field(

@@ -30,6 +30,9 @@ class Budget:
         self._started = thread_time()
         self._look_at = monotonic() + MAX_SECONDS
 
+    def add_seconds(self, seconds: float) -> None:
+        self._started += seconds
+
     def read_clock(self) -> None:
         # Processor time, so that a busy server does not make a sound spec fail.
         left = MAX_SECONDS - (thread_time() - self._started)
@@ -62,6 +65,11 @@ def spend(steps: int = 1) -> None:
         raise Exhausted(f"this is too much work: a problem may take {MAX_STEPS:,} steps")
     if monotonic() > budget._look_at:
         budget.read_clock()
+
+
+def add_seconds(seconds: float) -> None:
+    """Gives the present job more time, for work that is not the spec's."""
+    _current.get().add_seconds(seconds)
 
 
 def allow_items(count: float) -> None:
