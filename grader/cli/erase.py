@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from grader.cli.options import data_option
 from grader.course import courses
-from grader.course.people import privacy
+from grader.course.people import corrections, privacy
 from grader.errors import InputError
 from grader.quoting import harmless
 from grader.storage import upgrading
@@ -38,7 +38,7 @@ def _describe(db: Connection, person: privacy.Person) -> None:
     if person.account:
         click.echo("  their account")
     for each in person.enrolments:
-        work = f"submissions: {privacy.count_submissions(db, each)}"
+        work = f"submissions: {corrections.count_submissions(db, each.id)}"
         click.echo(harmless(f"  {each.short_name}: {each.role} {each.name}, {work}"))
     for copy in upgrading.upgrade_copies(db):
         click.echo(f"  {copy}, a copy of the whole database from before an upgrade")

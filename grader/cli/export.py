@@ -14,7 +14,7 @@ from grader.course import courses
 from grader.course.assignments import assignments
 from grader.course.courses import Actor
 from grader.course.grades import exports
-from grader.course.people import privacy
+from grader.course.people import duplicates, privacy
 from grader.spreadsheets import GRADE_FORMATS, Cell, csv_lines
 from grader.storage import upgrading
 from grader.storage.files import replacing
@@ -72,6 +72,8 @@ def grades(course: str, data: Path, format: str, assignment: str | None, output:
     with upgrading.connect(data) as db:
         found = courses.find(db, course)
         chosen = assignments.named(db, found, assignment)
+        if duplicates.affect_exports(db, found):
+            click.echo("Someone may be in the course twice. Check under People.", err=True)
         _write(output, exports.grades(db, Actor(found), chosen, format).chunks)
 
 

@@ -211,7 +211,7 @@ def test_a_roster_that_breaks_off_changes_nothing(lms, school, teacher, fault):
         if "page" not in request.args:
             return whole()
         following = (
-            request.url if fault == "loops" else request.url.reenrolment("localhost", "127.0.0.1")
+            request.url if fault == "loops" else request.url.replace("localhost", "127.0.0.1")
         )
         return (
             abort(503)

@@ -15,7 +15,7 @@ from grader.errors import InputError, NotFoundError, RefusedError
 from grader.folding import fold
 from grader.quoting import one_line
 from grader.storage.database import writing
-from grader.storage.schema import enrolments
+from grader.storage.schema import enrolments, problems, standings
 
 PAGE = 100
 MAX_WORDS = 10  # of a search
@@ -118,6 +118,16 @@ def get(db: Connection, course: Course, enrolment_id: int) -> Enrolment:
     return _one(db, everyone(course).where(enrolments.c.id == enrolment_id))
 
 
+def lock_work(db: Connection, course: Course, enrolment_id: int) -> Enrolment:
+    """Like `get`, but their submissions and new problems wait for this transaction."""
+    enrolment = _one(db, everyone(course).where(enrolments.c.id == enrolment_id).with_for_update())
+    theirs = select(problems.c.id).filter_by(enrolment_id=enrolment_id)
+    db.execute(
+        select(standings.c.problem_id).where(standings.c.problem_id.in_(theirs)).with_for_update()
+    )
+    return enrolment
+
+
 def find(db: Connection, course: Course, login: str) -> Enrolment:
     return _one(db, everyone(course).where(enrolments.c.login == accounts.normal_login(login)))
 
@@ -167,7 +177,10 @@ def claim(db: Connection, course: Course, enrolment_id: int, account: Account) -
     with writing(db):
         lock(db, course)
         if of_account(db, course, account):
-            raise RefusedError(f"{account.login} is in this course already.")
+            raise RefusedError(
+                f"{account.login} is in this course already. If this link is yours too, ask your "
+                "instructor to merge the two."
+            )
         if not db.execute(free.values(account_id=account.id)).rowcount:
             raise RefusedError("This enrolment has been activated already.")
         Actor(course, account.id).record(db, "activated their enrolment", enrolment_id=enrolment_id)
@@ -179,13 +192,13 @@ def add(db: Connection, actor: Actor, login: str, **details: str) -> int:
     person = Details(accounts.checked_login(login), **{d: one_line(v) for d, v in details.items()})
     with writing(db):
         lock(db, actor.course)
-        _refuse_taken(db, actor.course, person.login)
+        refuse_taken(db, actor.course, person.login)
         [enrolment_id] = insert_all(db, actor.course, [person])
         actor.record(db, "added", f"as {person.role}", enrolment_id)
     return enrolment_id
 
 
-def _refuse_taken(db: Connection, course: Course, login: str) -> None:
+def refuse_taken(db: Connection, course: Course, login: str) -> None:
     if holder := db.execute(everyone(course).where(enrolments.c.login == login)).first():
         raise RefusedError(f"{login} is in this course already, as {holder.name}.")
 
@@ -212,7 +225,7 @@ def edit(db: Connection, actor: Actor, enrolment_id: int, **details: Any) -> Non
         if before.id == actor.enrolment_id and (after.role != before.role or after.dropped):
             raise RefusedError("Only another instructor can change your role or drop you.")
         if after.login != before.login:
-            _refuse_taken(db, actor.course, after.login)
+            refuse_taken(db, actor.course, after.login)
         save(db, [(before, after)])
         record_edit(db, actor, before, after)
 

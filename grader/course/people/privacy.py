@@ -14,7 +14,6 @@ from sqlalchemy import (
     Connection,
     Table,
     delete,
-    func,
     or_,
     select,
     union,
@@ -141,11 +140,6 @@ def export(db: Connection, person: Person) -> dict[str, list[dict[str, Any]]]:
     queries["items"] = _ITEMS.where(items.c.id.in_(union(*set_for_them)))
     with snapshot(db):
         return {name: [row._asdict() for row in db.execute(q)] for name, q in queries.items()}
-
-
-def count_submissions(db: Connection, enrolment: Record) -> int:
-    theirs = select(func.count()).select_from(schema.submissions.join(problems))
-    return db.execute(theirs.where(problems.c.enrolment_id == enrolment.id)).scalar_one()
 
 
 def refuse_orphans(db: Connection, person: Person) -> None:

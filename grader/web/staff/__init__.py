@@ -4,6 +4,7 @@ from flask import Blueprint
 
 from grader.web.staff import (
     assignments,
+    corrections,
     course,
     exercises,
     extensions,
@@ -15,5 +16,16 @@ from grader.web.staff import (
 )
 
 blueprint = Blueprint("staff", __name__, url_prefix="/c/<course>/staff")
-for section in (course, assignments, regrades, extensions, people, grades, exercises, insight, lms):
+for section in (
+    course,
+    assignments,
+    regrades,
+    extensions,
+    people,
+    corrections,
+    grades,
+    exercises,
+    insight,
+    lms,
+):
     blueprint.register_blueprint(section.blueprint)

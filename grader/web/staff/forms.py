@@ -16,9 +16,9 @@ from wtforms.validators import InputRequired, NumberRange, Optional
 
 from grader import clock
 from grader.course.assignments.terms import Extension, Rules, When
-from grader.course.courses import Role, time_zones
+from grader.course.courses import time_zones
 from grader.errors import InputError
-from grader.web.forms import Form, line, login_line
+from grader.web.forms import Form, line
 from grader.web.visit import current
 
 YEARS = range(2000, 2200)
@@ -127,18 +127,6 @@ class ExtensionForm(Form):
             "due_at": due_at,
             "extra_attempts": self.extra_attempts.data or 0,
         }
-
-
-class EnrolmentForm(Form):
-    name = line("Full name")
-    email = line("Email", required=False)
-    student_id = line("Student id", required=False)
-    section = line("Section", required=False)
-    role = choice("Role", {role: role.capitalize() for role in Role})
-
-
-class NewEnrolmentForm(EnrolmentForm):
-    login = login_line("Their email address or campus username.")
 
 
 class OverrideForm(Form):

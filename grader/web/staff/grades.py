@@ -8,7 +8,7 @@ from grader.course.assignments import assignments, extensions
 from grader.course.assignments.assignments import Assignment
 from grader.course.exercises.previews import solve
 from grader.course.grades import exports, gradebook, overview, scores
-from grader.course.people import enrolments
+from grader.course.people import duplicates, enrolments
 from grader.course.work import views, work
 from grader.course.work.work import Work
 from grader.errors import InputError
@@ -46,7 +46,12 @@ def _graded_page(
 def index(visit: Visit) -> ResponseReturnValue:
     listed = assignments.of_course(visit.db, visit.actor.course)
     return _graded_page(
-        visit, "staff/gradebook.html", listed, formats=GRADE_FORMATS, total=scores.total
+        visit,
+        "staff/gradebook.html",
+        listed,
+        formats=GRADE_FORMATS,
+        total=scores.total,
+        has_duplicates=duplicates.affect_exports(visit.db, visit.actor.course),
     )
 
 

@@ -7,17 +7,28 @@ from grader.accounts import accounts, links
 from grader.course import trail
 from grader.course.courses import Role
 from grader.course.grades import gradebook
-from grader.course.people import enrolments, personal_links
+from grader.course.people import duplicates, enrolments, personal_links
+from grader.course.people.details import Details
 from grader.course.people.enrolments import Search
 from grader.spreadsheets import csv_lines
 from grader.web.access import MIB, Rule, allow
-from grader.web.forms import Form
+from grader.web.forms import Form, line, login_line
 from grader.web.pages import download, go, page, site, whole_number
+from grader.web.posts.asking import ask_first
 from grader.web.staff import previews
-from grader.web.staff.forms import EnrolmentForm, NewEnrolmentForm
+from grader.web.staff.forms import choice
 from grader.web.visit import Visit
 
 blueprint = Blueprint("people", __name__, url_prefix="/people")
+
+
+class EnrolmentForm(Form):
+    name = line("Full name")
+    login = login_line("Their campus user name, or else their email address.")
+    email = line("Email", required=False)
+    student_id = line("Student id", required=False)
+    section = line("Section", required=False)
+    role = choice("Role", {role: role.capitalize() for role in Role})
 
 
 def search() -> Search:
@@ -31,18 +42,35 @@ def index(visit: Visit) -> ResponseReturnValue:
     course, wanted = visit.actor.course, search()
     people = enrolments.page_of(visit.db, enrolments.everyone(course), wanted)
     sections = enrolments.sections(visit.db, course)
-    return page("staff/people.html", people=people, search=wanted, sections=sections)
+    is_first_page = visit.actor.is_instructor and wanted == Search()
+    twice = duplicates.find(visit.db, course) if is_first_page else []
+    return page(
+        "staff/people.html", people=people, search=wanted, sections=sections, duplicates=twice
+    )
 
 
 @blueprint.route("/new", methods=["GET", "POST"])
 @allow(Rule.INSTRUCTOR)
 def new(visit: Visit) -> ResponseReturnValue:
-    form = NewEnrolmentForm(role=Role.STUDENT)
+    form = EnrolmentForm(role=Role.STUDENT)
     if form.is_valid_post():
         with form.reporting():
+            if asking := _ask_if_listed(visit, Details(**form.data)):
+                return asking
             enrolment_id = enrolments.add(visit.db, visit.actor, **form.data)
             return go(".person", "Added. Now make their personal link.", enrolment_id=enrolment_id)
     return page("staff/enrolment_form.html", form=form, enrolment=None)
+
+
+def _ask_if_listed(visit: Visit, person: Details) -> Response | None:
+    course = visit.actor.course
+    enrolments.refuse_taken(visit.db, course, accounts.checked_login(person.login))
+    found = " ".join(
+        f"There is {match.enrolment.name} ({match.enrolment.login}). {match.reason}"
+        for match in duplicates.resembling(visit.db, course, person)
+    )
+    question = f"Add {person.name}, who may be in the course already?"
+    return ask_first(question, found, "Yes, add another person") if found else None
 
 
 @blueprint.route("/import", methods=["GET", "POST"])
@@ -78,6 +106,7 @@ def _person_page(visit: Visit, enrolment_id: int, link: str = "") -> Response:
         results=gradebook.of_student(db, actor, enrolment),
         events=trail.read(db, actor, about=enrolment_id) if actor.is_instructor else [],
         link=link,
+        duplicates=duplicates.of(db, actor.course, enrolment) if actor.is_instructor else [],
     )
 
 
