@@ -89,7 +89,16 @@ def _admit(access: Access, visit: Visit, view: Callable[[], Response]) -> Respon
         if post and (reply := post.earlier_reply()):
             return reply
         raise
-    return post.act_once(view, keep_page=access.makes_link) if post else view()
+    if post is None:
+        return view()
+
+    def act() -> Response:
+        if stamps.SHOWN in request.form:  # an edit may have waited for one that changed the course
+            visit.identify()
+            _check(access.rule, visit)
+        return view()
+
+    return post.act_once(act, keep_page=access.makes_link)
 
 
 def _is_good(csrf_token: str | None) -> bool:

@@ -23,11 +23,9 @@ HEALTH_WRITES = Rate("health checks", burst=100, seconds=0.1)
 def index(visit: Visit) -> ResponseReturnValue:
     if not visit.signed_in:
         return page("front.html")
-    return page(
-        "courses.html",
-        courses=courses.of_account(visit.db, visit.account),
-        dropped_from=courses.dropped_from(visit.db, visit.account),
-    )
+    mine = courses.of_account(visit.db, visit.account)
+    dropped_from = courses.dropped_from(visit.db, visit.account)
+    return page("courses.html", courses=mine, dropped_from=dropped_from)
 
 
 @blueprint.route("/courses/new", methods=["GET", "POST"])

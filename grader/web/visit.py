@@ -50,6 +50,9 @@ class Visit:
     def arrive(self) -> None:
         """Note the time, once the body is in and before anything can wait for the database."""
         self.at = clock.now() - timedelta(seconds=seconds_queued.get())
+        self.identify()
+
+    def identify(self) -> None:
         if token := session.get("token"):
             found = visitors.find(self.db, token, self.course_name, self.at)
             self.signed_in, self.is_enrolled = found.account, found.actor

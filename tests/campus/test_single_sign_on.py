@@ -13,7 +13,7 @@ from grader.course.people import enrolments, personal_links
 from grader.errors import InputError
 from tests.support.browser import Browser
 from tests.support.provider import describe_user, running_provider
-from tests.support.school import PASSWORD
+from tests.support.school import PASSWORD, RIGHT
 
 
 class Campus:
@@ -163,3 +163,17 @@ def test_the_settings_are_checked():
         from_environment({"GRADER_OIDC_ISSUER": "https://id.example.edu"})
     with pytest.raises(InputError, match=r"GRADER_OIDC_ISSUER: .* not an https address"):
         from_environment({"GRADER_OIDC_ISSUER": "http://id.example", "GRADER_OIDC_CLIENT_ID": "a"})
+
+
+def test_answers_wait_while_a_lost_sign_in_is_renewed_in_another_tab(campus, school):
+    browser, item = Browser(campus.without_passwords), school.assign()
+    campus.sign_in(browser, "s1", email="first@example.edu", email_verified=True)
+    browser.press(f"/join/{courses.join_code(school.db, school.course)}", "Continue")
+    problem = browser.get(school.path(item))
+    browser.press("/account", "Sign out")
+    waiting = browser.press(problem, "Submit", RIGHT)
+    assert waiting.all("a[target=_blank]") == ["Continue with Sample ID"]
+    asked = browser.get(waiting.link("Continue with"), follow=False).headers["Location"]
+    assert browser.get(campus.answer(asked, sub="s1")).path == school.path(item)
+    sent = browser.press(browser.press(waiting, "in another tab"), "Send it again")
+    assert sent.all(".score") == ["10 / 10"]
