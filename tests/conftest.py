@@ -29,12 +29,39 @@ def postgres():
         yield server
 
 
+def migrate(folder, url=""):
+    from grader.storage import upgrading
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GRADER_DATABASE_URL", url)
+        with upgrading.connect(folder, create=True):
+            return folder
+
+
+@pytest.fixture(scope="session")
+def migrated_folder(tmp_path_factory):
+    return migrate(tmp_path_factory.mktemp("migrated") / "data")
+
+
+@pytest.fixture(scope="session")
+def migrated_database(postgres, tmp_path_factory):
+    postgres.execute("CREATE DATABASE migrated")
+    migrate(tmp_path_factory.mktemp("unused"), postgres.url("migrated"))
+    return "migrated"
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
 def data(request, tmp_path, monkeypatch):
-    """The data folder of an empty installation, once on each database."""
+    """The data folder of an empty installation, once on each database.
+
+    For a test that uses `db` the tables are copied in, which is quicker than migrating.
+    """
+    has_tables, fixture = "db" in request.fixturenames, request.getfixturevalue
     if request.param == "postgresql":
-        url = request.getfixturevalue("postgres").new_database()
-        monkeypatch.setenv("GRADER_DATABASE_URL", url)
+        template = fixture("migrated_database") if has_tables else "template1"
+        monkeypatch.setenv("GRADER_DATABASE_URL", fixture("postgres").new_database(template))
+    elif has_tables:
+        shutil.copytree(fixture("migrated_folder"), tmp_path / "data")
     return tmp_path / "data"
 
 
@@ -57,8 +84,15 @@ def school(db, monkeypatch):
     return School(db)
 
 
+@pytest.fixture(scope="session")
+def compiled_templates(tmp_path_factory):
+    from jinja2 import FileSystemBytecodeCache
+
+    return FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+
+
 @pytest.fixture
-def make_app(db):
+def make_app(db, compiled_templates):
     from grader.web import create_app
     from grader.web.settings import Settings
 
@@ -66,6 +100,7 @@ def make_app(db):
 
     def make(**settings):
         apps.append(create_app(Settings(db.engine.url, "a test key", **settings)))
+        apps[-1].jinja_env.bytecode_cache = compiled_templates
         return apps[-1]
 
     yield make

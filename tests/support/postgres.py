@@ -77,7 +77,7 @@ class Postgres:
     def url(self, name):
         return f"postgresql://grader@127.0.0.1:{self.port}/{name}"
 
-    def new_database(self):
+    def new_database(self, template="template1"):
         name = f"test{next(self.numbers)}"
-        self.execute(f"CREATE DATABASE {name}")
+        self.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)

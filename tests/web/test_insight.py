@@ -23,7 +23,10 @@ def test_a_mistake_is_explained_and_a_stuck_student_is_a_click_away(school, brow
         school.submit(stuck, item, red=red)
     school.submit(school.enrol(), item, red="0.37")
     page = instructor.get(instructor.get(INSIGHT).link("Two draws"))
-    assert "Complement. This looks like the probability of blue . 50% (1)" in page.text
+    assert (
+        "Probability of the opposite event. This looks like the probability of blue . 50% (1)"
+        in page.text
+    )
     assert "1. red 2 50% (1) 50% (1) 1.0 –" in page.text
     assert "Nobody has answered this part yet" in page.text
     plots = [svg.attributes["aria-label"] for svg in page.tree.css("main svg")]
@@ -50,7 +53,10 @@ def test_figures_outlast_a_version_that_drops_their_part_and_fails(school, brows
     school.submit(school.enrol(), item, red="0.63", twice="0.5")
     school.publish(TWO_DRAWS.replace("twice", "again").replace("1 - blue", "1 / 0"))
     page = browse("sample-instructor").get(f"{INSIGHT}/{item.id}")
-    assert page.all(".card h2") == ["1. Red", "2. Again", "3. Twice"] and "Complement" in page.text
+    assert (
+        page.all(".card h2") == ["1. Red", "2. Again", "3. Twice"]
+        and "Probability of the opposite event" in page.text
+    )
 
 
 def test_the_number_of_queries_does_not_grow(school, browse, app):
