@@ -65,7 +65,9 @@ def test_a_wrong_formula_is_carried_unless_it_makes_the_next_one_trivial():
         "unweighted_false_alarms",
         "carried",
     ]
-    assert problem.mark({"positive": "ps", "posterior": "1"})["posterior"].verdict == "incorrect"
+    for positive, posterior in [("ps", "1"), ("p", "s"), ("p + 0sf", "s"), ("2s", "p/2")]:
+        marks = problem.mark({"positive": positive, "posterior": posterior})
+        assert marks["posterior"].verdict == "incorrect"
 
 
 def test_repeated_tests_formula():

@@ -155,9 +155,6 @@ class Derivation(Kind[Working]):
     def _fault(self, value: Working) -> str:
         return first_fault(value.steps, self.task.of, _evaluator(self.task.model))
 
-    def carries(self, value: Working, key: Working, printed: object) -> bool:
-        return False
-
 
 def _written(
     steps: tuple[Step, ...], write: Callable[[Expression], str], signs: Mapping[str, str]

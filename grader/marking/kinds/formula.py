@@ -16,7 +16,7 @@ from grader.marking.reading.formulas import Symbols, canonical
 from grader.marking.tolerance import Tolerance
 from grader.quoting import did_you_mean
 from reference import ModelError
-from reference.expressions import Expression, Symbol
+from reference.expressions import Expression, Symbol, walk
 from reference.formulas import MAX_WORK, POINTS, RANGES, Sampler, same_formula
 
 MAX_SYMBOLS = 16
@@ -102,11 +102,14 @@ class Formula(Kind[Expression]):
         return NO_CREDIT, ""
 
     def is_trivial(self, key: Expression) -> bool:
-        return self._is_constant(key)
-
-    def carries(self, value: Expression, key: Expression, printed: object) -> bool:
         """A number or a lone symbol takes no work to find."""
-        return not (self._is_constant(value) or isinstance(value, Symbol))
+        return self._is_constant(key) or any(self.equal(Symbol(n), key) for n in _symbols_in(key))
+
+    def is_effortless(self, value: Expression, key: Expression, printed: object) -> bool:
+        return self.is_trivial(value)
+
+    def is_slip(self, value: Expression, key: Expression, printed: object) -> bool:
+        return _symbols_in(value) >= _symbols_in(key)
 
     def _is_constant(self, formula: Expression) -> bool:
         """By value, since p s / (p s) is as easy to hit as 1."""
@@ -149,3 +152,7 @@ def _read(text: str, ranges: Ranges, points: int) -> Expression:
 
 
 _read_once = lru_cache(maxsize=1024)(_read)  # keys and mistakes come again with every submission
+
+
+def _symbols_in(formula: Expression) -> set[str]:
+    return {part.name for part in walk(formula) if isinstance(part, Symbol)}
