@@ -93,7 +93,7 @@ async function send(url, fields, target) {
   if (!response.ok || !page.getElementById("answers")) return showFailure(page, response);
   const isResend = new URLSearchParams(fields).has("form-arrived");
   for (const name of isResend ? [] : sent.keys()) draft.forget(name);
-  draft.forget(RESEND);
+  if (isResend) draft.forget(RESEND);
   const typedSince = [...draft.typed()].filter(([name, values]) => !Draft.same(values, sent.get(name)));
   for (const [name] of typedSince) draft.keep(name);
   showMarked(page, target);
@@ -143,7 +143,9 @@ function showMarked(page, target) {
 // The server's page says why, and what to do. Back returns to the problem.
 function showFailure(page, response) {
   const resend = page.querySelector("[name=form-arrived]")?.form;
-  if (resend) draft.write(RESEND, { values: [...new FormData(resend)] });
+  const isSubmission = resend?.getAttribute("action") === form.getAttribute("action");
+  if (isSubmission) draft.write(RESEND, { values: [...new FormData(resend)] });
+  else if (response.status === 409) draft.forget(RESEND);
   history.pushState({ failed: response.status }, "");
   swap(page);
   form = null;
@@ -155,11 +157,12 @@ function showFailure(page, response) {
 function offerResend() {
   const kept = draft.read(RESEND);
   if (!kept) return;
+  const wasSavedSince = new Map(kept.values).get("form-shown") !== named("form-shown")[0].value;
+  if (wasSavedSince) return draft.forget(RESEND);
   const button = element("button", { type: "button", className: "quiet", textContent: "Send them again" });
   warn("A fault of the server kept your last answers from being saved. If you send them again, they count from when you first sent them. ").append(button);
   button.addEventListener("click", () => {
     const fields = kept.values.map(([name, text]) => [name, name === "csrf_token" ? named(name)[0].value : text]);
-    draft.forget(RESEND);
     send(form.getAttribute("action"), fields);
   });
 }
