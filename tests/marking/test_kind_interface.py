@@ -96,7 +96,7 @@ parts:
     kind: words
     allowed:
       - "{{ n }} cats"
-    caption: "*{{ n }}*"
+    caption: "{{ n }} *cats*"
     longest: n + 1
     answer: "{{ n }} cats"
     mistakes:
@@ -127,7 +127,7 @@ def test_a_new_kind_gets_its_fields_and_its_key_as_text():
     problem = draw(parse_exercise(SPEC, "new"), 1)
     n, part = problem.params["n"], problem.parts["say"]
     assert (part.kind.given["allowed"], part.kind.given["longest"]) == ([f"{n} cats"], n + 1)
-    assert part.kind.given["caption"].inline == f"<em>{n}</em>"
+    assert part.kind.given["caption"].inline == f"{n} <em>cats</em>"
     assert part.answer == f"{n} cats"
     mark = restore(problem.exercise, problem.stored).mark({"say": f"{n} dogs"})["say"]
     assert mark.mistake == "dogs"

@@ -47,7 +47,7 @@ def test_a_student_fills_in_the_boxes_and_finds_them_filled_again(school, browse
     boxes = page.tree.css("#part-grid input")
     assert [box.attributes["value"] or "" for box in boxes] == ["0,1", "", "0.75"]
     assert boxes[0].attributes["aria-label"] == "B = 0, E = 1"
-    assert page.value("#part-hold [checked]") == "a"
+    assert page.tree.css_first("#part-hold [checked]").attributes["aria-label"] == "A ⊥ B | C, D"
     assert float(school.points(student, item)) == pytest.approx(5 * 2 / 3 + 5 / 2, abs=0.01)
 
 

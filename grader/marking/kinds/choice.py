@@ -41,6 +41,9 @@ class Choice(Named[str]):
     def listing(self) -> list[str]:
         return [f"{letter}) {option}" for letter, option in self._by_letter.items()]
 
+    def widget(self) -> dict[str, Any]:
+        return {"labels": self.options}
+
     def from_spec(self, value: Any, labels: Labels) -> str:
         return labels.of(value)
 

@@ -38,6 +38,9 @@ class Distribution(Cellwise, Named[Cells]):
     def split(cls, text: str) -> list[str]:
         return [cell.strip() for cell in text.split(";")]
 
+    def widget(self) -> dict[str, Any]:
+        return {"labels": self.options}
+
     def from_spec(self, value: Any, labels: Labels) -> Any:
         return {labels.of(id): p for id, p in value.items()} if isinstance(value, dict) else value
 

@@ -63,6 +63,9 @@ class Selection(Named[frozenset[str]]):
     def split(cls, text: str) -> list[str]:
         return [letter.strip() for letter in text.split(",")]
 
+    def widget(self) -> dict[str, Any]:
+        return {"labels": self.options}
+
     def from_spec(self, value: Any, labels: Labels) -> list[str]:
         """A spec lists the options that apply, or says of each whether it does."""
         if not isinstance(value, Mapping):
