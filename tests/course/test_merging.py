@@ -8,9 +8,10 @@ import pytest
 from sqlalchemy import func, select
 
 from grader import clock
+from grader.course import merging
 from grader.course.assignments import assignments, extensions
 from grader.course.grades import gradebook
-from grader.course.people import corrections, enrolments, merging, personal_links
+from grader.course.people import corrections, enrolments, personal_links
 from grader.course.work import issuing
 from grader.errors import ForbiddenError, InputError, NotFoundError, RefusedError
 from grader.storage import schema

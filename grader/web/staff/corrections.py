@@ -4,7 +4,8 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from grader.accounts import accounts
-from grader.course.people import corrections, duplicates, enrolments, merging
+from grader.course import merging
+from grader.course.people import corrections, duplicates, enrolments
 from grader.course.people.details import LABELS
 from grader.course.people.enrolments import Enrolment
 from grader.errors import RefusedError
