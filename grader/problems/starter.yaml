@@ -35,19 +35,14 @@ parts:
     answer: total_probability([share, 1 - share], [old_rate, new_rate])
     hints:
       - Weight each machine's rate by its share of the output.
-    # No problem is issued on which one of these would be marked correct.
+    # What a wrong method gives, and what the student is told.
     mistakes:
-      unweighted:
-        answer: (old_rate + new_rate) / 2
-        say: This looks like a plain average, but the machines make different shares.
+      weights_ignored: (old_rate + new_rate) / 2 => This looks like a plain average of the rates.
   old:
     ask: It is {{ story.flaw }}. What is the probability that the old machine made it?
     kind: probability
     answer: bayes(share, old_rate, flawed) # names the part above, so an error there carries
-    mistakes:
-      joint:
-        answer: share * old_rate
-        say: This looks like the joint probability. Divide it by the probability of the evidence.
+    diagnose: yes # recognises the usual mistakes with Bayes' theorem
 
 solution: |
   Let $F$ mean that it is {{ story.flaw }}, and $O$ that the old machine made it.

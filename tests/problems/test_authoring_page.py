@@ -7,9 +7,11 @@ import pytest
 
 from grader.marking import KINDS
 from grader.problems import TOPICS, check, parse_exercise
+from grader.problems.families import FAMILIES, wrong_helpers
 from grader.problems.helpers import HELPERS
 from grader.problems.language.members import FIELDS, METHODS
 from grader.problems.language.writing import write
+from grader.problems.library import FilesBeside
 from grader.problems.schema import MistakeFields, PartFields, SpecFields
 from tests.problems.specs import evaluate
 
@@ -34,7 +36,14 @@ def test_every_field_kind_topic_and_member_is_named():
 
 @pytest.mark.parametrize("source", SPECS, ids=lambda source: source.splitlines()[0])
 def test_the_example_specs_pass(source):
-    assert check(parse_exercise(source, "example"), seeds=100).findings == []
+    files = FilesBeside(Path(__file__).with_name("textbook") / "asia.yaml")
+    assert check(parse_exercise(source, "example", files=files), seeds=100).findings == []
+
+
+def test_the_families_of_mistakes_are_listed():
+    for helper in FAMILIES:
+        mistakes = ", ".join(f"`{id}`" for id in wrong_helpers(helper))
+        assert f"| `{helper}` | {mistakes} |" in PAGE
 
 
 @pytest.mark.parametrize(("source", "shown"), EXAMPLES)

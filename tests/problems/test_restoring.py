@@ -52,7 +52,7 @@ def test_a_number_that_was_shown_keeps_its_key():
 
 @pytest.mark.parametrize("story", ["{text: Toss a coin twice., key: 0.25}", OTHER])
 def test_a_new_key_for_other_words_is_refused_with_the_reason(story):
-    with pytest.raises(SpecError, match="reworded or gone.*'key'"):
+    with pytest.raises(SpecError, match=r"reworded or gone.*'key'"):
         restore(version(story), issued("{text: Toss a coin., key: 0.5}"))
 
 

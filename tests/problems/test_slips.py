@@ -161,7 +161,7 @@ DAMAGE = {
     "no-break spaces": (r"^  (?= *[^ #])", "\xa0\xa0"),
     "no colon": (r"^( *(?:- )?\w+):", r"\1"),
     "no space": (r"^( *(?:- )?\w+): (?=\w)", r"\1:"),
-    "one space more": (r"^(?= *\w+: )", " "),
+    "one space more": (r"^(?= *\w+: (?!.*=>))", " "),
     "an unclosed hole": (r"\}\}", "}"),
     "a bad name": (r"^([^#]*)\{\{ ", r"\1{{ oops + "),
     "a division by zero": (r"^([^#]*)\{\{ ", r"\1{{ 1 / 0 + "),
@@ -193,6 +193,6 @@ def test_a_fault_in_a_long_expression_is_at_its_own_line():
 
 
 def test_a_later_format_is_refused_before_its_fields():
-    with pytest.raises(SpecError, match="line 1, format: .* upgrade"):
+    with pytest.raises(SpecError, match=r"line 1, format: .* upgrade"):
         parse_exercise("format: 2\nnovelty: 1\n" + GOOD, "sample")
     assert check(parse_exercise("format: 1\n" + GOOD, "sample"), seeds=2).passed
