@@ -50,3 +50,11 @@ def test_a_lost_connection_is_reported(page):
     expect(page.locator("#headline")).to_contain_text("out of date")
     page.locator("#a-box").press("Enter")
     expect(page.locator("#headline")).to_contain_text("0.9")
+
+
+@pytest.mark.parametrize(("width", "columns"), [(1024, 3), (1280, 3), (1280, 6)])
+def test_the_joint_tables_totals_are_in_view_on_a_desktop(page, width, columns):
+    page.set_viewport_size({"width": width, "height": 900})
+    row = ",".join(map(str, range(1, columns + 1)))
+    page.goto(f"joint-table?joint={row};{row}")
+    expect(page.get_by_role("columnheader", name="Total")).to_be_in_viewport(ratio=0.99)
