@@ -36,8 +36,8 @@ WORKING = """P({b}|{d}) ∝ sum_(S,E) P({b},S,E,{d})
 SATELLITE = partial(WORKING.format, b="B", d="D")
 # What is marked, the exercise and part, the answer and its verdict.
 TYPICAL = [
-    ("A right formula", "posterior-formula", "posterior", "1/(1+(1-p)f/(ps))", "correct"),
-    ("A wrong formula", "posterior-formula", "posterior", "ps/(ps+f)", "incorrect"),
+    ("A right formula", "posterior-formula", "posterior", "1/(1+0.04(1-p)/(0.9p))", "correct"),
+    ("A wrong formula", "posterior-formula", "posterior", "0.9p/(0.9p+0.04)", "incorrect"),
     ("A formula with powers", "noisy-or-formula", "leaky", "1 - q^n + 0.1q^n", "correct"),
     (
         "Bayes' theorem",

@@ -9,40 +9,45 @@ stories:
   - {many: wells, are: contain lead, test: A quick assay}
 
 params:
-  hit: between(0.8, 0.95, 0.05)
-  alarm: pick([0.01, 0.02, 0.04, 0.08])
+  hit: between(0.7, 0.95, 0.05)
+  alarm: pick([0.01, 0.02, 0.03, 0.04, 0.06, 0.08])
   target: pick([0.5, 0.75, 0.8, 0.9])
   needed: target * alarm / (target * alarm + (1 - target) * hit)
 
 statement: |
   A share $p$ of all {{ story.many }} {{ story.are }} ($D$); this is the prevalence. {{ story.test }}
-  is positive ($+$) with probability $s$ when $D$ holds, and with probability $f$ when it does not.
+  is positive ($+$) with probability {{ hit }} when $D$ holds, and with probability {{ alarm }} when
+  it does not.
 
 parts:
   positive:
-    ask: Write $P(+)$ in terms of $p$, $s$ and $f$.
+    ask: Write $P(+)$ in terms of $p$.
     kind: formula
-    symbols: {p: probability, s: probability, f: probability}
-    answer: p s + (1 - p) f
+    symbols: {p: probability}
+    answer: p * {{ hit }} + (1 - p) * {{ alarm }}
     hints: A positive result comes about in two ways, with $D$ and without it.
     mistakes:
-      true_positives_only: p s
-      unweighted_false_alarms: p s + f => This looks as if $f$ was applied to everyone. It applies only where $D$ is false.
-      specificity: p s + (1 - p)(1 - f) => This looks as if $f$ was taken for the specificity. It is the false-alarm rate.
+      true_positives_only: p * {{ hit }}
+      unweighted_false_alarms: p * {{ hit }} + {{ alarm }}
+        => This looks as if the false-alarm rate was applied to everyone. It applies only where $D$ is false.
+      specificity: p * {{ hit }} + (1 - p) * {{ 1 - alarm }}
 
   posterior:
-    ask: Write $P(D \mid +)$ in terms of $p$, $s$ and $f$.
+    ask: Write $P(D \mid +)$ in terms of $p$.
     kind: formula
-    symbols: {p: probability, s: probability, f: probability}
-    answer: p s / {{ positive }}
+    symbols: {p: probability}
+    answer: p * {{ hit }} / {{ positive }}
     hints: Of all the positive results, what share are true positives?
     mistakes:
-      inverse: s => This looks like $P(+ \mid D)$. The question asks for $P(D \mid +)$.
-      forgot_to_normalise: p s => This looks like $P(D, +)$. It still has to be divided by $P(+)$.
-      base_rate_ignored: s / (s + f) => This looks as if $D$ and $\neg D$ were taken to be equally common. The prevalence matters.
+      inverse: >
+        {{ hit }} => This looks like $P(+ \mid D)$. The question asks for $P(D \mid +)$.
+      forgot_to_normalise: p * {{ hit }} => This looks like $P(D, +)$. It still has to be divided by $P(+)$.
+      base_rate_ignored: >
+        {{ hit }} / {{ hit + alarm }}
+        => This looks as if $D$ and $\neg D$ were taken to be equally common. The prevalence matters.
 
   threshold:
-    ask: Now let $s = {{ hit }}$ and $f = {{ alarm }}$. At what prevalence is $P(D \mid +)$ exactly {{ target }}?
+    ask: At what prevalence is $P(D \mid +)$ exactly {{ target }}?
     kind: probability
     answer: needed
     hints:
@@ -54,12 +59,12 @@ parts:
         unknown.
 
 solution: |
-  A positive result is a true positive, with probability $p\,s$, or a false alarm, with probability
-  $(1 - p)\,f$. The posterior is the share of the first kind:
+  A positive result is a true positive, with probability ${{ hit }}\,p$, or a false alarm, with probability
+  ${{ alarm }}\,(1 - p)$. The posterior is the share of the first kind:
 
-  $$P(+) = p\,s + (1 - p)\,f$$
+  $$P(+) = {{ hit }}\,p + {{ alarm }}\,(1 - p)$$
 
-  $$P(D \mid +) = \frac{p\,s}{p\,s + (1 - p)\,f}$$
+  $$P(D \mid +) = \frac{ {{ hit }}\,p }{ {{ hit }}\,p + {{ alarm }}\,(1 - p)}$$
 
   For a posterior of {{ target }}, true positives and false alarms must stand as {{ target }} to
   {{ 1 - target }}:

@@ -10,9 +10,12 @@ stories:
 params:
   a: between(2, 9)
   b: between(2, 9)
+  trials: between(12, 30)
+  wins: between(3, 9)
 
 require:
   - a != b
+  - trials != 2 * wins
 
 statement: |
   Let $\theta$ be the unknown probability that {{ story.chance }}. You watch $n$ independent trials,
@@ -20,20 +23,25 @@ statement: |
 
 parts:
   mean:
-    ask: The prior is $\text{Beta}(\alpha, \beta)$. Write the posterior mean of $\theta$.
+    ask: >
+      The prior is $\text{Beta}(\alpha, \beta)$, and you see $k = {{ wins }}$ successes in $n = {{ trials }}$
+      trials. Write the posterior mean of $\theta$ in terms of $\alpha$ and $\beta$.
     kind: formula
-    symbols: {alpha: positive, beta: positive, n: count, k: count}
-    answer: (α + k) / (α + β + n)
+    symbols: {alpha: positive, beta: positive}
+    answer: (α + {{ wins }}) / (α + β + {{ trials }})
     hints: The posterior is a Beta too. The successes add to one parameter, and the failures to the other.
     mistakes:
-      prior_left_out: k / n => This looks like the share of successes alone. The prior counts too.
-      trials_for_failures: (α + k) / (α + β + n + k) => This looks as if all $n$ trials were added to $\beta$. Only the failures are.
-      mode_for_mean: (α + k - 1) / (α + β + n - 2) => This looks like the mode, where the density peaks. The question asks for the mean.
-      odds: (α + k) / (β + n - k) => This looks like one parameter divided by the other. Divide by their sum.
+      prior_left_out: >
+        {{ wins }} / {{ trials }} => This looks like the share of successes alone. The prior counts too.
+      trials_for_failures: (α + {{ wins }}) / (α + β + {{ trials + wins }})
+        => This looks as if all $n$ trials were added to $\beta$. Only the failures are.
+      mode_for_mean: (α + {{ wins - 1 }}) / (α + β + {{ trials - 2 }})
+        => This looks like the mode, where the density peaks. The question asks for the mean.
+      odds: (α + {{ wins }}) / (β + {{ trials - wins }}) => This looks like one parameter divided by the other. Divide by their sum.
 
   weight:
     ask: >
-      Now the prior is $\text{Beta}({{ a }}, {{ b }})$, whose mean is $m = {{ fraction(a / (a + b)) }}$.
+      Now $n$ and $k$ may be anything, and the prior is $\text{Beta}({{ a }}, {{ b }})$, whose mean is $m = {{ fraction(a / (a + b)) }}$.
       The posterior mean can be written as $w\,m + (1 - w)\,\frac{k}{n}$. Write the weight $w$ in
       terms of $n$.
     kind: formula
@@ -52,7 +60,7 @@ solution: |
   The $k$ successes add to $\alpha$, and the $n - k$ failures to $\beta$. The posterior is
   $\text{Beta}(\alpha + k, \beta + n - k)$, and its mean is
 
-  $$\frac{\alpha + k}{\alpha + \beta + n}$$
+  $$\frac{\alpha + k}{\alpha + \beta + n} = \frac{\alpha + {{ wins }} }{\alpha + \beta + {{ trials }} }$$
 
   For the prior $\text{Beta}({{ a }}, {{ b }})$, split this into two fractions:
 

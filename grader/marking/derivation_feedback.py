@@ -36,6 +36,10 @@ def first_fault(steps: Sequence[Step], of: Expression, evaluator: Evaluator) -> 
                     continue
             except Undefined as error:
                 return f"{where}{error}"
+            if not step.relation and isinstance(step.typed, Term) and step is not steps[-1]:
+                return (
+                    f"The working is about {_quoted(step.typed)}, but {_quoted(of)} is asked for."
+                )
             cause = why_not_equal(Evaluator(evaluator.joint), meant, step.meaning)
             relation = "proportional" if is_proportional or step.follows_proportional else "equal"
             claim = f"{_quoted(step.typed)} is not {relation} to {_quoted(before.typed)}."

@@ -12,10 +12,11 @@ def shown(exercise):
 
 def test_grade_reads_working_of_several_lines_from_one_cell(tmp_path):
     key = shown("enumeration-sums")[0]["answer"]
+    formula = shown("posterior-formula")[1]["answer"]
     rows = [
         ("enumeration-sums", "joint", f"1 - (1 - {key})\n= {key}", "correct"),
         ("enumeration-sums", "joint", "P(B) P(S)", "incorrect"),
-        ("posterior-formula", "posterior", "s·p ÷ (f + p(s − f))", "correct"),
+        ("posterior-formula", "posterior", f"P(D|+) = {formula.replace('/', '÷')}", "correct"),
         ("posterior-formula", "posterior", "pq", "unreadable"),
     ]
     with (table := tmp_path / "answers.csv").open("w", encoding="utf-8", newline="") as file:
@@ -29,8 +30,9 @@ def test_grade_reads_working_of_several_lines_from_one_cell(tmp_path):
 
 
 def test_practice_shows_the_reading_and_names_the_mistake():
-    said = grader("practice", "posterior-formula", input="sp+f\nquit\n")
-    assert "Incorrect. Read as s p + f" in said and "applied to everyone" in said
+    hit = shown("posterior-formula")[0]["answer"].split()[2]
+    said = grader("practice", "posterior-formula", "--seed", 1, input=f"p({hit})\nquit\n")
+    assert f"Incorrect. Read as p * {hit}" in said and "true positives alone" in said
 
 
 def test_a_worksheet_has_room_for_working_and_the_key_has_the_answer(tmp_path):
@@ -39,5 +41,5 @@ def test_a_worksheet_has_room_for_working_and_the_key_has_the_answer(tmp_path):
     sheets, key = (
         (tmp_path / "out" / name).read_text("utf-8") for name in ("sheets.html", "key.html")
     )
-    assert 'class="box long tall"' in sheets and "a formula in p, s, f" in sheets
-    assert "p s + (1 - p) f" in key and "p s + (1 - p) f" not in sheets
+    assert 'class="box long tall"' in sheets and "a formula in p." in sheets
+    assert "+ (1 - p) *" in key and "+ (1 - p) *" not in sheets

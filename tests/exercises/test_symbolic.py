@@ -50,22 +50,25 @@ def test_density_formula():
 
 
 def test_posterior_formula():
-    p, s, f = symbols("p s f")
+    p = symbols("p")
     for problem in problems("posterior-formula", 3):
         hit, alarm, target = exact(problem, "hit", "alarm", "target")
         (threshold,) = sympy.solve(posterior(p, hit, alarm) - target)
-        assert_correct(problem, positive=f + p * (s - f), posterior=1 / (1 + f * (1 / p - 1) / s))
+        assert_correct(
+            problem, positive=alarm + p * (hit - alarm), posterior=posterior(p, hit, alarm)
+        )
         assert problem.parts["threshold"].key == Fraction(threshold.p, threshold.q)
 
 
 def test_a_wrong_formula_is_carried_unless_it_makes_the_next_one_trivial():
     problem = next(problems("posterior-formula"))
-    marks = problem.mark({"positive": "ps + f", "posterior": "ps/(f + sp)"})
+    s, f = problem.params["hit"], problem.params["alarm"]
+    marks = problem.mark({"positive": f"{s}p + {f}", "posterior": f"p/(p + {f}/{s})"})
     assert [marks["positive"].mistake, marks["posterior"].verdict] == [
         "unweighted_false_alarms",
         "carried",
     ]
-    for positive, posterior in [("ps", "1"), ("p", "s"), ("p + 0sf", "s"), ("2s", "p/2")]:
+    for positive, posterior in [(f"{s}p", "1"), ("p", f"{s}"), ("2p", f"{s}/2"), ("2", f"{s}p/2")]:
         marks = problem.mark({"positive": positive, "posterior": posterior})
         assert marks["posterior"].verdict == "incorrect"
 
@@ -84,17 +87,16 @@ def test_repeated_tests_formula():
 
 
 def test_beta_mean_formula():
-    theta, w, n, k = symbols("theta w n k")
+    theta, w = symbols("theta w")
     for problem in problems("beta-mean-formula", 3):
-        a, b = exact(problem, "a", "b")
-        mean = sympy.parse_expr(
-            problem.parts["mean"].answer.replace("α", str(a)).replace("β", str(b))
-        )
-        density = (theta ** (a - 1 + 3) * (1 - theta) ** (b - 1 + 4)).expand()
-        moments = [integrate((density * theta**i).expand(), (theta, 0, 1)) for i in (0, 1)]
-        assert mean.subs({n: 7, k: 3}) == moments[1] / moments[0]
-        (weight,) = sympy.solve(w * a / (a + b) + (1 - w) * k / n - mean, w)
-        assert_correct(problem, weight=sympy.cancel(weight))
+        a, b, n, k = exact(problem, "a", "b", "trials", "wins")
+        density = sympy.Poly(theta ** (a - 1 + k) * (1 - theta) ** (b - 1 + n - k))
+        mean = (density * theta).integrate().eval(1) / density.integrate().eval(1)
+        key = problem.parts["mean"].answer.replace("α", str(a)).replace("β", str(b))
+        assert sympy.parse_expr(key) == mean
+        (weight,) = sympy.solve(w * a / (a + b) + (1 - w) * k / n - mean) or [None]
+        found = sympy.parse_expr(problem.parts["weight"].answer).subs("n", n)
+        assert found == weight or a / (a + b) == k / n
 
 
 def test_noisy_or_formula():
@@ -165,8 +167,10 @@ def test_plain_enumeration_answers_a_question_about_tables(id, part):
 def test_the_time_that_a_heavy_answer_takes_is_not_blamed_on_the_spec(monkeypatch):
     exercise = LIBRARY["posterior-formula"]
     problem = restore(exercise, draw(exercise, 0).stored)
+    answers = {"positive": "p", "posterior": str(problem.params["hit"])}
     monkeypatch.setattr(budget, "MAX_SECONDS", 0)
-    assert problem.mark({"positive": "p", "posterior": "s"})["posterior"].mistake == "inverse"
+    marks = problem.mark(answers)
+    assert marks["posterior"].mistake == "inverse"
 
 
 def test_given_all_others():

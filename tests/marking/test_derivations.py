@@ -187,6 +187,7 @@ FEEDBACK = [
     (CHAIN, "P(B|A) P(C|B)", "B is left unsummed"),
     (CHAIN, "sum_B P(A) P(B|A) P(C|B)", "normalisation is missing"),
     (CHAIN, "sum_B P(B|~A) P(C|B)", "A and ¬A the wrong way round"),
+    (BAYES, "P(H,E) = P(E|H) P(H)", "is about P(H, E), but P(H | E) is asked for"),
     (CHAIN, "sum_B P(C|B)", "should depend on A"),
     (BAYES, "P(E|H) P(H)", "P(E | H) P(H) is not equal to P(H | E). A normalisation is missing"),
     (BAYES, "P(H|E) = α P(H, E) = P(E|H) P(H)", "Step 2 is the first that does not follow"),

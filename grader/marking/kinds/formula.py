@@ -49,7 +49,7 @@ class Formula(Kind[Expression]):
 
     @property
     def rule(self) -> str:
-        return f"Type a formula in {', '.join(name for name, _ in self.ranges)}."
+        return f"Type a formula in {', '.join(name for name, _ in self.ranges)}. Do not round."
 
     @property
     def details(self) -> str:
