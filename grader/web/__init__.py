@@ -8,6 +8,7 @@ from itsdangerous import URLSafeTimedSerializer
 from jinja2 import StrictUndefined
 from werkzeug.middleware.proxy_fix import ProxyFix
 
+from grader.campus import sender  # noqa: F401 (no route imports this task)
 from grader.storage.database import open_engine
 from grader.web import (
     access,

@@ -160,7 +160,7 @@ def test_the_largest_upload_gets_through_and_a_larger_one_does_not(site):
     assert "more than this form takes" in upload(15).text
     direct = Browser(site.service.url).request("POST", "/login", {"login": "x" * 10**7})
     assert "more than this form takes" in direct.text
-    too_large = upload(12)
+    too_large = upload(16)
     assert too_large.status == 413
     assert "X-Request-Id" not in too_large.headers
 

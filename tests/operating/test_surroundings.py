@@ -10,11 +10,11 @@ from sqlalchemy import select
 
 from grader import clock
 from grader.accounts.rate_limits import Rate
+from grader.campus import sender
 from grader.course import outbox
 from grader.errors import InputError, TooFastError
 from grader.storage import leases, schema, upgrading
 from grader.storage.jobs import Lane
-from grader.web import server  # noqa: F401 (it imports every task)
 from tests.support.school import RIGHT, School
 
 
@@ -77,7 +77,7 @@ def test_waiting_and_failed_scores_survive_the_upgrade(data):
                 db.exec_driver_sql(statement)
         upgrading.migrate(db)
         assert outbox.progress(db, 1) == [outbox.Progress(1, "H", 1, 2, 1, 0)]
-        assert leases.lanes_with_work(db, [Lane.LMS]) == {Lane.LMS}
+        assert leases.take(db, Lane.LMS).task == sender.send.name
         assert outbox.send_again(db, 1, everything=False) == 1
         outbox.queue(db, 1)
         assert outbox.progress(db, 1)[0].waiting == 5

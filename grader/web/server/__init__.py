@@ -16,7 +16,7 @@ from gunicorn.arbiter import Arbiter
 from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
-from grader.campus import handshakes, sender  # noqa: F401 (`sender` declares its task)
+from grader.campus import handshakes
 from grader.sandbox.python.running import why_unconfined
 from grader.storage import workers
 from grader.storage.database import CONNECTIONS
