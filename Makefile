@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+OTTER := otter-grader==7.0.0
 AXE := axe-core@4.14.1
 
 .PHONY: run demo test lint bench pins
@@ -21,7 +22,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.dev
+bench: .venv/.dev .venv/otter/.installed
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
@@ -31,6 +32,12 @@ pins:
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
+
+# The baseline for marking code. It brings Jupyter, so it has an environment of its own.
+.venv/otter/.installed: | $(BIN)/python
+	$(PYTHON) -m venv .venv/otter
+	.venv/otter/bin/python -m pip install --quiet $(OTTER)
+	touch $@
 
 .venv/.run: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable .

@@ -7,7 +7,17 @@ from importlib import import_module
 
 import click
 
-SECTIONS = ["marking", "symbolic", "inference", "commands", "rush", "memory", "scale", "everything"]
+SECTIONS = [
+    "marking",
+    "symbolic",
+    "inference",
+    "commands",
+    "programs",
+    "rush",
+    "memory",
+    "scale",
+    "everything",
+]
 VERDICTS = {True: "met", False: "**missed**", None: ""}
 
 

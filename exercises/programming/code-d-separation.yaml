@@ -41,7 +41,7 @@ parts:
         weight: 1
         cases: 12
         inputs:
-          # Twenty layers of three, which lead to the two ends only through G and H.
+          # Twenty layers of three, which lead to X and Y only through G and H.
           size: 60
           edges: >
             [("N" + text(a), "N" + text(b)) for b in range(3, size)
@@ -49,8 +49,10 @@ parts:
             + [("N" + text(a), "G") for a in range(size - 3, size)]
             + [("G", "X"), ("N0", "H"), ("N1", "H"), ("N2", "H"), ("Y", "H"), ("H", "K")]
           apart: >
-            [("X", "Y")]
-          given: pick([[], [], ["K"], ["H"], ["G", "K"]])
+            [("X", "Y"), ("X", "Y"), sample(nodes, 2)]
+          given: sorted(set(pick([[], [], ["K"], ["H"], ["G", "K"]]) + sample(nodes, 1)) - set(ends))
+        edge_cases:
+          - {ends: ["X", "Y"], given: []}
     answer: d_separated(edges, x, y, given)
     model: |
       def d_separated(edges, x, y, given):

@@ -11,11 +11,12 @@ from grader.cli.browse import SEEDS
 from grader.cli.options import exercises_option, json_option, print_json, progress
 from grader.errors import InputError
 from grader.marking import Verdict
-from grader.paper.answers import ANSWER_LIMITS, Answers, AnswerTable, Unmarked
+from grader.paper.answers import ANSWER_LIMITS, Answers, AnswerTable, Script, Unmarked
 from grader.paper.downloads import Download, is_download
 from grader.paper.files import refuse_existing, write_file
 from grader.paper.grading import Marked, Result, mark_script
 from grader.paper.issued import FILE_NAME, Issued
+from grader.paper.parallel import map_on_all_cores
 from grader.paper.reports import Report
 from grader.problems import Exercise, Library
 from grader.quoting import harmless, shorten
@@ -24,6 +25,7 @@ from grader.sandbox.python.running import why_unconfined
 from grader.spreadsheets import csv_lines, xlsx_bytes
 
 WIDEST_COLUMN = 30
+MANY_PROBLEMS, MANY_PROGRAMS = 200, 4  # enough for all cores and a progress bar
 
 
 @click.command()
@@ -83,9 +85,10 @@ def grade(
     if feedback:
         for name, content in report.feedback(issued, solutions):
             write_file(feedback / name, content)
-    marked = sorted((one for r in results for one in r.marked), key=lambda one: one.answer.order)
+    marked = [(script, one) for script, result in results for one in result.marked]
+    marked.sort(key=lambda pair: pair[1].answer.order)
     if as_json:
-        print_json([_record(one) for one in marked])
+        print_json([_record(*pair) for pair in marked])
     else:
         click.echo("\n".join(_readable(marked)))
     for note in [*table.notes, *(f"{fault.place}: {fault.reason}" for fault in unmarked)]:
@@ -115,16 +118,24 @@ def _issued_beside(table: Path) -> Issued:
     return Issued.load(saved.read_bytes()) if is_beside else Issued({})
 
 
-def _mark(table: Answers, issued: Issued) -> tuple[list[Result], list[Unmarked]]:
+def _mark(table: Answers, issued: Issued) -> tuple[list[tuple[Script, Result]], list[Unmarked]]:
+    def mark(script: Script) -> Result | str:
+        try:
+            return mark_script(script, issued.problem(script.student, script.exercise, script.seed))
+        except (InputError, Interrupted) as error:
+            return str(error)
+
     results, unmarked, scripts = [], list(table.unmarked), table.scripts
-    has_code = any(part.has_inputs for s in scripts for part in s.exercise.parts.values())
-    with progress(scripts, "Marking", least=2 if has_code else 500) as bar:
-        for script in bar:
-            try:
-                problem = issued.problem(script.student, script.exercise, script.seed)
-                results.append(mark_script(script, problem))
-            except (InputError, Interrupted) as error:
-                unmarked += script.unmarked(str(error))
+    exercises = {script.exercise for script in scripts}
+    has_code = any(part.has_inputs for each in exercises for part in each.parts.values())
+    many = MANY_PROGRAMS if has_code else MANY_PROBLEMS
+    outcomes = map_on_all_cores(mark, scripts) if len(scripts) >= many else map(mark, scripts)
+    with progress(scripts, "Marking", least=many) as bar:
+        for script, outcome in zip(bar, outcomes, strict=True):
+            if isinstance(outcome, Result):
+                results.append((script, outcome))
+            else:
+                unmarked += script.unmarked(outcome)
     return results, sorted(unmarked, key=lambda fault: fault.order)
 
 
@@ -135,11 +146,11 @@ def _write_totals(path: Path, report: Report) -> None:
         write_file(path, b"".join(csv_lines(report.totals())))
 
 
-def _record(one: Marked) -> dict[str, object]:
+def _record(script: Script, one: Marked) -> dict[str, object]:
     return {
-        "student": one.script.student,
-        "exercise": one.script.exercise.id,
-        "seed": one.script.seed,
+        "student": script.student,
+        "exercise": script.exercise.id,
+        "seed": script.seed,
         "part": one.answer.part,
         "answer": one.answer.typed,
         "verdict": one.mark["verdict"],
@@ -149,17 +160,17 @@ def _record(one: Marked) -> dict[str, object]:
     }
 
 
-def _readable(marked: list[Marked]) -> Iterator[str]:
+def _readable(marked: list[tuple[Script, Marked]]) -> Iterator[str]:
     rows = [["student", "exercise", "part", "answer", "verdict", "score", "feedback"]]
-    for one in marked:
+    for script, one in marked:
         typed, mark = one.answer.typed, one.mark
-        texts = [one.script.student, one.script.exercise.id, one.answer.part]
+        texts = [script.student, script.exercise.id, one.answer.part]
         texts += [shorten(typed, WIDEST_COLUMN) if "\n" in typed else typed, mark["verdict"]]
         texts += [f"{mark['score']:.2g}", mark["feedback"].partition("\n")[0]]
         rows.append([harmless(text) for text in texts])
     widths = [min(max(map(len, column)), WIDEST_COLUMN) for column in zip(*rows, strict=True)]
     for row in rows if marked else []:
         yield "  ".join(map(str.ljust, row, widths)).rstrip()
-    verdicts = Counter(one.mark["verdict"] for one in marked)
+    verdicts = Counter(one.mark["verdict"] for _, one in marked)
     counts = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in Verdict if verdicts[verdict])
     yield f"\nMarked {len(marked)}: {counts}." if marked else "Nothing was marked."

@@ -14,14 +14,14 @@ from grader.scoring.standing import Standing, Submission
 
 @dataclass(frozen=True, slots=True)
 class Marked:
-    script: Script
     answer: Answer
     mark: StoredMark  # its feedback is the product's, then the spec's explanation of the mistake
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    script: Script
+    """Of one script. It holds plain data, so that it can come from another process."""
+
     marked: list[Marked]  # one for each of the script's answers
     counted: dict[str, Marked]  # by part: the last answer that could be read, or else the last
     standing: Standing
@@ -49,11 +49,11 @@ def mark_script(script: Script, problem: Problem) -> Result:
         for answer in attempt:
             id, stands = answer.part, standing.parts.get(answer.part)
             mark = blank if not answer.text else marks.get(id) or standing.parts[id]["mark"]
-            marked.append(Marked(script, answer, mark))
+            marked.append(Marked(answer, mark))
             if answer.text and (stands is None or stands["answer"] == answer.text):
                 latest[id] = marked[-1]
     counted = latest | {id: replace(latest[id], mark=p["mark"]) for id, p in standing.parts.items()}
-    return Result(script, marked, counted, standing)
+    return Result(marked, counted, standing)
 
 
 def _in_plain_text(problem: Problem, id: str, mark: Mark) -> StoredMark:

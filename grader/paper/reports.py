@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from grader.paper.answers import Answers, Unmarked
+from grader.paper.answers import Answers, Script, Unmarked
 from grader.paper.grading import Result
 from grader.paper.issued import Issued
 from grader.paper.text import file_stems
@@ -19,22 +19,22 @@ class Student:
 
     student: str
     name: str
-    results: dict[str, list[Result]] = field(default_factory=dict)  # by exercise id
+    results: dict[str, list[tuple[Script, Result]]] = field(default_factory=dict)  # by exercise id
     notes: list[str] = field(default_factory=list)  # for the instructor
     is_complete: bool = True  # none of their rows went unmarked
 
-    def add(self, result: Result) -> None:
+    def add(self, script: Script, result: Result) -> None:
         if not result.counted:
             return
-        id = result.script.exercise.id
-        if sum(bool(answer.text) for answer in result.script.answers) > len(result.counted):
+        id = script.exercise.id
+        if sum(bool(answer.text) for answer in script.answers) > len(result.counted):
             self.notes.append(f"{id}: a part is answered more than once; the last answer counts.")
         if id in self.results:
             self.notes.append(f"{id}: there is more than one seed; the best problem counts.")
-        self.results.setdefault(id, []).append(result)
+        self.results.setdefault(id, []).append((script, result))
 
     def score(self, exercise: str) -> Score:
-        results = enumerate(self.results.get(exercise, ()))
+        results = enumerate(result for _, result in self.results.get(exercise, ()))
         return score([Progress(index, each.standing.timeline) for index, each in results], out_of=1)
 
     @property
@@ -44,12 +44,12 @@ class Student:
 
 class Report:
     def __init__(
-        self, table: Answers, results: Iterable[Result], unmarked: Iterable[Unmarked]
+        self, table: Answers, results: Iterable[tuple[Script, Result]], unmarked: Iterable[Unmarked]
     ) -> None:
         self.exercises = {script.exercise.id: script.exercise.title for script in table.scripts}
         self.students = {student: Student(student, name) for student, name in table.names.items()}
-        for result in results:
-            self.students[result.script.student].add(result)
+        for script, result in results:
+            self.students[script.student].add(script, result)
         for fault in unmarked:
             if each := self.students.get(fault.student):
                 each.notes.append(f"{fault.place} is not marked.")
@@ -89,13 +89,13 @@ class Report:
             yield "Some of your answers could not be marked. Ask your instructor."
         for id, title in self.exercises.items():
             if counting := each.score(id).counting:
-                yield from _explanation(each.results[id][counting.number], issued, solutions)
+                script, result = each.results[id][counting.number]
+                yield from _explanation(script, result, issued, solutions)
             else:
                 yield from ("", f"{title}: no answers")
 
 
-def _explanation(result: Result, issued: Issued, solutions: bool) -> Iterator[str]:
-    script = result.script
+def _explanation(script: Script, result: Result, issued: Issued, solutions: bool) -> Iterator[str]:
     problem = issued.problem(script.student, script.exercise, script.seed)
     title = f"{script.exercise.title}: {_number(result.standing.score, 2)} out of 1"
     yield from ("", title, "=" * len(title), problem.statement.plain)

@@ -87,7 +87,7 @@ def test_each_platforms_download_is_read(download, first, second, students):
     result = grade(download({first: RIGHT, second: cells, **junk}))
     assert (result.exit_code, result.stderr) == (0, "")
     assert verdicts(result) == dict(zip(students, ["correct", "incorrect"], strict=True))
-    assert json.loads(result.stdout)[1]["mistake"] == "joint"
+    assert json.loads(result.stdout)[1]["mistake"] == "forgot_to_normalise"
 
 
 def test_the_latest_attempt_counts(download):
@@ -160,3 +160,16 @@ def test_show_gives_the_model_only_with_the_solution():
     assert "hit =" not in grader("show", "code-posterior").stdout
     (part,) = json.loads(grader("show", "code-posterior", "--solution", "--json").stdout)["parts"]
     assert part["answer"].startswith("def posterior(prior, sensitivity, false_alarm):\n    hit =")
+
+
+def test_many_rows_get_the_same_marks_on_all_cores(tmp_path, monkeypatch):
+    rows = [f"s{n % 9},positive-test,{n % 7},posterior,0.{n}" for n in range(40)]
+    rows.insert(5, f"s1,positive-test,{10**25},posterior,0.5")
+    (table := tmp_path / "a.csv").write_text(
+        "\n".join(["student,exercise,seed,part,answer", *rows])
+    )
+    alone = grader("grade", table, "--json")
+    monkeypatch.setattr("grader.cli.grade.MANY_PROBLEMS", 2)
+    shared = grader("grade", table, "--json")
+    assert (shared.stdout, shared.stderr) == (alone.stdout, alone.stderr)
+    assert (len(json.loads(shared.stdout)), "Row 7" in shared.stderr) == (40, True)

@@ -131,6 +131,8 @@ def test_posteriors_agree_with_pgmpy():
         for name, node in network.items():
             table = [[row[state] for row in node["table"].values()] for state in (False, True)]
             model.add_cpds(TabularCPD(name, 2, table, node["parents"], [2] * len(node["parents"])))
+        places = {name: place for place, name in enumerate(network)}
+        assert len(network) < 30 or all(0 < places[b] - places[a] <= 3 for a, b in model.edges)
         seen = {name: int(value) for name, value in evidence.items()}
         found = VariableElimination(model).query([query], seen, show_progress=False)
         assert [key[False], key[True]] == pytest.approx(found.values)

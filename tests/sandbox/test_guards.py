@@ -1,4 +1,4 @@
-"""Each guard of the sandbox, tried on files, processes and a listener that the test makes itself."""
+"""Each guard, tried on files, processes and a listener that the test makes itself."""
 
 import os
 import shutil
@@ -9,6 +9,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from textwrap import dedent, indent
 
 import pytest
@@ -248,8 +249,15 @@ def test_the_proof_holds_for_an_unprivileged_user(monkeypatch):
     python = running._python
     monkeypatch.setattr(running, "_python", lambda *_: python("-S", "-c", AS_NOBODY))
     launcher = running._Launcher()
+    monkeypatch.setattr(running._launchers, "current", lambda: launcher)
     try:
         assert Path(f"/proc/{launcher._process.pid}").stat().st_uid == 65534
+        with TemporaryDirectory() as folder:  # one that this user could read and write
+            Path(folder).chmod(0o777)
+            Path(folder, "secret").touch(0o666)
+            assert call("return os.stat(x + '/secret').st_size", folder).value == 0
+            for attempt in ("open(x + '/secret')", "os.listdir(x)", "open(x + '/new', 'w')"):
+                assert "PermissionError" in call(attempt, folder).error
     finally:
         launcher.stop()
 
