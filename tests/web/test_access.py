@@ -1,9 +1,12 @@
 """Every route, tried by everyone. A new route fails here until it is listed in `ROUTES`."""
 
 import re
+from dataclasses import fields, is_dataclass
 
 import pytest
 from flask_wtf.csrf import generate_csrf
+from jinja2 import Template
+from sqlalchemy import Row
 
 from grader.accounts import links
 from grader.course import courses
@@ -141,3 +144,32 @@ def test_a_dropped_student_is_shut_out_at_once(school, browse):
     page = browser.get("/c/sample/")
     assert page.status == 403 and "You have been dropped" in page.text
     assert "dropped from Course sample" in browser.get("/").text
+
+
+def rows_in(value, depth=6):
+    if isinstance(value, Row):
+        yield value
+    elif depth and (is_dataclass(value) and not isinstance(value, type)):
+        yield from rows_in([getattr(value, each.name) for each in fields(value)], depth - 1)
+    elif depth and isinstance(value, dict | list | tuple):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from rows_in(inner, depth - 1)
+
+
+def test_no_database_row_reaches_a_template(app, browse, campus, monkeypatch):
+    logins, values = campus
+    browsers, render, given = (
+        [browse(logins[who]) for who in ("instructor", "admin")],
+        Template.render,
+        {},
+    )
+
+    def watched(template, *context, **more):
+        given[template.name] = any(rows_in([context, more]))
+        return render(template, *context, **more)
+
+    monkeypatch.setattr(Template, "render", watched)
+    for _, method, path in requests_to(app, values):
+        if method == "GET":
+            any(browser.get(path).status == 200 for browser in browsers)
+    assert len(given) > 30 and [name for name in given if given[name]] == []
