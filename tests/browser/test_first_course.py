@@ -82,7 +82,7 @@ def test_the_four_core_exercises_end_to_end(service, new_tab, tmp_path):
     assert [row["verdict"] for row in graded] == [row["verdict"] for row in stored]
 
 
-def test_typing_survives_a_reload_and_the_focus_lands_on_the_feedback(service, new_tab):
+def test_typing_survives_a_reload_and_the_focus_keeps_its_place(service, new_tab):
     tab = new_tab(service.url)
     start_course(tab, service.set_up_link)
     set_assignment(tab, ["positive-test"])
@@ -93,5 +93,8 @@ def test_typing_survives_a_reload_and_the_focus_lands_on_the_feedback(service, n
     assert tab.input_value("[name=positive]") == "0.987"
     with tab.expect_navigation():
         tab.press("[name=positive]", "Enter")
+    assert tab.evaluate("document.activeElement.name") == "positive"
+    fill(tab, positive="0.986")
+    press(tab, "Submit answers")
     assert tab.evaluate("document.activeElement.id") == "feedback"
     assert tab.evaluate("localStorage.length") == 0

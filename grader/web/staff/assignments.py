@@ -15,6 +15,7 @@ from grader.problems import Exercise
 from grader.sandbox.python.running import why_unconfined
 from grader.web.access import Rule, allow
 from grader.web.pages import go, page
+from grader.web.posts import stale
 from grader.web.practice import by_topic
 from grader.web.staff.forms import AssignmentForm, read_points
 from grader.web.visit import Visit
@@ -66,7 +67,7 @@ def _asks_for_code(exercise: Exercise) -> bool:
 def _edit_form(old: Assignment) -> AssignmentForm:
     stored = {f"points-{item.name}": points.show(item.points) for item in old.items}
     labels = {f"points-{item.name}": f"Points for {item.title}" for item in old.items}
-    extra = {"exercises": frozenset(item.name for item in old.items), **stored}
+    extra: stale.Values = {"exercises": frozenset(item.name for item in old.items), **stored}
     return AssignmentForm(extra, LABELS | labels, data=asdict(old.rules), title=old.title)
 
 

@@ -17,7 +17,7 @@ function element(tag, properties) {
 
 // A field hides the form's property of the same name, and a part may be called "elements".
 function named(name) {
-  return [...form.querySelectorAll("input, textarea, select, button")].filter((each) => each.name === name);
+  return [...form.querySelectorAll("input, textarea, select")].filter((each) => each.name === name);
 }
 
 function post(url, fields, signal) {
