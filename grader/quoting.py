@@ -7,7 +7,8 @@ from difflib import get_close_matches
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _INVISIBLE = re.compile(
-    r"[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
+    r"(?:\x1b\[|\x9b)[0-9;?]{0,20}[A-Za-z]"  # a terminal's colour or cursor code, whole
+    r"|[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
 )
 
 
@@ -43,7 +44,7 @@ def did_you_mean(word: object, known: Iterable[object]) -> str:
 def one_line(text: str) -> str:
     r"""A name or the like as it is stored: no invisible characters, and single spaces.
 
-    >>> one_line(" Sample\x1b\n Zoe\u0308 ")
+    >>> one_line(" Sample\x1b[0m\n Zoe\u0308 ")
     'Sample Zoë'
     """
     visible = text if text.isascii() and text.isprintable() else _INVISIBLE.sub("", text)

@@ -5,6 +5,7 @@ An enrolment is never a way into an account: one that has an account opens only 
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from hashlib import sha256
 
 from sqlalchemy import Connection, delete, insert, select
@@ -18,7 +19,7 @@ from grader.course.courses import Actor, lock
 from grader.course.people import enrolments, matching
 from grader.course.people.details import Details, free_login, marks
 from grader.course.people.enrolments import Enrolment
-from grader.course.people.matching import Index, Match, key_of
+from grader.course.people.matching import Index, Key, Match, key_of
 from grader.errors import RefusedError
 from grader.storage import schema
 from grader.storage.database import writing
@@ -64,14 +65,20 @@ class Register:
         pairs = [(subject, id) for subject, id in _subjects(db, lms) if id in everyone]
         self.known = {subject: everyone[id] for subject, id in pairs}
         linked = {id for _, id in pairs}
-        self.unknown = Index(each for each in everyone.values() if each.id not in linked)
-        self.held = {key for each in everyone.values() for key in matching.keys_of(each)}
+        self.unknown = [each for each in everyone.values() if each.id not in linked]
+        self.everyone = everyone.values()
+
+    @cached_property
+    def held(self) -> set[Key]:
+        return {key for each in self.everyone for key in matching.keys_of(each)}
 
     def find(self, people: Sequence[Participant]) -> list[Found]:
         strangers = [person for person in people if person.subject not in self.known]
-        verdicts = matching.judge(
-            [self.unknown.resembling(details_of(self.lms, person)) for person in strangers]
+        details = [details_of(self.lms, person) for person in strangers]
+        index = (
+            matching.near(details[0], self.unknown) if len(details) == 1 else Index(self.unknown)
         )
+        verdicts = matching.judge([index.resembling(who) for who in details])
         found = {subject: Found(enrolment) for subject, enrolment in self.known.items()}
         for person, (certain, doubts) in zip(strangers, verdicts, strict=True):
             if certain and certain.enrolment.role == person.role:

@@ -35,6 +35,12 @@ from grader.storage.database import writing
 from grader.storage.schema import kept_scores, lms_scores, lms_users, overrides, problems
 from grader.storage.schema.people import distinct_people
 
+# A row with these values ends the one before it.
+_LIFTING: dict[Table, dict[str, Any]] = {
+    overrides: {"points": None, "reason": "Merged with a better score."},
+    kept_scores: {"share": None},
+}
+
 
 def better_known(one: Enrolment, other: Enrolment) -> Enrolment:
     """The one whose details a roster or an instructor is likelier to have given."""
@@ -141,7 +147,7 @@ def _move_problems(db: Connection, stays: int, goes: int) -> None:
     highest = select(problems.c.item_id, func.max(problems.c.number)).group_by(problems.c.item_id)
     drawn = {row[0]: row[1] for row in db.execute(highest.filter_by(enrolment_id=stays))}
     is_answered = exists().where(schema.submissions.c.problem_id == problems.c.id)
-    theirs = select(*problems.c["id", "item_id"], is_answered).filter_by(enrolment_id=goes)
+    theirs = select(problems.c.id, problems.c.item_id, is_answered).filter_by(enrolment_id=goes)
     had_one = set(drawn)
     for id, item, answered in db.execute(theirs.order_by(problems.c.number)).all():
         if answered or item not in had_one:
@@ -166,11 +172,7 @@ def _best_adjustments(
         for result in results
         for item, score in result.scores.items()
     }
-    lifted = {
-        overrides: {"points": None, "reason": "Merged with a better score."},
-        kept_scores: {"share": None},
-    }
-    for table, lifting in lifted.items():
+    for table, lifting in _LIFTING.items():
         rows = select(table).where(table.c.enrolment_id.in_([stays, goes])).order_by(table.c.id)
         found = [row._asdict() for row in db.execute(rows)]
         latest = {(row["enrolment_id"], row["item_id"]): row for row in found}

@@ -7,7 +7,7 @@ from typing import IO, Any
 from grader.errors import InputError
 from grader.marking.programs.source import CELL
 from grader.quoting import shorten
-from grader.spreadsheets.delimited import decode
+from reference.text import decode
 
 SUFFIXES = (".py", ".ipynb")
 MAX_MEGABYTES = 10  # a notebook holds its plots
@@ -26,10 +26,9 @@ def read_program(name: str, file: IO[bytes]) -> str:
     if len(data) > MAX_MEGABYTES * 10**6:
         advice = " Clear its outputs, and save it again." * name.lower().endswith(".ipynb")
         raise InputError(f"{shown} is larger than {MAX_MEGABYTES} MB.{advice}")
-    try:
-        text = "".join(decode(data))
-    except InputError:
-        raise InputError(f"{shown} is not text. Save it as UTF-8.") from None
+    text = decode(data)
+    if text is None or "\0" in text[:20]:
+        raise InputError(f"{shown} is not text. Save it as UTF-8.")
     if name.lower().endswith(".py"):
         return text.replace("\r\n", "\n")
     try:

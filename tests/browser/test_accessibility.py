@@ -78,8 +78,15 @@ def test_pages_that_answer_a_form(tour, tab_of):
     visitor.goto(instructor.input_value("#personal-link"))
     found += violations(visitor)
     instructor.goto("/c/demo/staff/people/import")
-    roster = {"name": "roster.csv", "mimeType": "text/csv", "buffer": b"login\nstudent1\nnew\n"}
+    roster = {
+        "name": "roster.csv",
+        "mimeType": "text/csv",
+        "buffer": b"login,name\nstudent1,X Y\nnew,",
+    }
     instructor.set_input_files("[name=file]", roster)
     send(instructor, None, "Preview")
+    person = tour.values["enrolment_id"]
+    instructor.goto(f"/c/demo/staff/people/{person}/merge?with={person + 1}")
+    found += violations(instructor)
     visitor.goto("/nowhere")
     assert found + violations(visitor) == []

@@ -16,6 +16,7 @@ from grader.campus import connections, enrolling, identities
 from grader.campus import rosters as lms_rosters
 from grader.campus.messages import Participant
 from grader.course.people import enrolments, personal_links, rosters
+from grader.course.people.matching import Index, near
 from grader.course.people.questions import Approval
 from grader.errors import InputError
 from grader.spreadsheets import read_roster
@@ -143,7 +144,9 @@ class History:
         subjects = dict(
             self.db.execute(select(*schema.lms_users.c["enrolment_id", "subject"])).all()
         )
-        for each in self.students():
+        everyone = self.students()
+        for each in everyone:
+            assert near(each, everyone).resembling(each) == Index(everyone).resembling(each)
             signs = {p for p in PEOPLE if p.login in (each.section, subjects.get(each.id))}
             signs |= {self.holders[each.account_id]} if each.account_id else set()
             for detail in ("login", "email", "student_id"):

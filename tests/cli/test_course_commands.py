@@ -1,5 +1,6 @@
 import csv
 import json
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
@@ -8,6 +9,7 @@ from grader.cli import main
 from grader.course.grades import exports
 from grader.course.people import enrolments
 from grader.errors import InputError
+from grader.storage.database import writing
 from tests.support.school import RIGHT, TWO_DRAWS, WRONG_KEY
 
 
@@ -76,7 +78,9 @@ def test_an_export_that_breaks_off_leaves_the_earlier_file(grader, tmp_path, mon
 
 
 def test_what_is_not_text_is_spelled_out_or_refused(grader, school, tmp_path):
-    enrolments.edit(school.db, school.instructor, school.enrol().enrolment_id, name="A\x9b2J")
+    student = enrolments.get(school.db, school.course, school.enrol().enrolment_id)
+    with writing(school.db):  # as an earlier release may have stored it
+        enrolments.save(school.db, [(student, replace(student, name="A\x9b2J"))])
     (roster := tmp_path / "roster.csv").write_text("login\nsample2\n")
     assert "A\\x9b2J" in grader("roster", "import", roster, "--course", "sample", "--drop-missing")
     assert "no course \\udcff" in grader("roster", "links", "--course", "\udcff", status=2)
@@ -90,3 +94,18 @@ def test_an_unknown_course_is_named_and_spoils_no_file(grader, tmp_path):
         "export", "grades", "--course", "x", "-o", file, status=2
     )
     assert file.read_text() == "earlier"
+
+
+def test_a_rosters_columns_are_chosen_and_its_doubtful_rows_left_alone(
+    grader, school, data, tmp_path
+):
+    school.enrol("s1")
+    (tmp_path / "list.csv").write_text("Nimi,Tunnus,Muu\nOther One,s1,\nSample Two,s2,\n")
+    command = ("roster", "import", tmp_path / "list.csv", "--course", "sample", "--drop-missing")
+    assert "needs a column" in grader(*command, status=2)
+    arguments = [*command, "--column", "login=Tunnus", "--column", "name=1", "--data", data]
+    tried = CliRunner().invoke(main, [*map(str, arguments), "--dry-run"])
+    assert "Columns used: name=Nimi, login=Tunnus\nNot used: Muu" in tried.stderr
+    assert "Row 2 (Other One) is left out. It may be Sample s1 (s1)." in tried.stderr
+    assert "1 new, 0 changed, 1 more in doubt." in grader(*arguments[:-2])
+    assert not enrolments.find(school.db, school.course, "s1").dropped

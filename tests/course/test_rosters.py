@@ -38,8 +38,8 @@ RESAVED = """Last Name;First Name;Student ID;Email
 """.encode("cp1252")
 
 
-def enrol(school, data, **options):
-    return rosters.enrol(school.db, school.instructor, read_roster(data), **options)
+def enrol(school, data, chosen=None, **options):
+    return rosters.enrol(school.db, school.instructor, read_roster(data, chosen), **options)
 
 
 def preview(school, data):
@@ -183,6 +183,22 @@ def test_someone_else_gets_the_login_and_the_one_who_joined_keeps_their_work(sch
     assert not duplicates.find(school.db, school.course)
 
 
+def test_someone_who_is_known_to_be_another_gives_up_the_address_that_they_chose(school):
+    school.enrol("alice@example.edu")
+    approve(school, ALICE, row2="new")
+    enrol(school, b"login,email\nalice,alice@example.edu")
+    assert [(login, email) for login, _, email, *_ in students(school)] == [
+        ("alice", "alice@example.edu"),
+        ("alice@example.edu-2", ""),
+    ]
+
+
+def test_a_corrected_address_does_not_live_on_as_the_login_or_name(school):
+    enrol(school, b"email,sid,lms\nwrong@example.edu,7001,41", chosen={"lms_id": "lms"})
+    enrol(school, b"email,sid,lms\nright@example.edu,7001,41", chosen={"lms_id": "lms"})
+    assert students(school) == [(*["right@example.edu"] * 3, "7001", "")]
+
+
 def test_two_rows_cannot_be_one_person(school):
     id, data = school.enrol("alice").enrolment_id, b"login,email\nalice,\n,alice@example.edu"
     with pytest.raises(RefusedError, match="Only one person"):
@@ -278,7 +294,7 @@ def test_search_and_sorting_ignore_case_and_accents(school):
 def test_names_hold_no_control_codes(school):
     id = enrolments.add(school.db, school.instructor, "s1", name="Sample\x9b2J\u202e One")
     enrolments.edit(school.db, school.instructor, id, section="A\x1b")
-    assert students(school) == [("s1", "Sample2J One", "", "", "A")]
+    assert students(school) == [("s1", "Sample One", "", "", "A")]
 
 
 def test_dropping_keeps_work_and_the_next_roster_brings_it_back(school):

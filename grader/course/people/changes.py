@@ -1,8 +1,9 @@
 """The changes that a roster's rows make to a course's enrolments, worked out in memory."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 from grader.accounts.accounts import normal_login
 from grader.course.people import names
@@ -40,7 +41,10 @@ class Entry:
 class Changes:
     """No change gives anyone an identifier that someone else has."""
 
-    def __init__(self, enrolled: Iterable[Enrolment]) -> None:
+    def __init__(
+        self, enrolled: Iterable[Enrolment], told_apart: Container[frozenset[int]]
+    ) -> None:
+        self._told_apart = told_apart
         self.notes: list[str] = []
         self.listed: list[int] = []  # the ids of the rows' enrolments; negative ones are new
         self._before = {enrolment.id: enrolment for enrolment in enrolled}
@@ -61,25 +65,27 @@ class Changes:
     def update(self, row: str, person: Details, enrolment_id: int) -> None:
         """A row never blanks a detail, nor replaces it with a damaged copy."""
         old = self._after[enrolment_id]
-        new, verified = self._new_name(row, person, old), set()
+        new: dict[str, Any] = self._new_name(row, person, old)
+        verified = set()
         for identifier, value in _given(person).items():
             current = getattr(old, identifier)
             is_same = key_of(identifier, value) == key_of(identifier, current)
-            if not is_same and (rivals := self._rivals(identifier, value, old.id)):
-                self._note_clash(row, identifier, rivals[0])
+            if not (is_same or self._take(row, identifier, value, old.id)):
                 continue
             verified.add(identifier)
             if not (identifier == "student_id" and is_same and len(current) > len(value)):
                 new[identifier] = value  # unless it has only lost its leading zeros
         after = replace(
             old,
-            **new,  # type: ignore[arg-type]
+            **new,
             section=person.section or old.section,
             dropped=False,
             unverified=marks(set(old.unverified.split()) - verified),
         )
         if login_is_guess(old) and "login" not in verified and not login_is_guess(after):
             after = replace(after, login=self._free(_stand_in(after), after.id))
+        if after.name == old.login:  # it stood in for a name
+            after = replace(after, name=after.login)
         self._put(after)
         self.listed.append(enrolment_id)
 
@@ -102,7 +108,8 @@ class Changes:
                 self._note_clash(row, identifier, clashes[identifier])
             else:
                 self._release(identifier, value)
-        new = Enrolment(**asdict(person) | dict.fromkeys(clashes, ""), id=-len(self._after) - 1)
+        details: dict[str, Any] = asdict(person) | dict.fromkeys(clashes, "")
+        new = Enrolment(**details, id=-len(self._after) - 1)
         login = given.get("login") or self._free(_stand_in(new))
         self._put(replace(new, login=login, name=new.name or login))
         self.listed.append(new.id)
@@ -119,15 +126,26 @@ class Changes:
         parts = (p for p in NAMES if getattr(person, p) or person.name != old.name)
         return {part: getattr(person, part) for part in parts}
 
+    def _take(self, row: str, identifier: str, value: str, taker: int) -> bool:
+        """Whether an enrolment can have this identifier. Someone who only chose it gives it up,
+        once it is known that they are another person."""
+        for rival in self._rivals(identifier, value, taker):
+            is_another = frozenset((rival.id, taker)) in self._told_apart
+            if not is_another or _has_verified(rival, key_of(identifier, value)):
+                self._note_clash(row, identifier, rival)
+                return False
+        self._release(identifier, value, taker)
+        return True
+
     def _note_clash(self, row: str, identifier: str, rival: Enrolment) -> None:
         self.notes.append(
             f"{row}: the {LABELS[identifier]} is not imported, since {rival.name} ({rival.login}) "
             "has it. If they are one person, merge them under People."
         )
 
-    def _release(self, identifier: str, value: str) -> None:
+    def _release(self, identifier: str, value: str, taker: int = 0) -> None:
         key = key_of(identifier, value)
-        for rival in self._rivals(identifier, value):
+        for rival in self._rivals(identifier, value, taker):
             held = [each for each in IDENTIFIERS if key_of(each, getattr(rival, each)) == key]
             after = replace(rival, **dict.fromkeys(held, ""))  # type: ignore[arg-type]
             if "login" in held or (login_is_guess(rival) and not login_is_guess(after)):

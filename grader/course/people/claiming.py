@@ -7,7 +7,7 @@ from grader.course import courses
 from grader.course.courses import Course
 from grader.course.people import enrolments
 from grader.course.people.details import Details
-from grader.course.people.matching import Index
+from grader.course.people.matching import near
 from grader.storage import schema
 from grader.storage.database import writing
 
@@ -35,7 +35,7 @@ def claim(db: Connection, account: Account, person: Details) -> list[Course]:
 
 
 def _claim(db: Connection, course: Course, account: Account, person: Details) -> bool:
-    match = Index(enrolments.read(db, enrolments.everyone(course))).match(person).certain
+    match = near(person, enrolments.read(db, enrolments.everyone(course))).match(person).certain
     # A likeness is not enough: anyone can get sample@ from some provider.
     if not (match and match.verified) or match.enrolment.account_id or match.enrolment.dropped:
         return False

@@ -8,7 +8,7 @@ from grader.course.courses import Actor, Course, Role
 from grader.course.people import enrolments
 from grader.course.people.details import Details
 from grader.course.people.enrolments import Enrolment
-from grader.course.people.matching import Index, Match
+from grader.course.people.matching import Index, Match, near
 from grader.storage import schema
 from grader.storage.database import upsert, writing
 from grader.storage.schema.people import distinct_people
@@ -26,10 +26,15 @@ def of(db: Connection, course: Course, enrolment: Enrolment) -> list[Pair]:
     return _undecided(db, course, [(enrolment, match) for match in matches])
 
 
-def _undecided(db: Connection, course: Course, pairs: Iterable[Pair]) -> list[Pair]:
+def told_apart(db: Connection, course: Course) -> set[frozenset[int]]:
+    """The pairs of enrolments that an instructor has said are two people."""
     ids = select(schema.enrolments.c.id).filter_by(course_id=course.id)
     known = select(distinct_people).where(distinct_people.c.enrolment_id.in_(ids))
-    distinct = {frozenset(row) for row in db.execute(known)}
+    return {frozenset(row) for row in db.execute(known)}
+
+
+def _undecided(db: Connection, course: Course, pairs: Iterable[Pair]) -> list[Pair]:
+    distinct = told_apart(db, course)
     return [
         (one, match)
         for one, match in pairs
@@ -51,7 +56,7 @@ def affect_exports(db: Connection, course: Course) -> bool:
 
 def resembling(db: Connection, course: Course, person: Details) -> list[Match]:
     """Who someone that is about to be added may be already."""
-    return Index(enrolments.read(db, enrolments.everyone(course))).resembling(person)
+    return near(person, enrolments.read(db, enrolments.everyone(course))).resembling(person)
 
 
 def tell_apart(db: Connection, actor: Actor, enrolment_id: int, others: Iterable[int]) -> None:

@@ -234,7 +234,7 @@ def _edited(before: Enrolment, details: dict[str, Any]) -> Enrolment:
     typed = {d: one_line(v) if isinstance(v, str) else v for d, v in details.items()}
     if "login" in typed:
         typed["login"] = accounts.checked_login(typed["login"])
-    changes = {detail: new for detail, new in typed.items() if getattr(before, detail) != new}
+    changes: dict[str, Any] = {d: new for d, new in typed.items() if getattr(before, d) != new}
     if "name" in changes:
         if not changes["name"]:
             raise InputError("Give a name.")

@@ -12,6 +12,7 @@ from grader.accounts.accounts import normal_login
 from grader.course.people import names
 from grader.course.people.details import IDENTIFIERS, Details, in_words
 from grader.course.people.enrolments import Enrolment
+from grader.folding import fold
 from grader.spreadsheets.damage import is_placeholder
 
 MAX_SHARERS = 10  # what more people than this have in common identifies nobody
@@ -186,6 +187,22 @@ class Index:
 
     def match(self, who: Details) -> Verdict:
         return judge([self.resembling(who)])[0]
+
+
+def near(who: Details, enrolled: Iterable[Enrolment]) -> Index:
+    """An index that is good for finding one person. In a large course it is much quicker to make,
+    since a search of the text rules most people out."""
+    profile = Profile(who)
+    values = {fold(value) for _, value in [*profile.keys, *profile.hints]}
+    words = names.key(profile.name).split()
+
+    def may_resemble(each: Enrolment) -> bool:
+        identifiers = fold(f"{each.login} {each.email} {each.student_id} {each.lms_id}")
+        name = fold(each.name).replace("'", "")
+        has_name = bool(words) and all(word in name for word in words)
+        return has_name or any(value in identifiers for value in values)
+
+    return Index(filter(may_resemble, enrolled))
 
 
 def _name_key(profile: Profile) -> list[Key]:

@@ -72,7 +72,7 @@ def plan(db: Connection, actor: Actor, roster: Roster) -> Plan:
 
 def _draft(db: Connection, actor: Actor, roster: Roster) -> tuple[Plan, Changes]:
     enrolled = enrolments.read(db, enrolments.everyone(actor.course))
-    index, changes = Index(enrolled), Changes(enrolled)
+    index, changes = Index(enrolled), Changes(enrolled, duplicates.told_apart(db, actor.course))
     students = [person for person in roster.people if person.role == Role.STUDENT]
     staff = [person for person in roster.people if person.role != Role.STUDENT]
     details = [_details(person) for person in students]
@@ -187,7 +187,8 @@ def _answer(
     db: Connection, actor: Actor, result: Plan, changes: Changes, approval: Approval
 ) -> dict[int, list[int]]:
     """Add the rows that the instructor has decided. Returns whom each new person is not."""
-    decided, told_apart = questions.decide(result.questions, approval), {}
+    decided = questions.decide(result.questions, approval)
+    told_apart: dict[int, list[int]] = {}
     answered = [question for question in result.questions if question.key in decided]
     same = {enrolment.id for enrolment in decided.values() if enrolment}
     for question in sorted(answered, key=lambda question: decided[question.key] is None):

@@ -68,8 +68,7 @@ def _choose_other(visit: Visit, one: Enrolment) -> ResponseReturnValue:
 @blueprint.post("/distinct")
 @allow(Rule.INSTRUCTOR)
 def tell_apart(visit: Visit, enrolment_id: int) -> ResponseReturnValue:
-    if other_id := whole_number("other"):
-        duplicates.tell_apart(visit.db, visit.actor, enrolment_id, [other_id])
+    duplicates.tell_apart(visit.db, visit.actor, enrolment_id, [whole_number("other") or 0])
     return go("staff.people.index", "Noted: they are two people.")
 
 
