@@ -46,6 +46,8 @@ CORRECT = [
         r"$$P(D \mid +) = \dfrac{p \cdot s}{p s + \left(1-p\right) \times f}$$",
         "P(D=1|T=1) = P(+|D)P(D)/P(+) = ps/[ps + {1-p}f].",
         "Answer: p x s / (p x s + (1 - p) x f)",
+        r"P(D|+) is {ps \over ps+(1-p)f}",
+        r'"posterior: \frac1{1+\frac fp \frac{1-p}s}"',
         "p times s over (ps plus f minus pf)",
         "ps(ps+(1-p)f)⁻¹",
         "ps*(ps+(1-p)f)**-1",

@@ -10,7 +10,7 @@ from grader.marking.marks import Unreadable
 from grader.marking.reading import working
 from grader.marking.reading.placeholders import Placeholders, SymbolicParser
 from grader.marking.reading.terms import Terms
-from grader.marking.reading.text import BRACKETS, quote
+from grader.marking.reading.text import BRACKETS, quote, unwrap
 from reference.derivations import NORMALISE, Model
 from reference.expressions import Event, Expression, Operation, Summation, Term, Variable
 
@@ -22,8 +22,10 @@ _TERM = r"(?i:\\?(?:prob|pr|p)) ?(?=[(\[{])"
 _SUM = r"(?i:\\?(?:sum|sigma))|[Σ∑]"
 _ALPHA = r"(?i:α|\\?alpha) ?[*·]?"
 _UNBRACKETED = r"[^\W_]\w*(?:_\(\w+\))?'*"
-_OVERLINES = [
+_NEGATIONS = [
     (r"\\(?:bar|overline) ?(?:\{\s*((?:[^{}]|\{[^{}]*\})*)\}|(?= ?[^\W\d_]))", r"¬\1"),
+    (r"(?<=\))~(?=\\?[Pp]r?[(\\])", " "),  # between two terms, it is TeX's space
+    (r"\bnot(?=[A-Z]\b)", "¬"),
     (r"\\sim(?![a-z])|[∼˜]", "¬"),
     (r"\\complement|∁", "c"),
     (r"(?<![^\W_])([^\W\d_])[\u0304\u0305](?![^\W\d_])", r"¬\1"),
@@ -44,7 +46,7 @@ class Step(NamedTuple):
 def read_derivation(text: str, model: Model) -> tuple[Step, ...]:
     """The steps, without labels such as `posterior =`. Raises `Unreadable`."""
     text = unicodedata.normalize("NFD", text)
-    for pattern, plain in _OVERLINES:
+    for pattern, plain in _NEGATIONS:
         text = re.sub(pattern, plain, text)
     typed, terms = working.steps(unicodedata.normalize("NFC", text)), Terms(model)
     found: list[Step] = []
@@ -71,6 +73,7 @@ def _on_line(line: int | None) -> Iterator[None]:
 
 
 def _expression(text: str, terms: Terms) -> Expression:
+    text = unwrap(text)
     alpha = re.match(_ALPHA, text)
     hidden = Placeholders[Term | Over]()
     text = _hide(text[alpha.end() :] if alpha else text, terms, hidden)
@@ -121,7 +124,7 @@ def _subscript(text: str, terms: Terms) -> tuple[str, str]:
         subscript = _before_the_body(listed[0], text, terms) if listed else ""
         if not subscript:
             raise Unreadable("A sum must say what it runs over, as in sum_B.")
-        text = text[len(subscript) :]
+        text = re.sub(r"^ ?(?:∈|\\in\b) ?(?:\w+\b|\([^()]*\))", "", text[len(subscript) :])
     subscript, text = _without_limits(subscript, text, terms)
     return subscript, re.sub(r"^ ?(?::|of\b)", "", text)
 

@@ -22,6 +22,11 @@ _LAYOUT = (
 _SPELLINGS = [
     (_LAYOUT, ""),
     (r"\^?(?:\\prime|\{\\prime\})|´", "'"),
+    (r"\\(?:overset|stackrel)\{[^{}]*\}\{=\}|≡|\\equiv", EQUAL),
+    (r"\\mathcal", r"\\mathrm"),
+    (r"(\\[dtc]?frac)(?: ?(\d)| ([a-zA-Z]))", r"\1{\2\3}"),  # an argument of one character
+    (r"(\\[dtc]?frac\{[^{}]*\}) ?(\w)", r"\1{\2}"),
+    (r"\{([^{}]*?)\\over(?![a-z])([^{}]*)\}", r"\\frac{\1}{\2}"),
     (r"\\[dt]?binom", " binom"),
     (r"\\choose", " choose "),
     (r"\\propto|\bpropto\b|\b(?:is )?proportional to\b", PROPORTIONAL),
@@ -30,7 +35,7 @@ _RELATION = rf"(?<![<>])(?<! !):?=+|{PROPORTIONAL}"
 _LEAD_IN = (
     r"(?i)^(?:(?:step |line )?\(?\d\d?[.):] |→|∴|\\therefore"
     rf"|(?:and )?(?:so|therefore|thus|hence|then)[, ])(?=.*[={PROPORTIONAL}])"
-    r"|^(?:final )?(?:answer|ans|solution|result) ?:"
+    r"|^(?!sum|sigma)(?:[a-z]{3,}(?: [a-z]+)*|pr?\([^()]*\))(?:: | is )|^ans(?:wer)? ?:"
 )
 _REASON = (
     r"rule|theorem|bayes|independen|marginali|total prob|definition|normali|separat|conditioning"
@@ -38,9 +43,9 @@ _REASON = (
 )
 _REMARK = (
     r"(?i)(?:(?:^| )(?:#|//|← ?[a-z]{2})|(?:^|[ ,])(?:by|since|because|using) "
-    rf"|[ ,](?:where|with) \\?(?:α|alpha)).*"
+    r"|[ ,](?:where|with) \\?(?:α|alpha)).*"
     rf"|(?:^| )[(\[](?=[a-z][a-z' -]{{2}})(?=[^][()]*(?:{_REASON}))"
-    r"(?:[^()=]|\([^()]*\))*[)\]]\.?$"
+    rf"(?:[^][()=]|\([^()]*\))*[)\]](?=\.?$| ?[={PROPORTIONAL}])"
 )
 _ENDS_OPEN = r"(?:[-+*·/÷^α]|\balpha|(?:sum|[Σ∑]) ?_(?:\w+|\(#*\))'*)$"
 _STARTS_OPEN = r"[-+*·/÷]"
@@ -111,9 +116,9 @@ def _split(number: int, line: str) -> list[Step]:
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     """Each line with its number, tidy and without remarks. A semicolon also ends one."""
     for number, line in _joined(text):
-        for part in split_outside_brackets(";", tidy_symbols(line)):
+        for part in split_outside_brackets(";", tidy_symbols(line).strip('"')):
             aligned = " ".join(filter(None, split_outside_brackets("&", part)))  # as in TeX's &=
-            if kept := re.sub(_REMARK, "", re.sub(_LEAD_IN, "", aligned)).strip():
+            if kept := re.sub(_LEAD_IN, "", re.sub(_REMARK, "", aligned)).strip():
                 yield number, kept
 
 
