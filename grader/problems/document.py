@@ -7,7 +7,7 @@ from dataclasses import replace
 import yaml
 
 from grader.problems.errors import Place, SpecError
-from grader.problems.passages import Passage
+from grader.problems.passages import Passage, line_ends
 from grader.problems.yaml_errors import QUOTING, explain, split_lines
 
 MAX_CHARACTERS = 100_000
@@ -87,14 +87,14 @@ class Document:
     def _as_typed(self, first: yaml.Event, last: yaml.Event, path: Path) -> Passage:
         text = self._source[_index(first) : _index(last, end=True)]
         place = replace(self.place(path), line=_line(first))
-        return Passage(text, place, tuple(split_lines(text)))
+        return Passage(text, place, line_ends(split_lines(text)))
 
     def _text(self, event: yaml.ScalarEvent, path: Path) -> str:
         typed = self._as_typed(event, event, path)
         passage = replace(typed, text=event.value)
         if event.style in ("|", ">"):
             below = replace(typed.place, line=_line(event) + bool(event.value))
-            passage = replace(passage, place=below, lines=typed.lines[1:])
+            passage = Passage(event.value, below, line_ends(split_lines(typed.text)[1:]))
         elif event.style:
             passage = replace(passage, skipped=1)  # the opening quote
         elif comment := _COMMENT.match(self._source, _index(event, end=True)):
