@@ -160,15 +160,17 @@ def _files(path: Path) -> Iterator[_File]:
     else:
         root = path if path.is_dir() else path.parent
         found = sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
-        files = [
-            _File(PurePosixPath(*p.relative_to(root).parts), partial(p.open, "rb")) for p in found
-        ]
+        files = [_on_disk(each, root) for each in found]
     count = 0
     for file in filter(_is_visible, files):
         for each in filter(_is_visible, _unzipped(file)):
             if (count := count + 1) > MAX_FILES:
                 raise InputError(f"{path} holds more than {MAX_FILES:,} files. Split it.")
             yield each
+
+
+def _on_disk(path: Path, root: Path) -> _File:
+    return _File(PurePosixPath(*path.relative_to(root).parts), lambda: path.open("rb"))
 
 
 def _is_visible(file: _File) -> bool:

@@ -7,7 +7,8 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 SHARES_A_CORE = 20  # so that the cores finish together, and progress is smooth
 
 _inherited: dict[str, Any] = {}

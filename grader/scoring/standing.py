@@ -172,7 +172,7 @@ class Standing:
         first = submission.first_share if submission.is_regraded else None
         entry = Entry(submission.at, self.share, first, lines)
         self._note_score(entry, is_unseen=submission.is_unseen)
-        short = [line._replace(answer=line.answer[:RECENT_LENGTH]) for line in lines]
+        short = [line._replace(answer=_cut(line.answer)) for line in lines]
         self.recent = [*self.recent[1 - RECENT :], entry._replace(lines=short)]
         return entry
 
@@ -267,6 +267,10 @@ _UNTRIED = PartStanding(
     solved_at=None,
     mistakes=[],
 )
+
+
+def _cut(answer: str) -> str:
+    return answer if len(answer) <= RECENT_LENGTH else f"{answer[: RECENT_LENGTH - 1]}…"
 
 
 @lru_cache(maxsize=256)

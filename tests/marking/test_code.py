@@ -1,6 +1,7 @@
 """The kind `code`: what passes, what fails, and what the student is told."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -237,3 +238,8 @@ def test_a_check_without_confinement_says_that_the_model_was_not_run(monkeypatch
 def test_an_authors_slip_is_named(more, message):
     with pytest.raises(SpecError, match=message):
         problem(more)
+
+
+def test_the_manuals_example_passes_its_check():
+    manual = (Path(__file__).parents[2] / "docs/code.md").read_text("utf-8")
+    assert findings(re.search(r"```yaml\n(.*?)```", manual, re.DOTALL)[1]) == []

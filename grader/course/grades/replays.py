@@ -116,7 +116,7 @@ def _mark_again(
     for position, old in enumerate(sent):
         answers = {id: text for id, text in old.answers.items() if id not in old.refused}
         marks = standing.mark(marker, answers, withheld=old.is_unseen)
-        marks |= {id: old.marks[id] for id in marks if old.marks.get(id, {}).get("by") == BY_STAFF}
+        marks |= {id: m for id, m in old.marks.items() if id in marks and m.get("by") == BY_STAFF}
         for id in [id for id in marks if code_jobs.is_for_job(problem, id, marks[id])]:
             try:
                 marks[id] = code_jobs.job_mark(problem, id, answers[id], seed, position)

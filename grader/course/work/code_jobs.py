@@ -77,7 +77,7 @@ def examples(db: Connection, work: Work) -> Job | None:
 
 def _start(db: Connection, task: Task, work: Work, **arguments: Any) -> None:
     id, actor = work.issued.id, work.actor
-    owner = {"course_id": actor.course.id, "enrolment_id": actor.enrolment_id}
+    owner: dict[str, Any] = {"course_id": actor.course.id, "enrolment_id": actor.enrolment_id}
     task.add(db, {"problem_id": id, **arguments}, key=str(id), again=True, **owner)
 
 

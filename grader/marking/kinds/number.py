@@ -72,6 +72,8 @@ class Number(Quantity[Fraction]):
         return self.tolerance.margin(abs(key))
 
     def equal(self, value: Fraction, key: Fraction) -> bool:
+        if self.tolerance.are_apart(value, key):  # as most of the mistakes are
+            return False
         return abs(value - key) <= self.margin(key) or self.is_rounded(value, key)
 
     def is_rounded(self, value: Fraction, key: Fraction) -> bool:

@@ -143,9 +143,10 @@ class _Encoder:
 
 def _number(value: Any) -> int | float:
     if isinstance(value, numbers.Rational) and value.denominator == 1:
-        if int(value).bit_length() > 10_000:  # Python refuses to write out a longer one
+        whole = int(value.numerator)
+        if whole.bit_length() > 10_000:  # Python refuses to write out a much longer one
             raise _TooLarge
-        return int(value)
+        return whole
     return float(value)
 
 

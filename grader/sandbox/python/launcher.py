@@ -99,11 +99,11 @@ def _prepare() -> "Confinement":
 def _serve(requests: socket.socket, confinement: "Confinement", runs: dict[int, _Run]) -> None:
     cores, next_look = len(os.sched_getaffinity(0)), 0.0
     while True:
-        readable, _, _ = select.select([requests, *runs], [], [], _TICK if runs else None)
+        readable, _, _ = select.select([requests.fileno(), *runs], [], [], _TICK if runs else None)
         for ended in runs.keys() & readable:
             runs.pop(ended).report()
             os.close(ended)
-        if requests in readable:
+        if requests.fileno() in readable:
             message, descriptors, _, _ = socket.recv_fds(requests, 64, 3)
             if not message:
                 return
@@ -137,7 +137,7 @@ def _become_run(
                 os.close(descriptor)
         os.write(status, READY)
         os.close(status)
-        with open(job, "rb") as source, open(results, "wb") as sink:  # noqa: PTH123
+        with open(job, "rb") as source, open(results, "wb") as sink:
             calling.serve(source, sink)
         os._exit(0)
     finally:
