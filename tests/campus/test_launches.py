@@ -91,16 +91,17 @@ def test_roles(roles, ours):
     assert Participant.model_validate({"user_id": 7, "roles": roles}).role == ours
 
 
-def test_a_role_follows_a_change_in_the_lms_and_otherwise_stays(lms, teacher, browse):
+def test_a_role_follows_the_lms_until_an_instructor_sets_it(lms, teacher, browse):
     lms.add("student1")
     browser = browse()
     lms.open(browser, "student1")
-    teacher.press("/c/sample/staff/people/2/edit", "Save", {"role": "instructor"})
-    lms.open(browser, "student1")
-    assert browser.get("/c/sample/staff/lms").status == 200
     lms.add("student1", ASSISTANT)
     assert lms.open(browser, "student1").path == "/c/sample/staff/"
     assert browser.get("/c/sample/staff/lms").status == 403
+    teacher.press("/c/sample/staff/people/2/edit", "Save", {"role": "instructor"})
+    lms.add("student1")
+    lms.open(browser, "student1")
+    assert browser.get("/c/sample/staff/lms").status == 200
 
 
 def test_bad_launches_are_refused(lms, teacher, browse):
