@@ -182,7 +182,7 @@ class Kind(ABC, Generic[Value]):
 
     def overlap(self, one: Value, other: Value) -> bool:
         """Whether some answer equals both of two keys."""
-        return one == other
+        return self.equal(one, other) or self.equal(other, one)
 
     def distance(self, value: Value, key: Value) -> Fraction:
         """Decides between several keys that an answer equals."""
@@ -260,7 +260,7 @@ class Kind(ABC, Generic[Value]):
         above 1, never passes.
         """
         return any(
-            self.overlap(wrong, right) or self.matches(wrong, key) or self.matches(right, method)
+            self.overlap(wrong, right) or (isinstance(key, Satisfying) and key.accepts(wrong))
             for _, method in self._typable([("", mistake)])
             for wrong, right in product(alternatives(method), alternatives(key))
         )

@@ -78,13 +78,14 @@ class Tolerance:
         It is much quicker than a search for such a value, but False proves nothing.
         """
         low, high = (one, other) if one < other else (other, one)
-        return not self.absolute and low.numerator >= 0 and high > low * self._widest_ratio
+        ratio, gap = self._furthest
+        return low.numerator >= 0 and high > (low * ratio + gap if gap else low * ratio)
 
     @lazy
-    def _widest_ratio(self) -> Fraction:
-        """Between two keys that one value matches."""
+    def _furthest(self) -> tuple[Fraction, Fraction]:
+        """If one value matches two keys, the greater is at most `ratio * lesser + gap`."""
         share = max(self.relative, Fraction(5, 10**self.digits) if self.digits else Fraction(0))
-        return (1 + share) / (1 - share)
+        return (1 + share) / (1 - share), 2 * self.absolute / (1 - share)
 
     def roundings(self, key: Fraction, margin: Fraction) -> Iterator[Fraction]:
         """The accepted roundings of a key that lie outside the margin around it."""
