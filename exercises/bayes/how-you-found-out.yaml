@@ -10,7 +10,7 @@ stories:
 
 params:
   n: pick([2, 2, 3])
-  p: between(0.2, 0.7, 0.02)
+  p: between(0.2, 0.7, 0.01)
 
 statement: |
   {{ story.group }} {{ spelled(n) }} {{ story.things }}. Each is {{ story.state }} with probability

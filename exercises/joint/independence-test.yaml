@@ -33,6 +33,8 @@ parts:
     answer: marginal(joint, 0)
     hints: Add along each row.
     diagnose: yes
+    mistakes:
+      conditional: None # under independence, it equals the marginal
 
   y:
     ask: What is the marginal distribution of $Y$?
@@ -41,6 +43,8 @@ parts:
     answer: marginal(joint, 1)
     hints: Add down each column.
     diagnose: yes
+    mistakes:
+      conditional: None # under independence, it equals the marginal
 
   independent:
     ask: Are $X$ and $Y$ independent?
