@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
-OTTER := otter-grader==7.0.0
+OTTER := otter-grader==7.0.0 ipykernel==7.4.0
 AXE := axe-core@4.14.1
 
 .PHONY: run demo test lint bench pins
