@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, select
 
+from grader.course.assignments.pools import Pool, groups
 from grader.course.assignments.terms import RULES, Rules
 from grader.course.courses import Course
 from grader.errors import NotFoundError
@@ -25,6 +26,8 @@ class Item:
     title: str
     topic: str
     version_number: int
+    pool: int | None = None  # its number within the assignment
+    take: int | None = None  # how many of that pool's exercises each student gets
 
 
 @dataclass(frozen=True)
@@ -36,12 +39,18 @@ class Assignment:
 
     @property
     def points(self) -> float:
-        return rounded(sum(item.points for item in self.items))
+        """What it is worth to each student."""
+        return rounded(sum(members[0].points * take for members, take in groups(self.items)))
+
+    @property
+    def pools(self) -> list[Pool]:
+        pooled = groups(item for item in self.items if item.pool)
+        return [Pool([item.name for item in members], take) for members, take in pooled]
 
 
 _ITEMS = (
     select(*items.c["id", "assignment_id", "points", "given", "version_id"])
-    .add_columns(*versions.c["name", "title", "topic", "number"])
+    .add_columns(*versions.c["name", "title", "topic", "number"], *items.c["pool", "take"])
     .select_from(items.join(versions).join(assignments, items.c.assignment_id == assignments.c.id))
     .order_by(items.c.position, items.c.id)
 )

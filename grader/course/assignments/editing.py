@@ -1,6 +1,6 @@
 """Setting, changing and deleting assignments."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
 from sqlalchemy import Connection, delete, insert, select, update
@@ -8,6 +8,8 @@ from sqlalchemy import Connection, delete, insert, select, update
 from grader.course import outbox
 from grader.course.assignments import assignments, extensions, wording
 from grader.course.assignments.assignments import Assignment, Item
+from grader.course.assignments.pools import Pool
+from grader.course.assignments.pools import validate as validate_pools
 from grader.course.assignments.terms import Rules
 from grader.course.courses import Actor, Role, lock
 from grader.course.exercises import versions
@@ -22,7 +24,12 @@ MAX_POINTS = 10_000
 
 
 def create(
-    db: Connection, actor: Actor, title: str, rules: Rules, points: Mapping[str, float]
+    db: Connection,
+    actor: Actor,
+    title: str,
+    rules: Rules,
+    points: Mapping[str, float],
+    pools: Sequence[Pool] = (),
 ) -> int:
     """`points` maps the names of the exercises, in order, to what each is worth."""
     actor.require(Role.INSTRUCTOR)
@@ -30,22 +37,29 @@ def create(
     new = insert(schema.assignments).values(course_id=actor.course.id, title=title, **asdict(rules))
     with writing(db):
         id: int = db.execute(new.returning(schema.assignments.c.id)).scalar_one()
-        _set_items(db, actor, Assignment(id, title, rules, []), points)
+        _set_items(db, actor, Assignment(id, title, rules, []), points, pools)
         made = assignments.get(db, actor.course, id)
         actor.record(db, "created an assignment", wording.summary(made, actor.course.zone))
     return id
 
 
 def edit(
-    db: Connection, actor: Actor, id: int, title: str, rules: Rules, points: Mapping[str, float]
+    db: Connection,
+    actor: Actor,
+    id: int,
+    title: str,
+    rules: Rules,
+    points: Mapping[str, float],
+    pools: Sequence[Pool] | None = None,
 ) -> None:
+    """Without `pools`, they stay as they are."""
     actor.require(Role.INSTRUCTOR)
     rules.validate()
     with writing(db):
         lock(db, actor.course)
         old = assignments.get(db, actor.course, id)
         db.execute(update(schema.assignments).filter_by(id=id).values(title=title, **asdict(rules)))
-        _set_items(db, actor, old, points)
+        _set_items(db, actor, old, points, old.pools if pools is None else pools)
         if rules.eases(old.rules):
             extensions.note_grant_to_class(db, old)
         outbox.queue(db, id)
@@ -72,14 +86,24 @@ def checked_points(points: float) -> float:
     return rounded(points)
 
 
-def _set_items(db: Connection, actor: Actor, old: Assignment, points: Mapping[str, float]) -> None:
+def _set_items(
+    db: Connection,
+    actor: Actor,
+    old: Assignment,
+    points: Mapping[str, float],
+    pools: Sequence[Pool],
+) -> None:
     if not 0 < len(points) <= MAX_ITEMS:
         raise InputError(f"Choose from 1 to {MAX_ITEMS} exercises.")
+    points = {name: checked_points(worth) for name, worth in points.items()}
+    validate_pools(pools, points)
+    places = {name: (n, pool.take) for n, pool in enumerate(pools, 1) for name in pool.names}
     present = {item.name: item for item in old.items}
     for name in present.keys() - points.keys():
         _remove_item(db, present[name])
     for position, (name, worth) in enumerate(points.items()):
-        values = {"position": position, "points": checked_points(worth)}
+        pool, take = places.get(name, (None, None))
+        values = {"position": position, "points": worth, "pool": pool, "take": take}
         if name in present:
             db.execute(update(items).filter_by(id=present[name].id).values(values))
         else:

@@ -1,6 +1,6 @@
 """The terms on which a student works on an assignment."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from enum import StrEnum
 from math import inf
@@ -12,6 +12,8 @@ from grader.clock import end_of, has_passed
 from grader.errors import InputError
 from grader.scoring.score import Deadline
 from grader.storage.schema import assignments, extensions
+
+MAX_MINUTES = 7 * 24 * 60
 
 
 class When(StrEnum):
@@ -33,18 +35,38 @@ class Rules:
     closes_at: datetime | None = None  # late work is taken until then; none is without it
     late_percent: int = 50
     attempts: int | None = 3  # per part
-    guesses: int = 1  # per yes-or-no or choice part
+    guesses: int | None = 1  # per yes-or-no or choice part
     draws: int | None = 3  # problems per exercise: the first, and new numbers after it
     feedback: str = When.ALWAYS
     hints: str = When.ALWAYS
     solutions: str = When.CLOSED
+    minutes: int | None = None  # the time limit, from when a student presses Start
+    access_code: str = ""
+    shuffled: bool = False  # whether each student has the exercises in an order of their own
+    manual_release: bool = False  # whether what opens after closing waits for the instructor
+
+    @property
+    def is_exam(self) -> bool:
+        """Whether students must press Start. Its window runs from `opens_at` to `due_at`."""
+        return bool(self.minutes or self.access_code)
+
+    @property
+    def needs_release(self) -> bool:
+        return self.is_exam or self.manual_release
+
+    def as_usual_exam(self) -> Self:
+        """With marks withheld, unlimited changes, no hints and one set of numbers."""
+        solutions = When.NEVER if self.solutions == When.NEVER else When.CLOSED
+        opening = replace(self, feedback=When.CLOSED, hints=When.NEVER, solutions=solutions)
+        return replace(opening, attempts=None, guesses=None, draws=1)
 
     def eases(self, old: Self) -> bool:
         """Whether these rules give more time or attempts than the old ones."""
         return _any_eased(self._limits(), old._limits())
 
     def _limits(self) -> tuple[Any, ...]:
-        return self.due_at, self.closes_at or self.due_at, self.attempts, self.guesses, self.draws
+        times = self.due_at, self.closes_at or self.due_at, self.minutes
+        return *times, self.attempts, self.guesses, self.draws
 
     def validate(self) -> None:
         if self.closes_at and not self.due_at:
@@ -57,6 +79,14 @@ class Rules:
             raise InputError("Feedback after closing needs a due time.")
         if self.feedback == When.CLOSED and self.solutions not in (When.CLOSED, When.NEVER):
             raise InputError("Solutions cannot open before the feedback does.")
+        if self.is_exam and not self.due_at:
+            raise InputError("An exam needs a due time, at which its window ends.")
+        if self.is_exam and self.closes_at not in (None, self.due_at):
+            raise InputError("An exam takes no late work. You can give a student another window.")
+        if self.minutes is not None and not 0 < self.minutes <= MAX_MINUTES:
+            raise InputError(f"A time limit runs from 1 to {MAX_MINUTES} minutes.")
+        if self.manual_release and not (self.due_at and self.feedback == When.CLOSED):
+            raise InputError("To release the marks yourself, set the feedback to “After closing”.")
 
 
 @dataclass(frozen=True, slots=True)

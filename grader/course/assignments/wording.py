@@ -16,11 +16,15 @@ RULES = {
     "closes_at": ("The end of late work", "no late work"),
     "late_percent": ("The late credit in percent", ""),
     "attempts": ("The attempts per part", "no limit"),
-    "guesses": ("The attempts per yes/no or choice", ""),
+    "guesses": ("The attempts per yes/no or choice", "no limit"),
     "draws": ("The sets of numbers", "no limit"),
     "feedback": ("Feedback", ""),
     "hints": ("Hints", ""),
     "solutions": ("Solutions", ""),
+    "minutes": ("The time limit in minutes", "none"),
+    "access_code": ("The access code", "none"),
+    "shuffled": ("Shuffling", ""),
+    "manual_release": ("Release by the instructor", ""),
 }
 _WHEN: dict[object, str] = {
     When.ALWAYS: "at once",
@@ -53,6 +57,8 @@ def _rule_changes(old: Assignment, new: Assignment, zone: ZoneInfo) -> Iterator[
 def _value(value: object, zone: ZoneInfo) -> str:
     if isinstance(value, datetime):
         return clock.show(value, zone)
+    if isinstance(value, bool):
+        return "on" if value else "off"
     return "" if value is None else _WHEN.get(value, str(value))
 
 
@@ -64,6 +70,13 @@ def _item_changes(old: Assignment, new: Assignment) -> Iterator[str]:
         elif was.points != item.points:
             yield f"“{item.title}” went from {show(was.points)} to {show(item.points)} points."
     yield from (f"“{item.title}” was removed." for item in before.values())
+    if _pools(old) != _pools(new):
+        yield f"The pools changed from “{_pools(old)}” to “{_pools(new)}”."
+
+
+def _pools(assignment: Assignment) -> str:
+    each = (f"{take} of {', '.join(sorted(names))}" for names, take in assignment.pools)
+    return "; ".join(sorted(each)) or "none"
 
 
 def extension(terms: Terms, zone: ZoneInfo) -> str:

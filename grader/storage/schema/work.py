@@ -14,6 +14,7 @@ from sqlalchemy import (
     false,
 )
 
+import grader.storage.schema.exams  # noqa: F401 (adds its tables to the metadata)
 from grader.storage.schema.columns import Moment, actor, created, metadata, owner, required, serial
 
 assignments = Table(
@@ -27,11 +28,18 @@ assignments = Table(
     Column("closes_at", Moment),
     required("late_percent", Integer),
     Column("attempts", Integer),
-    required("guesses", Integer),
+    Column("guesses", Integer),
     Column("draws", Integer),
     required("feedback"),
     required("hints"),
     required("solutions"),
+    Column("minutes", Integer),
+    required("access_code", server_default=""),
+    required("shuffled", Boolean, server_default=false()),
+    required("manual_release", Boolean, server_default=false()),
+    # What happened at an exam. Unlike the rules above, a copy of it starts without these.
+    required("added_minutes", Integer, server_default="0"),
+    Column("released_at", Moment),
     sqlite_autoincrement=True,
 )
 
@@ -45,6 +53,8 @@ items = Table(
     required("position", Integer),
     required("points", Double),
     required("given", JSON, default=list),  # the parts for which everyone has full marks
+    Column("pool", Integer),  # its number within the assignment
+    Column("take", Integer),  # how many of that pool's exercises each student gets
     sqlite_autoincrement=True,
 )
 
@@ -58,6 +68,8 @@ extensions = Table(
     Column("due_at", Moment),
     Column("closes_at", Moment),
     required("extra_attempts", Integer),
+    Column("opens_at", Moment),  # with `due_at`, a window that replaces an exam's own
+    required("extra_minutes", Integer, server_default="0"),
     created(),
     Index(None, "enrolment_id", "assignment_id"),
 )

@@ -1,6 +1,5 @@
 """The forms that staff fill in."""
 
-from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
@@ -15,10 +14,11 @@ from wtforms import (
 from wtforms.validators import InputRequired, NumberRange, Optional
 
 from grader import clock
-from grader.course.assignments.terms import Extension, Rules, When
+from grader.course.assignments.terms import Extension, When
 from grader.course.courses import time_zones
 from grader.errors import InputError
 from grader.web.forms import Form, line
+from grader.web.staff.exam_fields import ExamFields
 from grader.web.visit import current
 
 YEARS = range(2000, 2200)
@@ -74,7 +74,7 @@ class NewCourseForm(CourseForm):
     short_name = line("Short name", "For addresses and commands, such as stats-101.")
 
 
-class AssignmentForm(Form):
+class AssignmentForm(ExamFields):
     title = line("Title")
     opens_at = MomentField("Opens", "Empty: at once.")
     due_at = MomentField("Due", "Empty: never.")
@@ -83,7 +83,7 @@ class AssignmentForm(Form):
         "Late credit, %", "For what is gained late.", least=0, most=100, needed=True
     )
     attempts = count("Attempts per part", "Empty: no limit.")
-    guesses = count("Attempts per yes/no or choice", "These can be guessed.", needed=True)
+    guesses = count("Attempts per yes/no or choice", "These can be guessed. Empty: no limit.")
     draws = count("Sets of numbers", "The best counts. Empty: no limit.")
     feedback = choice("Feedback", {When.ALWAYS: "At once", When.CLOSED: "After closing"})
     hints = choice(
@@ -104,9 +104,6 @@ class AssignmentForm(Form):
             When.NEVER: "Never",
         },
     )
-
-    def rules(self) -> Rules:
-        return Rules(**{name: self[name].data for name in asdict(Rules())})
 
 
 class ExtensionForm(Form):
