@@ -34,6 +34,7 @@ class Course:
     short_name: str
     title: str
     time_zone: str
+    is_archived: bool
 
     @property
     def zone(self) -> ZoneInfo:
@@ -75,7 +76,7 @@ class Actor:
         audit.record(db, self.course.id, self.account_id, action, detail, enrolment_id)
 
 
-COURSE = (courses.c.id, courses.c.short_name, courses.c.title, courses.c.time_zone)
+COURSE = tuple(courses.c["id", "short_name", "title", "time_zone", "is_archived"])
 
 
 @cache
@@ -186,4 +187,6 @@ def by_join_code(db: Connection, code: str) -> Course:
     row = db.execute(select(*COURSE).where(courses.c.join_code == code)).first()
     if row is None:
         raise NotFoundError("This join link is not in use. Ask your instructor for the new one.")
+    if row.is_archived:
+        raise RefusedError(f"{row.title} is archived. Ask your instructor for this term's link.")
     return Course(*row)

@@ -20,6 +20,7 @@ from sqlalchemy.exc import ArgumentError, OperationalError, SQLAlchemyError
 from sqlalchemy.exc import TimeoutError as BusyError
 
 from grader.errors import InputError
+from grader.storage import archiving
 
 SQLITE_FILE = "grader.sqlite3"
 OLDEST_SQLITE = (3, 35)  # for RETURNING
@@ -57,6 +58,7 @@ def open_engine(url: URL, *, serving: bool = True) -> Engine:
         connect_args={"timeout": patience} if on_sqlite else _POSTGRES_OPTIONS,
         execution_options={"patience": patience},
     )
+    event.listen(engine, "handle_error", archiving.explain)
     if on_sqlite:
         _configure_sqlite(engine)
     else:

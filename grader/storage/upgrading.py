@@ -16,6 +16,7 @@ from sqlalchemy.exc import TimeoutError as BusyError
 
 import grader
 from grader.errors import InputError
+from grader.storage import archiving
 from grader.storage.database import (
     COMMAND_PATIENCE,
     database_url,
@@ -115,16 +116,20 @@ def migrate(db: Connection) -> None:
 
 @contextmanager
 def reshaping(db: Connection) -> Iterator[None]:
-    """A transaction that may change the tables themselves. One runs at a time."""
+    """A transaction that may change the tables themselves. One runs at a time.
+
+    It must leave them as this release has them.
+    """
     if db.engine.name != "sqlite":
         with writing(db):
             db.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-            yield
+            with archiving.without_triggers(db):
+                yield
         return
     # SQLite alters a table by dropping it for a copy, which would cascade to the rows it owns.
     db.exec_driver_sql("PRAGMA foreign_keys=OFF")
     try:
-        with writing(db):
+        with writing(db), archiving.without_triggers(db):
             yield
             if stray := db.exec_driver_sql("PRAGMA foreign_key_check").first():
                 raise InputError(f"A row of {stray.table} refers to no row of {stray.parent}.")

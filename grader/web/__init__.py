@@ -13,6 +13,7 @@ from grader.storage.database import open_engine
 from grader.web import (
     access,
     accounts,
+    admin,
     assets,
     explore,
     failures,
@@ -28,7 +29,7 @@ from grader.web import (
 )
 from grader.web.settings import Settings
 
-AUDIENCES = (home, assets, accounts, practice, explore, student, staff, lti, sso, platforms)
+AUDIENCES = (home, admin, assets, accounts, practice, explore, student, staff, lti, sso, platforms)
 
 
 class AgelessSerializer(URLSafeTimedSerializer):

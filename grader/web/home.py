@@ -1,16 +1,16 @@
-"""The front page, new courses, and the server's own pages."""
+"""The front page, new courses, and the health check."""
 
 from contextlib import suppress
 
-from flask import Blueprint, request
+from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
-from grader.accounts import links, rate_limits
+from grader.accounts import rate_limits
 from grader.accounts.rate_limits import Rate
 from grader.course import courses
 from grader.errors import TooFastError
 from grader.web.access import Rule, allow
-from grader.web.pages import go, page, site
+from grader.web.pages import go, page
 from grader.web.staff.forms import NewCourseForm
 from grader.web.visit import Visit
 
@@ -37,13 +37,6 @@ def new_course(visit: Visit) -> ResponseReturnValue:
             actor = courses.create(visit.db, visit.account, **form.data)
             return go("staff.course.index", course=actor.course.short_name)
     return page("new_course.html", form=form)
-
-
-@blueprint.route("/admin", methods=["GET", "POST"])
-@allow(Rule.ADMIN, makes_link=True)
-def admin(visit: Visit) -> ResponseReturnValue:
-    token = links.invite(visit.db, visit.account) if request.method == "POST" else None
-    return page("admin.html", link=token and links.address(site(), token))
 
 
 @blueprint.get("/healthz")

@@ -170,7 +170,8 @@ def connect(visit: Visit) -> ResponseReturnValue:
     if handshake.notes["account"] != visit.account.id:
         raise RefusedError("Another account began this. Open the link in the LMS again.")
     db, picked = visit.db, request.form.get("course")
-    taught = [c for c in courses.of_account(db, visit.account) if c.role == Role.INSTRUCTOR]
+    mine = courses.of_account(db, visit.account)
+    taught = [each for each in mine if each.role == Role.INSTRUCTOR and not each.is_archived]
     form = NewCourseForm(title=launch.course_title, **({"formdata": None} if picked else {}))
     if picked or form.is_valid_post():
         with form.reporting(), writing(db):

@@ -26,7 +26,7 @@ ROUTES = {
     r"accounts\.(login|logout|resume|join|link)": EVERYONE,
     r"accounts\.account": SIGNED_IN,
     r"home\.new_course": {"instructor", "rival", "admin"},
-    r"home\.admin|platforms\.(index|remove)": {"admin"},
+    r"admin\.(index|revoke|reset|access)|platforms\.(index|remove)": {"admin"},
     r"lti\.(jwks|canvas|login|launch|enter|choose)|sso\.(login|callback|enter)": EVERYONE,
     r"lti\.connect": SIGNED_IN,
     r"lti\.lost": ENROLMENTS,

@@ -29,7 +29,7 @@ def claim(db: Connection, account: Account, person: Details) -> list[Course]:
         for course_id in sorted(set(db.scalars(waiting))):
             course = courses.get(db, course_id)
             courses.lock(db, course)
-            if not enrolments.of_account(db, course, account):
+            if not (course.is_archived or enrolments.of_account(db, course, account)):
                 in_doubt += [] if _claim(db, course, account, person) else [course]
     return in_doubt
 

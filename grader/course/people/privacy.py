@@ -24,7 +24,7 @@ from grader.accounts.accounts import ACCOUNT, Account, Rank, normal_login
 from grader.course import audit
 from grader.course.courses import Course, Role
 from grader.errors import InputError, NotFoundError, RefusedError
-from grader.storage import schema, upgrading
+from grader.storage import archiving, schema, upgrading
 from grader.storage.database import snapshot, writing
 from grader.storage.schema import (
     Record,
@@ -161,8 +161,8 @@ def refuse_orphans(db: Connection, person: Person) -> None:
 
 
 def erase(db: Connection, person: Person) -> None:
-    """What they did as staff stays, without their name."""
-    with writing(db):
+    """What they did as staff stays, without their name. Archived courses are no exception."""
+    with writing(db), archiving.lifted(db):
         refuse_orphans(db, person)
         db.execute(
             delete(enrolments).where(

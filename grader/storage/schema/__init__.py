@@ -21,6 +21,7 @@ from grader.storage.schema.signing_in import (
     sign_ins,
     throttles,
 )
+from grader.storage.schema.totals import assignment_categories, categories, excusals
 from grader.storage.schema.work import (
     assignments,
     extensions,
@@ -40,11 +41,14 @@ __all__ = [
     "Moment",
     "Record",
     "accounts",
+    "assignment_categories",
     "assignments",
+    "categories",
     "courses",
     "drafts",
     "enrolments",
     "events",
+    "excusals",
     "extensions",
     "grants",
     "handshakes",

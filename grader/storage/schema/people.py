@@ -8,6 +8,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
 from grader.storage.schema.columns import actor, created, metadata, owner, required, serial
@@ -21,6 +22,7 @@ courses = Table(
     required("time_zone"),
     Column("join_code", Text, unique=True),
     created(),
+    required("is_archived", Boolean, server_default=false()),
 )
 
 # One person in one course. A roster makes it without an account; its personal link attaches one.

@@ -12,6 +12,7 @@ from sqlalchemy import (
     Table,
     UniqueConstraint,
     false,
+    true,
 )
 
 import grader.storage.schema.exams  # noqa: F401 (adds its tables to the metadata)
@@ -23,6 +24,10 @@ assignments = Table(
     serial(),
     owner("course_id", "courses", index=True),
     required("title"),
+    required("instructions", server_default=""),  # Markdown
+    required("counts", Boolean, server_default=true()),  # towards the total
+    Column("position", Integer),  # those without one come last, by due time
+    Column("original_id", Integer),  # in a copied course: the first of its line of copies
     Column("opens_at", Moment),
     Column("due_at", Moment),
     Column("closes_at", Moment),
