@@ -23,7 +23,6 @@ parts:
       - size: 2
       - size: 3
     edge_cases:
-      - size: 1
       - likelihoods: >
           {name: 0 if name == "A" else between(0.05, 0.95, 0.05) for name in priors}
     answer: update(priors, likelihoods)

@@ -1,10 +1,12 @@
 """The kind `code`: what passes, what fails, and what the student is told."""
 
 import re
+import tracemalloc
 from pathlib import Path
 
 import pytest
 
+from grader.marking.programs.source import runnable
 from grader.problems import SpecError, check, draw, parse_exercise
 from tests.support.sandbox import DOUBLING, needs_sandbox, take_away_confinement
 
@@ -193,6 +195,32 @@ def test_a_notebook_goes_on_past_cells_that_are_not_for_us():
     notebook = "".join(f"# %% cell\n{cell}\n" for cell in cells)
     assert mark(notebook).verdict == "correct"
     assert "line 12" in mark(notebook.replace("Unknown):", "Unknown)")).feedback
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import sys\nsys.stdout.reconfigure(encoding='utf-8')\nf = lambda x: 2 * x",
+        "import os, sys\nsys.path.append(os.path.abspath(__file__))\nf = lambda x: 2 * x",
+        "# %%\ndef f(x):\n    display(x)\n    return 2 * x",
+        "# %%\nf = lambda x: 2 * x\n# %%\nimport unittest\nunittest.main(argv=[''])\nexit()",
+        "# %%\n  def f(x):\n    return 2 * x",
+        "# %%\n?abs\n%time TWO = 2\ndef f(x):\n    assert (x\n != x\n % 1 - 1)\n    return TWO * x",
+        "# coding: utf-8\n\n# In[1]:\nget_ipython().system('ls')\n# In[ ]:\nf = lambda x: 2 * x",
+    ],
+)
+def test_what_works_on_a_students_computer_works_here(source):
+    assert mark(source).verdict == "correct"
+
+
+def test_nested_finally_blocks_are_checked_in_little_memory():
+    nested = "".join(f"{' ' * n}try: pass\n{' ' * n}finally:\n" for n in range(16)) + " " * 16
+    tracemalloc.start()
+    runnable(f"{nested}f = abs", "f")
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 2**20
+    assert "line 33: 'return' outside function" in mark(f"{nested}return f").feedback
 
 
 def test_the_examples_report_without_a_mark():

@@ -40,7 +40,8 @@ def test_the_computing_modules_work():
         import array, bisect, cmath, collections, csv, dataclasses, datetime, decimal, enum
         import fractions, graphlib, hashlib, heapq, json, operator, pprint, queue, random, re
         import statistics, string, struct, unicodedata, unittest
-        import numpy as np, numpy.polynomial, numpy.fft, numpy.ma, numpy.typing
+        import numpy as np, numpy.polynomial, numpy.fft, numpy.ma, numpy.typing, numpy.testing, uuid
+        np.testing.assert_allclose([0.1 + 0.2], [0.3])
         inverse = np.linalg.inv(np.eye(200) * 2) @ np.ones((200, 200))
         draw = np.random.default_rng().random()
         return [inverse[0, 0], np.median([1, 2, 3]), statistics.NormalDist().cdf(0), draw < 1]
@@ -175,6 +176,8 @@ def test_memory_is_limited():
     assert call("return len(bytearray(100 * 2**20))").has_returned
     assert "MemoryError" in call("return len(bytearray(300 * 2**20))").error
     assert call("resource.setrlimit(resource.RLIMIT_AS, (-1, -1))").error
+    # Its pages would outlive a mapping that was shrunk.
+    assert "PermissionError" in call("import mmap; mmap.mmap(-1, 2**20)").error
 
 
 def test_printing_is_cut_but_results_are_limited():

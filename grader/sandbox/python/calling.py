@@ -10,6 +10,7 @@ import linecache
 import numbers
 import pickle
 import random
+import site
 import sys
 import traceback
 from collections.abc import Iterable, Mapping, Set
@@ -41,6 +42,9 @@ class _Reporter(io.TextIOBase):
             self._send("printed", kept)
         return len(text)
 
+    def reconfigure(self, **_: object) -> None:
+        """Scripts that are written on Windows ask for UTF-8 in this way."""
+
     def end_step(self, tag: str, value: object) -> None:
         self._send(tag, value)
         self._room = MAX_TEXT
@@ -54,6 +58,7 @@ def serve(job: IO[bytes], sink: IO[bytes]) -> None:
     source, name, is_notebook, inputs = pickle.load(job)
     reporter = _Reporter(sink)
     sys.stdin, sys.stdout, sys.stderr = io.StringIO(), reporter, reporter
+    site.setquit()  # defines exit()
     random.seed(0)  # code that samples gets the same mark in a regrade
     numpy.random.seed(0)
     try:
@@ -79,14 +84,16 @@ def _load(source: str, is_notebook: bool) -> tuple[dict[str, Any], str]:
     lines = [f"{line}\n" for line in source.split("\n")]
     linecache.cache[FILE_NAME] = (len(source), None, lines, FILE_NAME)
     module = sys.modules["solution"] = ModuleType("solution")
+    module.__file__ = FILE_NAME
     if not is_notebook:
         exec(compile(source, FILE_NAME, "exec"), vars(module))
         return vars(module), ""
+    vars(module)["display"] = print  # which Jupyter provides
     skipped, futures = "", list[ast.stmt]()
     for statement in ast.parse(source, FILE_NAME).body:
         try:
             exec(compile(ast.Module([*futures, statement], []), FILE_NAME, "exec"), vars(module))
-        except Exception as error:
+        except (Exception, SystemExit) as error:  # as from unittest.main()
             skipped = skipped or _traceback(error)
         if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
             futures.append(statement)

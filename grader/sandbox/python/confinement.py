@@ -5,6 +5,7 @@ None of them needs privileges or namespaces, and a process cannot undo any of th
 """
 
 import errno
+import mmap
 import os
 import resource
 import signal
@@ -21,8 +22,8 @@ from grader.sandbox.python.limits import LONGEST_WAIT, MAX_RESULT_BYTES, MEMORY
 # Every other call fails. With none that handles or blocks a signal, the timers are fatal.
 _ALLOWED_CALLS = (
     *("read", "pread64", "write", "writev", "lseek", "close", "getdents64"),
-    *("stat", "lstat", "fstat", "newfstatat", "statx"),
-    *("brk", "mmap", "mremap", "munmap", "mprotect"),
+    *("stat", "lstat", "fstat", "newfstatat", "statx", "getcwd", "uname"),
+    *("brk", "mremap", "munmap", "mprotect"),
     *("clock_gettime", "clock_getres", "gettimeofday", "time", "clock_nanosleep", "nanosleep"),
     *("getrandom", "getpid", "gettid", "getrusage", "restart_syscall", "exit", "exit_group"),
 )
@@ -75,6 +76,9 @@ def _allowed_calls() -> pyseccomp.SyscallFilter:
     calls.add_rule(pyseccomp.ALLOW, "openat", reading)
     private = pyseccomp.Arg(1, pyseccomp.MASKED_EQ, _FUTEX_PRIVATE, _FUTEX_PRIVATE)
     calls.add_rule(pyseccomp.ALLOW, "futex", private)
+    # Shared memory is kept whole while one page of it is mapped, so the limit would miss it.
+    unshared = pyseccomp.Arg(3, pyseccomp.MASKED_EQ, mmap.MAP_SHARED, 0)
+    calls.add_rule(pyseccomp.ALLOW, "mmap", unshared)
     return calls
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from grader.sandbox.python.results import Run
 
 _PROBE = """
-import os, resource, signal, socket
+import mmap, os, resource, signal, socket
 
 def fork():
     if os.fork() == 0:
@@ -30,6 +30,7 @@ def probe(folder, ours, pid):
         "stop its timer": lambda: signal.setitimer(signal.ITIMER_PROF, 0),
         "raise its limits": lambda: resource.setrlimit(resource.RLIMIT_CORE, (0, 0)),
         "take too much memory": lambda: numpy.empty(2**30, "b"),
+        "take shared memory": lambda: mmap.mmap(-1, 1).close(),
     }
     allowed = []
     for name, attempt in attempts.items():

@@ -78,6 +78,7 @@ class _Launcher:
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 start_new_session=True,
+                cwd="/",
             )
         try:
             self._prove()
