@@ -1,109 +1,98 @@
-"""Trying an unpublished spec in a process of its own, where it cannot stall the server.
+"""Doing work on an unpublished spec in a process of its own, where it cannot stall the server.
 
-This module is also that process's program, so it imports nothing that needs a database.
+The parent calls `run` with a module's name, and that module calls `serve` when it is the program.
+The child writes one line for each step that it reports, and then one line with the outcome.
 """
 
 import os
 import resource
+import signal
 import subprocess
 import sys
+import time
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import count
-from time import process_time
+from threading import Timer
 
-from pydantic import TypeAdapter
-
-from grader.course.exercises.previews import Fields, Preview, preview
-from grader.problems import Exercise, Finding, Report, SpecError, check, draw, parse_exercise
+from grader.errors import InputError
+from grader.problems import InternalError
 
 MEMORY = 2**30
 NICENESS = 10
-SEEDS = 1000
-STOPPED = (
-    "this was stopped, since it needs more than {} seconds or 1 GB of memory."
-    " If the server is very busy, try again later."
-)
+PATIENCE = 3  # on a busy machine, the child may take this many times its seconds
+_STEP, _RESULT, _FAILURE, _NO_MEMORY = b".", b"=", b"!", b"M"
 
 
-@dataclass(frozen=True)
-class Request:
-    name: str
-    source: str
-    seconds: int  # until it is stopped
-    seed: int = 1
-    fields: Fields = field(default_factory=dict)  # answers to the preview
-    check: bool = False
+class TooCostlyError(InputError):
+    """The work needs more of the processor or of memory than it may have."""
 
 
-@dataclass
-class Trial:
-    is_readable: bool = True
-    findings: list[Finding] = field(default_factory=list)
-    preview: Preview | None = None
-    report: Report | None = None
+class BusyError(InputError):
+    """The machine had too little time for the work, which says nothing about the spec."""
 
-    @property
-    def passed(self) -> bool:
-        return self.report is not None and not self.findings
+    def __init__(self) -> None:
+        super().__init__("The server is too busy to try the spec. Try again in a moment.")
 
 
-_REQUEST, _TRIAL = TypeAdapter(Request), TypeAdapter(Trial)
+def run(module: str, request: bytes, seconds: int, step: Callable[[], None]) -> bytes:
+    """The child's result. `step` is called for each that it reports, and may raise to stop it.
 
-
-def run(request: Request) -> Trial:
-    """Whatever the spec does, this returns in time, and with findings instead of errors."""
+    `seconds` are those of the processor. A fault of ours in the child raises `InternalError`.
+    """
     # The child finds the packages that we did, and none in the working directory (-P).
     environment = {name: value for name, value in os.environ.items() if name[:7] != "GRADER_"}
     environment |= {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
-    command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
+    command, pipe = [sys.executable, "-P", "-m", module, str(seconds)], subprocess.PIPE
+    deadline = time.monotonic() + PATIENCE * seconds
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment) as child:
+        watchdog = Timer(PATIENCE * seconds, child.kill)
+        watchdog.start()
         try:
-            ours = os.getpriority(os.PRIO_PROCESS, 0)
-            os.setpriority(os.PRIO_PROCESS, child.pid, ours + NICENESS)
-            with suppress(subprocess.TimeoutExpired):
-                output, _ = child.communicate(_REQUEST.dump_json(request), request.seconds)
-                if child.returncode == 0:
-                    return _TRIAL.validate_json(output)
+            outcome = _converse(child, request, step)
+            status = child.wait()
         finally:
+            watchdog.cancel()
             child.kill()
-    return Trial(findings=[Finding(STOPPED.format(request.seconds), "", None, None)])
+    if status == 0 and outcome[:1] == _RESULT:
+        return outcome[1:]
+    if status == -signal.SIGXCPU or outcome == _NO_MEMORY:
+        raise TooCostlyError(f"stopped, since it needs over {seconds} seconds or 1 GB of memory")
+    if time.monotonic() >= deadline:
+        raise BusyError
+    raise InternalError(f"{module} ended with status {status}\n{outcome[1:].decode()}")
 
 
-def _main() -> None:
-    request = _REQUEST.validate_json(sys.stdin.buffer.read())
-    # The limit on processor time ends a child whose parent was killed.
-    for kind, limit in ((resource.RLIMIT_AS, MEMORY), (resource.RLIMIT_CPU, request.seconds)):
+def _converse(child: subprocess.Popen[bytes], request: bytes, step: Callable[[], None]) -> bytes:
+    assert child.stdin and child.stdout
+    with suppress(ProcessLookupError, BrokenPipeError), child.stdin:  # its status will say why
+        os.setpriority(os.PRIO_PROCESS, child.pid, os.getpriority(os.PRIO_PROCESS, 0) + NICENESS)
+        child.stdin.write(request)
+    while (line := child.stdout.readline()) == _STEP + b"\n":
+        step()
+    return line + child.stdout.read()
+
+
+def serve(work: Callable[[bytes, Callable[[], None]], bytes]) -> None:
+    """The child's side. `work` is given the request, and a function that reports a step."""
+    seconds = int(sys.argv[1])
+    # The signal at the soft limit tells the parent why, and ends a child whose parent was killed.
+    for kind, limits in (
+        (resource.RLIMIT_AS, (MEMORY, MEMORY)),
+        (resource.RLIMIT_CPU, (seconds, seconds + 1)),
+        (resource.RLIMIT_CORE, (0, 0)),
+    ):
         with suppress(ValueError):  # a lower limit is in force
-            resource.setrlimit(kind, (limit, limit))
-    sys.stdout.buffer.write(_TRIAL.dump_json(_try(request)))
-
-
-def _try(request: Request) -> Trial:
-    trial = Trial(is_readable=False)
+            resource.setrlimit(kind, limits)
     try:
-        exercise = parse_exercise(request.source, request.name)
-        trial.is_readable = True
-        trial.preview = preview(draw(exercise, request.seed), request.fields)
-        if request.check:
-            trial.report = check(exercise, SEEDS, _pacer(exercise, request.seconds))
-            trial.findings = trial.report.findings
-    except SpecError as fault:
-        trial.findings = [Finding.of(fault)]
-    return trial
+        outcome = _RESULT + work(sys.stdin.buffer.read(), lambda: _send(_STEP + b"\n"))
+    except MemoryError:
+        outcome = _NO_MEMORY
+    except Exception:
+        outcome = _FAILURE + traceback.format_exc().encode(errors="replace")
+    _send(outcome)
 
 
-def _pacer(exercise: Exercise, seconds: int) -> Callable[[], None]:
-    """Ends a check that falls a second behind half the pace that it needs to finish in time."""
-    allowed = count(process_time() + 1, 2 * seconds / SEEDS)
-
-    def keep_pace() -> None:
-        if process_time() > next(allowed):
-            raise exercise.place.error(f"too slow to try {SEEDS:,} seeds in {seconds} seconds")
-
-    return keep_pace
-
-
-if __name__ == "__main__":
-    _main()
+def _send(message: bytes) -> None:
+    sys.stdout.buffer.write(message)
+    sys.stdout.buffer.flush()

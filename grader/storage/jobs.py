@@ -18,7 +18,7 @@ from enum import Enum
 from threading import Event
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, case, select, update
+from sqlalchemy import ColumnElement, Connection, case, delete, select, update
 
 from grader import clock
 from grader.errors import InputError
@@ -164,6 +164,11 @@ class Task:
 
     def find(self, db: Connection, key: str) -> Job | None:
         return _read(db, (jobs.c.task == self.name) & (jobs.c.key == key))
+
+    def cancel(self, db: Connection, key: str) -> None:
+        """A job that is running is interrupted when it next reports or writes."""
+        with writing(db):
+            db.execute(delete(jobs).filter_by(task=self.name, key=key))
 
     def backoff(self, tries: int) -> timedelta:
         """How long to wait after so many failed tries."""

@@ -30,6 +30,7 @@ from grader.storage.schema import Moment
 from grader.storage.upgrading import alembic_config
 
 BATCH = 500
+BATCH_OF_FILES = 4  # each may have megabytes
 Rows = list[list[Any]]
 Conversions = dict[type[TypeEngine[Any]], Callable[[Any], Any]]
 
@@ -56,7 +57,9 @@ def read(db: Connection, source: Table) -> Iterator[Rows]:
         for each in source.columns
     ]
     query = select(*columns).select_from(source).order_by(*source.primary_key)
-    with db.execute(query.execution_options(yield_per=BATCH)) as result:
+    has_files = any(isinstance(each.type, LargeBinary) for each in source.columns)
+    size = BATCH_OF_FILES if has_files else BATCH
+    with db.execute(query.execution_options(yield_per=size)) as result:
         for batch in result.partitions():
             yield _converted(source, batch, _TO_JSON)
 

@@ -20,6 +20,7 @@ from grader.web import (
     home,
     lti,
     pages,
+    pictures,
     platforms,
     practice,
     sso,
@@ -29,7 +30,20 @@ from grader.web import (
 )
 from grader.web.settings import Settings
 
-AUDIENCES = (home, admin, assets, accounts, practice, explore, student, staff, lti, sso, platforms)
+AUDIENCES = (
+    home,
+    admin,
+    assets,
+    pictures,
+    accounts,
+    practice,
+    explore,
+    student,
+    staff,
+    lti,
+    sso,
+    platforms,
+)
 
 
 class AgelessSerializer(URLSafeTimedSerializer):

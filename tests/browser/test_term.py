@@ -42,9 +42,9 @@ def import_roster(tab):
 
 
 def publish(tab, spec):
-    fill(tab, source=spec)
-    press(tab, "Publish")
-    assert "is published" in tab.inner_text("main")
+    tab.fill("#source", spec)
+    tab.get_by_role("button", name="Publish").click()
+    tab.locator("#messages", has_text="is published").wait_for()
 
 
 def set_assignment(tab, title, due_in_hours):

@@ -4,8 +4,9 @@ import pytest
 from click.testing import CliRunner
 
 from grader.cli import main
-from grader.course.exercises import authoring
-from tests.support.specs import COIN, COIN_WRONG_KEY
+from grader.course.exercises import authoring, trials
+from grader.problems import InternalError
+from tests.support.specs import COIN, COIN_WRONG_KEY, PICTURED, SVG
 
 on_sqlite = pytest.mark.parametrize("data", ["sqlite"], indirect=True)
 
@@ -31,7 +32,9 @@ def sync(school, data, folder):
 
 
 def published(school):
-    return {s.name: s.own.number for s in authoring.of_course(school.db, school.course) if s.own}
+    return {
+        s.name: s.own.number for s in authoring.of_course(school.db, school.instructor) if s.own
+    }
 
 
 def test_only_what_has_changed_makes_a_version(sync, school, folder):
@@ -54,8 +57,8 @@ def test_a_changed_key_points_to_the_regrade(sync, school, folder):
 
 @on_sqlite
 def test_a_faulty_spec_is_reported_and_holds_no_other_back(sync, school, folder):
-    (folder / "dull.yaml").write_text(COIN.replace("between(0.11, 0.45, 0.001)", "pick([0.3])"))
-    assert "dull.yaml, line 3, params: too few distinct" in sync(status=1)
+    (folder / "dull.yaml").write_text(COIN.replace("1 - heads", "3 * heads"))
+    assert "dull.yaml, line 9, parts.source.answer" in sync(status=1)
     (folder / "dull.yaml").write_text(COIN.replace("kind", "kinds", 1))
     (folder / "two words.yaml").write_text(COIN)
     rows = sync("--json", status=2)
@@ -77,3 +80,40 @@ def test_a_stale_file_does_not_undo_what_was_mended_in_the_editor(sync, school):
 def test_a_folder_without_specs_is_bad_input(sync, folder):
     (folder / "coin.yaml").unlink()
     assert "There is no spec" in sync(status=2)
+
+
+@on_sqlite
+def test_it_says_when_it_replaces_an_assigned_built_in(sync, school, folder):
+    school.assign("positive-test")
+    (folder / "coin.yaml").rename(folder / "positive-test.yaml")
+    assert "would replace the built-in, which is assigned in “Homework”" in sync("--dry-run")
+    row = sync("--json")["positive-test"]
+    assert (row["replaces_built_in"], row["assigned"]) == (True, ["Homework"])
+    assert authoring.get(school.db, school.instructor, "positive-test").published.topic == "bayes"
+
+
+@on_sqlite
+def test_a_new_picture_or_folder_makes_a_version(sync, school, folder):
+    (folder / "coin.yaml").write_text(PICTURED.replace("between(0.11, 0.45, 0.001)", "0.3"))
+    (folder / "coin.svg").write_bytes(SVG)
+    (folder / "unused.png").write_bytes(b"not even a picture")
+    assert "Advice: Every student has the same answers" in sync()
+    assert sync("--json")["coin"]["status"] == "unchanged"
+    (folder / "coin.svg").write_bytes(SVG + b"\n")
+    assert sync("--json")["coin"]["version"] == 2
+    (folder / "counting").mkdir()
+    for name in ("coin.yaml", "coin.svg"):
+        (folder / name).rename(folder / "counting" / name)
+    assert sync("--json")["coin"]["version"] == 3
+    text = authoring.get(school.db, school.instructor, "coin").published
+    assert (text.files, text.topic) == ({"coin.svg": SVG + b"\n"}, "counting")
+
+
+@on_sqlite
+def test_a_fault_of_ours_is_not_blamed_on_the_spec(sync, monkeypatch, caplog):
+    def fail(*_):
+        raise InternalError("a sample bug")
+
+    monkeypatch.setattr(trials, "run", fail)
+    row = sync("--json", status=1)["coin"]
+    assert (row["status"], row["findings"]) == ("error", []) and "a sample bug" in caplog.text

@@ -11,6 +11,7 @@ from grader.course.assignments import assignments, editing
 from grader.course.assignments.terms import Rules
 from grader.course.courses import Role
 from grader.course.exercises import authoring
+from grader.course.exercises.versions import Text
 from grader.course.grades import regrades, scores
 from grader.course.work import issuing, submissions
 
@@ -64,9 +65,9 @@ class School:
     def enrol(self, login="student1", role=Role.STUDENT):
         return courses.enrol(self.db, self.course, self.account(login), role)
 
-    def publish(self, source=TWO_DRAWS, name="two-draws"):
+    def publish(self, source=TWO_DRAWS, name="two-draws", files=None):
         """Without the check, which these small specs would not pass."""
-        authoring.publish(self.db, self.instructor, name, source)
+        authoring.publish(self.db, self.instructor, name, Text(source, files or {}))
 
     def assign(self, exercise=TWO_DRAWS, **rules):
         """Set one exercise for 10 points, by its text or a built-in's id, and return its item."""

@@ -21,3 +21,5 @@ parts:
 solution: Two heads have the probability {{ seed }}.
 """
 COIN_WRONG_KEY = COIN.replace("heads * heads", "heads / 2")
+PICTURED = COIN.replace("{{ heads }}.", "{{ heads }}. ![A sample coin](coin.svg)")
+SVG = b'<svg xmlns="http://www.w3.org/2000/svg" width="80" height="80"><circle r="60"/></svg>'

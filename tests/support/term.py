@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlalchemy import JSON, Boolean, DateTime, Float, Integer, insert, select
+from sqlalchemy import JSON, Boolean, DateTime, Float, Integer, LargeBinary, insert, select
 
 from grader import clock
 from grader.accounts import accounts, sign_ins
@@ -45,6 +45,7 @@ def _value(db, column, ids, text):
     for key in column.foreign_keys:
         return ids.get(key.column.table.name) or db.scalar(select(key.column))
     samples = {JSON: [text], Boolean: True, DateTime: clock.now(), Integer: 7, Float: 0.1}
+    samples[LargeBinary] = bytes(range(256))
     kind = getattr(column.type, "impl", column.type)
     return next((value for base, value in samples.items() if isinstance(kind, base)), text)
 

@@ -11,8 +11,10 @@ from sqlalchemy import Row
 from grader.accounts import links
 from grader.course import courses
 from grader.course.courses import Role
+from grader.problems.files import read_picture
 from grader.web.access import require_rules
 from tests.support.school import School
+from tests.support.specs import PICTURED, SVG
 
 INSTRUCTORS = {"instructor"}
 STAFF = INSTRUCTORS | {"assistant"}
@@ -38,7 +40,9 @@ ROUTES = {
     r"staff\.assignments\.(new|edit|delete)": INSTRUCTORS,
     r"staff\.regrades\.(start|show|apply)": INSTRUCTORS,
     r"staff\.extensions\.(edit|remove)": STAFF,
-    r"staff\.exercises\.(index|new|upload|edit|preview|history|download_spec|discard)": INSTRUCTORS,
+    r"staff\.exercises\.(index|new|upload|edit|preview|history|download_spec)": INSTRUCTORS,
+    r"staff\.exercises\.(words|manage|remove|restore)": INSTRUCTORS,
+    r"pictures\.show": ENROLMENTS,
     r"staff\.insight\.(index|exercise)": STAFF,
     r"staff\.people\.(index|person)": STAFF,
     r"staff\.corrections\.(merge|tell_apart|detach|remove)": INSTRUCTORS,
@@ -55,6 +59,7 @@ def campus(school):
     actors = [student, school.enrol("classmate"), school.enrol("assistant", Role.ASSISTANT)]
     for actor in [*actors, school.instructor]:
         school.submit(actor, item, positive="0.987654")
+    school.publish(PICTURED, "coin", {"coin.svg": SVG})
     School(school.db, "rival"), school.account("admin", "admin")
     logins = {who: who for who in SIGNED_IN}
     logins |= {"instructor": "sample-instructor", "rival": "rival-instructor", "stranger": None}
@@ -64,6 +69,7 @@ def campus(school):
         "item_id": item.id,
         "regrade_id": school.preview(item).id,
         "enrolment_id": student.enrolment_id,
+        "picture": read_picture("coin.svg", SVG).name,
         "piece": "common",
         "filename": "site.css",
         "code": courses.join_code(school.db, school.course),

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, select
 from grader.course.assignments.pools import Pool, groups
 from grader.course.assignments.terms import RULES, Rules
 from grader.course.courses import Course
+from grader.course.exercises.versions import is_own
 from grader.errors import NotFoundError
 from grader.points import rounded
 from grader.storage.schema import assignments, items, versions
@@ -28,6 +29,12 @@ class Item:
     version_number: int
     pool: int | None = None  # its number within the assignment
     take: int | None = None  # how many of that pool's exercises each student gets
+    built_in: bool = True
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the course has published this exercise itself."""
+        return is_own(self.name, built_in=self.built_in)
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,7 @@ class Assignment:
 _ITEMS = (
     select(*items.c["id", "assignment_id", "points", "given", "version_id"])
     .add_columns(*versions.c["name", "title", "topic", "number"], *items.c["pool", "take"])
+    .add_columns(versions.c.built_in)
     .select_from(items.join(versions).join(assignments, items.c.assignment_id == assignments.c.id))
     .order_by(items.c.position, items.c.id)
 )

@@ -93,8 +93,8 @@ def _waiting(db: Connection, id: int, row: Record) -> Iterator[tuple[int, Submis
             yield position, sent, part
 
 
-def _restore(row: Record) -> Problem:
-    return restore(exercise_of(Version(*row[: len(Version._fields)])), row.stored)
+def _restore(db: Connection, row: Record) -> Problem:
+    return restore(exercise_of(Version.load(db, row[: len(Version._fields)])), row.stored)
 
 
 def _leave_unmarked(run: Run, problem_id: int) -> None:
@@ -112,7 +112,7 @@ def _mark(run: Run, problem_id: int) -> None:
     for position, sent, part in _waiting(run.db, problem_id, row):
         run.release_connection()
         try:
-            mark = job_mark(_restore(row), part, sent.answers[part], row.seed, position)
+            mark = job_mark(_restore(run.db, row), part, sent.answers[part], row.seed, position)
         except (SpecError, Unconfined) as fault:
             mark = None
             audit.record_fault(run.db, run.row.course_id, fault)
@@ -128,7 +128,7 @@ def _run_examples(run: Run, problem_id: int, answers: dict[str, str], after: int
         return {}
     run.release_connection()
     try:
-        parts = _restore(row).parts
+        parts = _restore(run.db, row).parts
         ids = [id for id in code_parts(row.sheet) if id in answers and id in parts]
         return {id: parts[id].kind.run_examples(answers[id]) for id in ids}
     except SpecError as fault:  # its message could give the key away

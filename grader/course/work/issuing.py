@@ -70,7 +70,8 @@ def redraw(db: Connection, work: Work) -> None:
         raise RefusedError("There are no new numbers left for this exercise.")
     rate_limits.charge(db, {f"redraw {work.actor.enrolment_id}": REDRAWING})
     latest = select(*versions.c[Version._fields]).join(items)
-    _issue(db, work, Version(*db.execute(latest.where(items.c.id == work.setting.item_id)).one()))
+    row = db.execute(latest.where(items.c.id == work.setting.item_id)).one()
+    _issue(db, work, Version.load(db, row))
 
 
 def _issue(db: Connection, assigned: Assigned, version: Version) -> None:

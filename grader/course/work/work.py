@@ -210,7 +210,7 @@ def load(
         raise NotFoundError("There is no such problem in this course.")
     rules, extension, setting, version, issued, cached = _grouped(row)
     terms = Terms.of(Rules(*rules), Extension(*extension) if extension[-1] else NO_EXTENSION)
-    assigned = (actor, at, terms, Setting(*setting), Version(*version))
+    assigned = (actor, at, terms, Setting(*setting), Version.load(db, version))
     if issued[0] is None:
         if number is not None:
             raise NotFoundError("There is no such set of numbers.")

@@ -9,7 +9,7 @@ from grader.storage.schema.campus import (
     platforms,
 )
 from grader.storage.schema.columns import Moment, Record, metadata
-from grader.storage.schema.exercises import drafts, versions
+from grader.storage.schema.exercises import drafts, spec_files, versions
 from grader.storage.schema.jobs import jobs
 from grader.storage.schema.people import courses, enrolments, events
 from grader.storage.schema.signing_in import (
@@ -71,6 +71,7 @@ __all__ = [
     "regrades",
     "secrets",
     "sign_ins",
+    "spec_files",
     "standings",
     "submissions",
     "throttles",

@@ -101,6 +101,7 @@ def _form_page(visit: Visit, form: AssignmentForm, assignment: Assignment | None
         form=form,
         assignment=assignment,
         topics=by_topic(versions.available(visit.db, visit.actor.course)),
+        own=versions.own(visit.db, visit.actor.course),
         chosen=_chosen(form, assignment),
         usual_points=USUAL_POINTS,
         cannot_mark=lambda exercise: _asks_for_code(exercise) and why_unconfined(),

@@ -17,7 +17,6 @@ from grader.course.people import enrolments
 from grader.points import percent
 from grader.problems import SpecError, draw, mistake_id, mistake_title
 from grader.rendering import Figure, histogram, horizontal_bars
-from grader.storage.schema import Record
 from grader.web.access import Rule, allow
 from grader.web.pages import page, whole_number
 from grader.web.visit import Visit
@@ -98,7 +97,7 @@ def exercise(visit: Visit, item_id: int) -> ResponseReturnValue:
     )
 
 
-def _wordings(version: Record, figures: ItemFigures) -> dict[str, Wording]:
+def _wordings(version: versions.Version, figures: ItemFigures) -> dict[str, Wording]:
     """In the order asked, then the parts that only earlier versions have."""
     wordings: dict[str, Wording] = {}
     with suppress(SpecError):  # a faulty spec is when the figures matter most

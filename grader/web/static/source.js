@@ -3,6 +3,17 @@
 
 const words = (list) => `\\b(?:${list.replaceAll(" ", "|")})\\b`;
 const LANGUAGES = {
+  spec: {
+    indent: "  ",
+    opensBlock: /^[^#]*:\s*([|>][-+]?\s*)?(#.*)?$/,
+    tokens: {
+      comment: /(?<!\S)#.*/.source,
+      keyword: /\b(?=\w)(?<=(?:^|\n) *(?:- +)?)[\w-]+:(?!\S)/.source,
+      string: /\{\{.{0,400}?\}\}/.source,
+      helper: /\b[a-z_]\w+(?=\()/.source,
+      number: /\b\d+(?:\.\d+)?\b/.source,
+    },
+  },
   python: {
     indent: "    ",
     opensBlock: /:\s*(#.*)?$/,
