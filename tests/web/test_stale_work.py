@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 import time_machine
@@ -106,6 +107,22 @@ def test_resent_answers_count_from_their_first_arrival(student, turned_away):
         student.sign_in("student1", PASSWORD)
         page = student.press(student.press(turned_away, "Send it again"), "Send it again")
     assert page.all(".score") == ["10 / 10"]
+
+
+@pytest.mark.parametrize("goes_back", [False, True])
+def test_so_do_answers_that_are_reloaded_or_retyped(
+    school, student, monkeypatch, goes_back
+):
+    due = clock.now() + DAY
+    path = school.path(school.assign(due_at=due))
+    first, second = student.get(path), student.get(path)
+    with monkeypatch.context() as patch:
+        patch.setattr(submissions, "submit", Mock(side_effect=BusyError))
+        assert student.press(first, "Submit", RIGHT).status == 503
+    with time_machine.travel(due + DAY):
+        page = second if goes_back else first
+        assert student.press(page, "Submit", RIGHT | {"twice": "0.137"}).status == 409
+        assert student.press(page, "Submit", RIGHT).all(".score") == ["10 / 10"]
 
 
 def test_the_first_arrival_is_for_those_answers_only_and_for_a_week(school, student, turned_away):

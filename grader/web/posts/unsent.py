@@ -2,11 +2,12 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime, timedelta
 from typing import Self
 
-from flask import request
+from flask import request, session
 from itsdangerous import BadData, URLSafeSerializer
 
 from grader.web.pages import local_path, words
@@ -16,6 +17,7 @@ from grader.web.visit import current
 
 ARRIVED = "form-arrived"
 ARRIVAL_LIFETIME = timedelta(weeks=1)
+ARRIVALS_KEPT = 5  # in the cookie
 MAX_CHARACTERS = 2**20  # what the sign-in form can carry
 
 
@@ -65,28 +67,32 @@ class Unsent:
         return {label: "; ".join(by_name[n]) for n, label in labels.items() if n in by_name}
 
     def with_arrival(self, at: datetime) -> Self:
-        """Sign the time together with the owner, the address and every field."""
-        if not self.owner or self.arrival(at) < at:
+        """Sign the time together with the owner, the address and every field.
+
+        The cookie gets it too, since people also reload, or go back and submit again.
+        """
+        if not self.owner:
             return self
-        signed = _signer().dumps([at.isoformat(), self._digest()])
-        return replace(self, fields=[*self._without_arrival(), (ARRIVED, signed)])
+        signed = _signer().dumps([self.arrival(at).isoformat(), self._digest()])
+        others = [each for each in session.get(ARRIVED, []) if each != signed]
+        session[ARRIVED] = [*others, signed][-ARRIVALS_KEPT:]
+        return replace(self, fields=[*self._without(ARRIVED), (ARRIVED, signed)])
 
     def arrival(self, now: datetime) -> datetime:
         """When these very fields first met a fault of ours, if they did; otherwise `now`."""
-        try:
-            time, digest = _signer().loads(self._field(ARRIVED))
-        except BadData:
-            return now
-        first = datetime.fromisoformat(time)
-        is_good = digest == self._digest() and now - ARRIVAL_LIFETIME <= first <= now
-        return first if is_good else now
+        ours, times = self._digest(), [now]
+        for signed in (self._field(ARRIVED), *session.get(ARRIVED, [])):
+            with suppress(BadData):
+                time, digest = _signer().loads(signed)
+                times += [datetime.fromisoformat(time)] * (digest == ours)
+        return min(time for time in times if time >= now - ARRIVAL_LIFETIME)
 
-    def _without_arrival(self) -> list[tuple[str, str]]:
-        return [field for field in self.fields if field[0] != ARRIVED]
+    def _without(self, *names: str) -> list[tuple[str, str]]:
+        return [field for field in self.fields if field[0] not in names]
 
     def _digest(self) -> str:
         """A browser may change line ends, and the order of fields with different names."""
-        fields = sorted(self._without_arrival(), key=lambda field: field[0])
+        fields = sorted(self._without(ARRIVED, stamps.ID), key=lambda field: field[0])
         lines = [(name, text.splitlines()) for name, text in fields]
         return hashlib.sha256(json.dumps([self.action, lines]).encode()).hexdigest()
 
@@ -94,7 +100,7 @@ class Unsent:
 def first_arrival() -> datetime:
     """The time from which the present post counts."""
     now = current().at
-    return Unsent.posted().arrival(now) if ARRIVED in request.form else now
+    return Unsent.posted().arrival(now) if ARRIVED in request.form or ARRIVED in session else now
 
 
 def _signer() -> URLSafeSerializer:

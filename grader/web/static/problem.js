@@ -90,8 +90,9 @@ async function send(url, fields, target) {
   sending = false;
   form.ariaBusy = "false";
   if (!page?.getElementById("main")) return warn(NO_REPLY);
-  if (!response.ok || !page.getElementById("answers")) return showFailure(page, response);
   const isResend = new URLSearchParams(fields).has("form-arrived");
+  if (isResend && response.status === 409) draft.forget(RESEND);
+  if (!response.ok || !page.getElementById("answers")) return showFailure(page, response);
   for (const name of isResend ? [] : sent.keys()) draft.forget(name);
   if (isResend) draft.forget(RESEND);
   const typedSince = [...draft.typed()].filter(([name, values]) => !Draft.same(values, sent.get(name)));
@@ -145,7 +146,6 @@ function showFailure(page, response) {
   const resend = page.querySelector("[name=form-arrived]")?.form;
   const isSubmission = resend?.getAttribute("action") === form.getAttribute("action");
   if (isSubmission) draft.write(RESEND, { values: [...new FormData(resend)] });
-  else if (response.status === 409) draft.forget(RESEND);
   history.pushState({ failed: response.status }, "");
   swap(page);
   form = null;
