@@ -129,6 +129,17 @@ def test_a_regrade_that_fails_midway_goes_on_and_does_nothing_twice(school, monk
     assert regrades.follow_up(school.db, regrade) is None
 
 
+def test_a_regrade_that_goes_on_after_a_later_one_brings_no_old_key_back(school):
+    item, student = school.assign(WRONG_KEY), school.enrol()
+    school.submit(student, item, red="0.37")
+    stalled = regrades.accept(school.db, school.instructor, school.preview(item).id, may_fall=True)
+    school.publish(TWO_DRAWS)
+    school.regrade(item)
+    school.apply(stalled.id)
+    school.submit(student, item, **RIGHT)
+    assert school.points(student, item) == 10
+
+
 def test_an_answer_after_one_that_was_right_all_along_is_not_counted(school):
     item, student = school.assign(WRONG_KEY), school.enrol()
     school.submit(student, item, **RIGHT)

@@ -14,7 +14,7 @@ from sqlalchemy import ColumnElement, Connection, insert, select, union, update
 from grader import clock
 from grader.course import outbox
 from grader.course.assignments import assignments
-from grader.course.assignments.assignments import Item
+from grader.course.assignments.assignments import Assignment, Item
 from grader.course.courses import Actor, Role, lock
 from grader.course.exercises import versions
 from grader.course.grades import gradebook, replays
@@ -64,6 +64,7 @@ class Change:
 
 
 _REGRADES = select(*regrades.c[tuple(field.name for field in fields(Regrade))])
+_DECIDED = regrades.c.applied_at.is_not(None) | regrades.c.follows_id.is_not(None)
 
 
 def get(db: Connection, actor: Actor, regrade_id: int) -> Regrade:
@@ -77,9 +78,16 @@ def get(db: Connection, actor: Actor, regrade_id: int) -> Regrade:
 def of_item(db: Connection, actor: Actor, item: Item) -> list[Regrade]:
     """Those that were applied, or that wait for students who were left out. Newest first."""
     actor.require(Role.INSTRUCTOR)
-    wanted = regrades.c.applied_at.is_not(None) | regrades.c.follows_id.is_not(None)
-    query = _REGRADES.filter_by(item_id=item.id).where(wanted).order_by(regrades.c.id.desc())
+    query = _REGRADES.filter_by(item_id=item.id).where(_DECIDED).order_by(regrades.c.id.desc())
     return [Regrade(*row) for row in db.execute(query)]
+
+
+def unfinished(db: Connection, assignment: Assignment) -> dict[int, int]:
+    """By item, the id of its latest regrade, where some students still wait for that."""
+    query = select(*regrades.c["item_id", "id", "finished_at"]).where(_DECIDED)
+    rows = db.execute(query.where(regrades.c.item_id.in_([item.id for item in assignment.items])))
+    latest = {row.item_id: row for row in sorted(rows, key=lambda row: row.id)}
+    return {item_id: row.id for item_id, row in latest.items() if not row.finished_at}
 
 
 def follow_up(db: Connection, regrade: Regrade) -> int | None:
@@ -159,9 +167,13 @@ def _refuse_outdated(db: Connection, actor: Actor, regrade: Regrade, item: Item)
     latest = versions.current(db, actor.course, item.name)
     if latest.version != _target(db, actor, regrade).exercise.version:
         raise OutdatedError("The exercise was published again after that preview.")
-    since = regrades.c.applied_at > regrade.created_at
-    if db.scalar(select(regrades.c.id).filter_by(item_id=item.id).where(since)):
+    if _is_overtaken(db, regrade):
         raise OutdatedError("Another regrade was applied after that preview.")
+
+
+def _is_overtaken(db: Connection, regrade: Regrade) -> bool:
+    since = regrades.c.applied_at > (regrade.applied_at or regrade.created_at)
+    return bool(db.scalar(select(regrades.c.id).filter_by(item_id=regrade.item_id).where(since)))
 
 
 def _summary(db: Connection, actor: Actor, regrade: Regrade, item: Item) -> str:
@@ -181,6 +193,9 @@ def apply(db: Connection, actor: Actor, regrade: Regrade, report: Report) -> Non
     left_out: list[Outcome] = []
     for batch in _batches([id for id in students if id not in done], report):
         while batch:
+            if _is_overtaken(db, regrade):  # going on would bring an older key back
+                _finish(db, regrade, [])
+                return
             agreeing: list[Outcome] = []
             for outcome in replays.outcomes(db, target, batch):
                 is_listed = students[outcome.student] and _moves(outcome)
@@ -221,9 +236,9 @@ def _announce(
 
 
 def _finish(db: Connection, regrade: Regrade, left_out: Sequence[Outcome]) -> None:
-    unfinished = update(regrades).filter_by(id=regrade.id, finished_at=None)
+    running = update(regrades).filter_by(id=regrade.id, finished_at=None)
     with writing(db):
-        if db.execute(unfinished.values(finished_at=clock.now())).rowcount and left_out:
+        if db.execute(running.values(finished_at=clock.now())).rowcount and left_out:
             new = insert(regrades).values(
                 item_id=regrade.item_id,
                 version_id=regrade.version_id,
