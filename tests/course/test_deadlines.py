@@ -240,3 +240,12 @@ def test_a_fixed_problem_has_one_set_and_its_solution_waits_for_the_last_extensi
     extend(school, item, prompt.enrolment_id, days=5)
     work = school.open(prompt, item, DUE + 27 * HOUR)
     assert work.draws_left() == 0 and "earns nothing more" in work.why_shut()
+
+
+def test_their_own_due_time_leaves_the_end_of_late_work_that_days_gave(school):
+    due, day = clock.now() + timedelta(days=1), timedelta(days=1)
+    item, student = school.assign(due_at=due, closes_at=due + 2 * day), school.enrol()
+    whose = school.db, school.instructor, item.assignment_id, student.enrolment_id
+    by_days = extensions.grant(*whose, days=5)
+    terms = extensions.grant(*whose, due_at=due + 6 * day)
+    assert (terms.due_at, terms.closes_at) == (due + 6 * day, by_days.closes_at)

@@ -113,11 +113,7 @@ def _with_times(
         return replace(extension, due_at=due_at, closes_at=closes_at)
     if due_at and due_at <= rules.due_at:
         raise InputError(f"An extension must end after {clock.show(rules.due_at, zone)}.")
-    return (
-        extension
-        if due_at == extension.due_at
-        else replace(extension, due_at=due_at, closes_at=None)
-    )
+    return replace(extension, due_at=due_at)
 
 
 def _refuse_passed(terms: Terms, zone: ZoneInfo) -> None:
