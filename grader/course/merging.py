@@ -1,8 +1,8 @@
 """Making one enrolment of two that are the same person's. No work is lost, and no score falls."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, astuple, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     Column,
@@ -22,19 +22,22 @@ from grader import clock
 from grader.accounts import links
 from grader.course import outbox
 from grader.course.assignments import assignments, extensions
+from grader.course.assignments.assignments import Assignment, Item
 from grader.course.assignments.terms import Extension
 from grader.course.courses import Actor, Role, lock
-from grader.course.grades import scores
+from grader.course.grades import gradebook, scores
 from grader.course.people import enrolments, names
 from grader.course.people.details import IDENTIFIERS, NAMES, marks
 from grader.course.people.enrolments import Enrolment
 from grader.course.people.matching import key_of, login_is_guess
 from grader.errors import InputError, RefusedError
+from grader.scoring.score import Score, score
 from grader.storage import schema
 from grader.storage.database import writing
 from grader.storage.schema import kept_scores, lms_scores, lms_users, overrides, problems
 from grader.storage.schema.people import distinct_people
 
+_NONE = score((), 0)  # of an exercise in a pool that one of the two did not get
 # A row with these values ends the one before it.
 _LIFTING: dict[Table, dict[str, Any]] = {
     overrides: {"points": None, "reason": "Merged with a better score."},
@@ -114,7 +117,12 @@ def _holder(main: Enrolment, other: Enrolment, account_id: int | None) -> Enrolm
 
 def _merge_records(db: Connection, actor: Actor, stays: int, goes: int) -> None:
     """Of the records of which the latest counts, the better is appended again after the move."""
-    appended = [*_best_adjustments(db, actor, stays, goes), *_widest_extensions(db, stays, goes)]
+    ranked = [*_ranked(db, actor, stays, goes)]
+    better = {each.item.id: each.better_id for each in ranked}
+    appended = [
+        *_best_adjustments(db, actor, [stays, goes], better),
+        *_widest_extensions(db, stays, goes),
+    ]
     both = [stays, goes]
     links.void(db, both)
     db.execute(delete(lms_scores).where(lms_scores.c.enrolment_id.in_(both)))  # is sent anew
@@ -129,6 +137,9 @@ def _merge_records(db: Connection, actor: Actor, stays: int, goes: int) -> None:
                 _move(db, table, key.parent, stays, goes)
     for table, row in appended:
         db.execute(insert(table), row | {"enrolment_id": stays})
+    for each in ranked:
+        if each.worse.is_overridden:
+            _end_override(db, actor, stays, each)
 
 
 def _move(db: Connection, table: Table, column: Column[int], stays: int, goes: int) -> None:
@@ -159,26 +170,47 @@ def _move_problems(db: Connection, stays: int, goes: int) -> None:
             db.execute(delete(problems).filter_by(id=id))
 
 
+class Ranked(NamedTuple):
+    """The two scores of one exercise."""
+
+    assignment: Assignment
+    item: Item
+    better_id: int  # of the enrolment
+    better: Score
+    worse: Score
+
+
+def _ranked(db: Connection, actor: Actor, stays: int, goes: int) -> Iterator[Ranked]:
+    listed = assignments.of_course(db, actor.course)
+    for ours, theirs in zip(*scores.of_students(db, listed, [stays, goes]), strict=True):
+        for item in ours.assignment.items:
+            one, other = ours.scores.get(item.id, _NONE), theirs.scores.get(item.id, _NONE)
+            if other.points is not None and (one.points is None or other.points > one.points):
+                yield Ranked(ours.assignment, item, goes, other, one)
+            else:
+                yield Ranked(ours.assignment, item, stays, one, other)
+
+
+def _end_override(db: Connection, actor: Actor, stays: int, of: Ranked) -> None:
+    """If it hid marks that beat both scores, as a penalty does, it rises to the better score."""
+    points, item = of.better.points or 0, of.item
+    if not of.better.is_overridden and (of.worse.marked_points or 0) > points:
+        row = {"enrolment_id": stays, "item_id": item.id, "points": points, "out_of": item.points}
+        db.execute(insert(overrides), _LIFTING[overrides] | row | _by(actor, overrides))
+    change = gradebook.describe(of.assignment, item, of.worse.points, points)
+    actor.record(db, "changed an override by merging", change, stays)
+
+
 def _best_adjustments(
-    db: Connection, actor: Actor, stays: int, goes: int
+    db: Connection, actor: Actor, both: list[int], better_ids: Mapping[int, int]
 ) -> Iterator[tuple[Table, dict[str, Any]]]:
     """For each exercise, the override and the kept score of whichever had more points."""
-    listed = assignments.of_course(db, actor.course)
-    points = {
-        (id, item): -1 if score.points is None else score.points
-        for id, results in zip(
-            (stays, goes), scores.of_students(db, listed, [stays, goes]), strict=True
-        )
-        for result in results
-        for item, score in result.scores.items()
-    }
     for table, lifting in _LIFTING.items():
-        rows = select(table).where(table.c.enrolment_id.in_([stays, goes])).order_by(table.c.id)
+        rows = select(table).where(table.c.enrolment_id.in_(both)).order_by(table.c.id)
         found = [row._asdict() for row in db.execute(rows)]
         latest = {(row["enrolment_id"], row["item_id"]): row for row in found}
         for item, last in {row["item_id"]: row for row in found}.items():
-            better = max(stays, goes, key=lambda id: points[id, item])
-            if last["enrolment_id"] != better:
+            if last["enrolment_id"] != (better := better_ids[item]):
                 row = latest.get((better, item)) or last | lifting | _by(actor, table)
                 yield table, {name: value for name, value in row.items() if name != "id"}
 

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import func, select
 
 from grader import clock
-from grader.course import merging
+from grader.course import merging, trail
 from grader.course.assignments import assignments, extensions
 from grader.course.grades import gradebook
 from grader.course.people import corrections, enrolments, personal_links
@@ -93,6 +93,21 @@ def test_a_merge_keeps_the_rosters_details_and_all_that_is_stored(school):
     assert (count(school, schema.links), count(school, schema.lms_users)) == (0, 1)
 
 
+@pytest.mark.parametrize("swapped", [False, True])
+@pytest.mark.parametrize(("answers", "is_overridden"), [(RIGHT, True), ({"red": "0.9"}, False)])
+def test_a_merge_ends_no_override_unseen_and_gives_only_the_better_score(
+    school, swapped, answers, is_overridden
+):
+    db, item, one, other = school.db, school.assign(), school.enrol("one"), school.enrol("other")
+    school.submit(one, item, **answers), school.submit(other, item, red="0.37")
+    gradebook.override(db, school.instructor, one.enrolment_id, item.id, 1, "Copied")
+    stays = other if swapped else one
+    merging.merge(db, school.instructor, one.enrolment_id, other.enrolment_id, stays.account_id)
+    score = school.score(stays, item)
+    assert (score.points, score.is_overridden) == (5, is_overridden)
+    assert any("from 1 to 5" in event.detail for event in trail.read(db, school.instructor))
+
+
 def test_merges_that_are_refused(school):
     one, two = school.enrol("one"), school.enrol("two")
     for actor, ids, error in [
@@ -111,7 +126,8 @@ def test_merges_that_are_refused(school):
 
 @pytest.mark.parametrize("with_work", [True, False])
 def test_detaching_frees_the_enrolment_for_its_own_person(school, with_work):
-    db, item, id = school.db, school.assign(), listed(school)
+    db, item, id = school.db, school.assign(due_at=clock.now() - timedelta(1)), listed(school)
+    extensions.grant(db, school.instructor, item.assignment_id, id, days=2)
     namesake = school.account("listed")
     enrolments.claim(db, school.course, id, namesake)
     actor = enrolments.actor_of(school.course, enrolments.get(db, school.course, id))

@@ -1,6 +1,6 @@
 """Undoing a wrong enrolment: detaching its account, or removing it altogether."""
 
-from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from grader.accounts import accounts, links
 from grader.course import outbox
@@ -59,6 +59,13 @@ def _move_work(db: Connection, actor: Actor, enrolment: Enrolment, account_id: i
     db.execute(update(schema.enrolments).filter_by(id=new_id).values(account_id=account.id))
     for table in _WORK:
         db.execute(update(table).filter_by(enrolment_id=enrolment.id).values(enrolment_id=new_id))
+    # Both keep the extensions: the work may be on time by one that was meant for either.
+    for table in (schema.extensions, schema.grants):
+        theirs = select(*(c for c in table.c if c.name != "id")).filter_by(
+            enrolment_id=enrolment.id
+        )
+        for row in db.execute(theirs.order_by(table.c.id)).all():
+            db.execute(insert(table), row._asdict() | {"enrolment_id": new_id})
     actor.record(db, "added", "with the work that they did in someone else's enrolment", new_id)
     return new_id
 
