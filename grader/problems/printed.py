@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 _DECIMAL = r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]{1,60})(?:\.[0-9]{1,60})?|\.[0-9]{1,60}"
 _NUMBER = re.compile(
@@ -19,6 +20,7 @@ def numerals_in(text: str) -> list[str]:
     return list(dict.fromkeys("".join(pieces).replace(",", "") for pieces in found))
 
 
+@lru_cache(maxsize=4096)
 def value_of(numeral: str) -> Fraction:
     top, _, bottom = numeral.rstrip("%").partition("/")
     return Fraction(top) / int(bottom or 1) / (100 if numeral.endswith("%") else 1)

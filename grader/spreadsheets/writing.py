@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
@@ -27,10 +28,9 @@ def csv_lines(rows: Iterable[Sequence[Cell]], *, bom: bool = True) -> Iterator[b
     buffer = io.StringIO()
     buffer.write("\ufeff" * bom)
     writer = csv.writer(buffer)
+    safe = lru_cache(maxsize=256)(lambda text: guard(_printable(text)))  # most cells repeat
     for row in rows:
-        writer.writerow(
-            [guard(_printable(cell)) if isinstance(cell, str) else cell for cell in row]
-        )
+        writer.writerow([safe(cell) if isinstance(cell, str) else cell for cell in row])
         if buffer.tell() >= CHUNK:
             yield _drain(buffer)
     yield _drain(buffer)
