@@ -108,6 +108,17 @@ def test_the_gradebook_pages_and_searches(instructor):
     assert instructor.get(f"{STAFF}/gradebook?q=%00&page=99999999999999999999").status in (200, 400)
 
 
+def test_the_assignment_leads_to_the_students_whom_a_regrade_left_out(school, instructor):
+    item, student = school.assign(WRONG_KEY), school.enrol()
+    school.publish(TWO_DRAWS)
+    preview, address = school.preview(item), f"{STAFF}/assignments/{item.assignment_id}"
+    school.submit(student, item, **RIGHT)
+    school.apply(preview.id)
+    regrading.press(school.db, instructor, instructor.get(address).link("not regraded"), "Apply")
+    assert school.points(student, item) == 10
+    assert "not regraded" not in instructor.get(address).text
+
+
 def test_a_regrade_applies_only_the_version_that_was_previewed(school, instructor):
     item, student = school.assign(WRONG_KEY), school.enrol()
     school.submit(student, item, **RIGHT)

@@ -7,7 +7,7 @@ from grader import points
 from grader.course.assignments import assignments, extensions
 from grader.course.assignments.assignments import Assignment
 from grader.course.exercises.previews import solve
-from grader.course.grades import exports, gradebook, overview, scores
+from grader.course.grades import exports, gradebook, overview, regrades, scores
 from grader.course.people import duplicates, enrolments
 from grader.course.work import views, work
 from grader.course.work.work import Work
@@ -59,10 +59,13 @@ def index(visit: Visit) -> ResponseReturnValue:
 @allow(Rule.STAFF)
 def assignment(visit: Visit, assignment_id: int) -> ResponseReturnValue:
     assignment = assignments.get(visit.db, visit.actor.course, assignment_id)
-    extended = extensions.of_assignment(visit.db, visit.actor, assignment)
-    held = gradebook.held_by_upgrade(visit.db, visit.actor, assignment)
     return _graded_page(
-        visit, "staff/assignment.html", [assignment], extensions=extended, held=held
+        visit,
+        "staff/assignment.html",
+        [assignment],
+        extensions=extensions.of_assignment(visit.db, visit.actor, assignment),
+        held=gradebook.held_by_upgrade(visit.db, visit.actor, assignment),
+        unfinished=regrades.unfinished(visit.db, assignment),
     )
 
 
