@@ -22,12 +22,14 @@ from grader.problems import Exercise, draw
 MAX_FILES = 50_000
 MAX_UNPACKED_MEGABYTES = 2_000
 
+_CANVAS_FILE = r"(?:\d+_.*\.\w+|text\.html|link\.html)$"
 # The name of a file or folder says whose it is. `when` orders one student's attempts.
 _PLATFORMS = {
     "Moodle": r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_",
     "Blackboard": r"(?P<login>.+)_attempt_(?P<when>\d{4}(-\d\d){5})",
     "Brightspace": r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<when>\w+ \d+, \d{4} \d+ [AP]M)?",
-    "Canvas": r"(?P<name>[^_]+)_(?:LATE_|late_)?(?P<id>\d+)_\d+_.*\.\w+$",
+    "anonymous Canvas": rf"(?:LATE_)?(?P<name>anon)_(?P<id>[^_]{{5}})_{_CANVAS_FILE}",
+    "Canvas": rf"(?P<name>.+?)_(?:LATE_|late_)?(?P<id>\d+)_{_CANVAS_FILE}",
 }
 _UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
@@ -91,7 +93,7 @@ class Download(Answers):
 
     def _add(self, script: Script, functions: dict[str, str], programs: list[_Program]) -> None:
         for part, function in functions.items():
-            definition = re.compile(rf"^\s*def\s+{function}\b|^{function} *=", re.MULTILINE)
+            definition = re.compile(rf"^[ \t]*def\s+{function}\b|^{function} *=", re.MULTILINE)
             found = [one for one in programs if definition.search(one.source)] or programs[:1]
             latest = max(found, key=lambda one: one.when)
             if rivals := [o for o in found if o.when == latest.when and o.source != latest.source]:
@@ -121,10 +123,14 @@ class _Owners:
         # Blackboard puts the assignment's title before the login, and either may hold a _.
         logins = [found["login"] for path in paths if "login" in (found := _fields(path))]
         self._title = _shared([login.split("_")[:-1] for login in logins])
+        # ann/ps_1_2_final.py and bob/ps_1_2_final.py only look as if Canvas had named them.
+        named = [path for path in paths if _fields(path) and not _fields(path.parent)]
+        students = {tuple(_fields(path).values()) for path in named}
+        self._has_platform = len(students) >= len({path.parent for path in named})
 
     def of(self, path: PurePosixPath) -> tuple[str, str, tuple[int, ...]]:
         """The student, their name if it is known, and which attempt this is."""
-        found = _fields(path)
+        found = _fields(path) if self._has_platform else {}
         if "login" in found:
             return found["login"].split("_", self._title)[-1], "", _attempt(found)
         if found:

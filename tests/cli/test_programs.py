@@ -59,6 +59,9 @@ def verdicts(result):
     [
         ("s1.py", "s2.ipynb", ["s1", "s2"]),
         ("hw/s1/a.py", "hw/s2/deep/a.ipynb", ["s1", "s2"]),
+        ("s1/ps_1_2_final.py", "s2/ps_1_2_final.ipynb", ["s1", "s2"]),
+        ("a_sample_101_901_a.py", "b_sample_102_902_a.ipynb", ["a_sample_101", "b_sample_102"]),
+        ("anon_a1B2c_901_a.py", "anon_z9Y8x_902_a.ipynb", ["anon_a1B2c", "anon_z9Y8x"]),
         (
             "onesample_101_901_a_b.py",
             "twosample_LATE_102_902_a-1.ipynb",
