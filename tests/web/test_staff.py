@@ -110,6 +110,7 @@ def test_the_gradebook_pages_and_searches(instructor):
 
 def test_the_assignment_leads_to_the_students_whom_a_regrade_left_out(school, instructor):
     item, student = school.assign(WRONG_KEY), school.enrol()
+    school.open(student, item)
     school.publish(TWO_DRAWS)
     preview, address = school.preview(item), f"{STAFF}/assignments/{item.assignment_id}"
     school.submit(student, item, **RIGHT)
