@@ -165,6 +165,18 @@ def same_formula(answer: Expression, key: Expression, ranges: Mapping[str, str])
     return agreed > undecided
 
 
+def is_close(answer: Expression, key: Expression, ranges: Mapping[str, str]) -> bool:
+    """Whether an answer is within 5% of the key at a few ordinary points, as if it was rounded."""
+    sampler = Sampler(ranges, repr(key), MAX_WORK // 10)
+    try:
+        return all(
+            20 * abs(sampler.estimate(answer, point).value - wanted.value) <= abs(wanted.value)
+            for point, wanted in sampler.values(key, 3)
+        )
+    except (Undefined, TooLarge):
+        return False
+
+
 def _agrees(sampler: Sampler, answer: Expression, point: Point, wanted: Estimate) -> bool | None:
     """None if this point cannot tell."""
     try:

@@ -54,13 +54,13 @@ def _links(steps: Sequence[Step], of: Expression) -> Iterator[tuple[Step, Step]]
     """
     last_start = max((i for i, step in enumerate(steps) if not step.relation), default=0)
     for i, step in enumerate(steps):
-        if i == last_start and not _restates(step.typed, of):
+        if i == last_start and not restates(step.typed, of):
             yield Step(step.line, "", of, False), step
         elif i and step.relation:
             yield steps[i - 1], step
 
 
-def _restates(expression: Expression, of: Expression) -> bool:
+def restates(expression: Expression, of: Expression) -> bool:
     if isinstance(expression, Term) and isinstance(of, Term):
         return {*expression.events} == {*of.events} and {*expression.given} == {*of.given}
     return expression == of

@@ -34,6 +34,8 @@ WORDS = part(
 THREE = part("HE", "sum_H P(H) P(E | H)", of="P(E)", using=["P(H)", "P(E | H)"], states={"H": 3})
 SPELT_OUT = part("HE", BAYES[1], of="P(H | E)", using=["P(H)", "P(E | H)"], normalise=False)
 FREE = part("ABCD", "P(A) P(B, C, D | A)", of="P(A, B, C, D)")
+NAMED_T = part("TF", "sum_T P(F, T)", of="P(F)")
+NAMED_F = part("TF", "sum_F P(F, T)", of="P(T)")
 NAMED_P = part(["P", "+"], "P(+ | P) P(P) / P(+)", of="P(P | +)")
 
 
@@ -106,6 +108,12 @@ CORRECT = [
         "∝ P(E|H) P(H)",
         "alpha * P(E|H) P(H), where alpha = 1/P(E)",
         "αP(E|H)P(H)",
+        "P(E|H)P(H) / sum_i P(E|H_i)P(H_i)",
+        "P(E|H)P(H) / sum_x P(E|H=x)P(H=x)",
+        "P(E|H) multiplied by P(H) divided by (sum_H P(E|H)P(H))  // total probability",
+        "P(H|E) = P(H)\nBy Bayes' theorem, P(H|E) = α P(E|H)P(H)",
+        "We know that P(H|E) = α P(E|H)P(H)",
+        "P(H|E) ∝ P(H,E)\nP(H,E) = P(E|H)P(H)",
         "(1 + P(E|~H)P(~H)/(P(E|H)P(H)))^-1",
         "P(H|E) = P(E|H)P(H)/P(E)\nP(E) = sum_H P(E|H)P(H)\nP(H|E) = P(E|H)P(H) / sum_H P(E|H)P(H)",
     ),
@@ -124,7 +132,15 @@ CORRECT = [
         r"\sum_{\text{Rain}, X_{1}} P(\text{Wet grass} | X_{1}, \text{Rain}) P(X₁) P(Rain)",
         "Σₓ₁ sum_Trip(P(Trip) sum_Rain P(Rain) P(x₁) P(Wet Grass | x₁, Rain))",
     ),
-    (THREE, "P(E|H=0)P(H=0) + P(E|H=1)P(H=1) + P(E|H=2)P(H=2)"),
+    (
+        THREE,
+        "P(E|H=0)P(H=0) + P(E|H=1)P(H=1) + P(E|H=2)P(H=2)",
+        r"\sum_{i=1}^{3} P(E \mid H_{i}) P(H_i)",
+        r"\sum_{k=1}^n P(E | H = h_k) P(H = h_k)",
+        "Σᵢ P(E|Hᵢ) P(Hᵢ)",
+    ),
+    (NAMED_T, "P(F, T=T) + P(F, T=F)", "P(F, T=t) + P(F, T=f)", "sum_t P(F=f, T=t)"),
+    (NAMED_F, "P(T, F=T) + P(T, F=F)", "P(T, F=t) + P(T, F=f)"),
     (NAMED_P, "P(+, P) / sum_P P(P, +)"),
 ]
 INCORRECT = [
@@ -140,7 +156,7 @@ INCORRECT = [
         "sum_B sum_B P(B|A) P(C|B)",
         "sum_B P(B|A) P(C|B) + 1e-200",
         "sum_B P(B|A) P(C|B) = P(C|B)",
-        "P(C|B)P(B|A) + P(C|B=0)P(B=0|A)",
+        "P(C|B)P(B|A) + P(C|B=1)P(B=1|A)",
         "0.5",
     ),
     (BAYES, "P(E|H) P(H)", "P(E|H) / (P(E|H) + P(E|~H))", "P(H|E) ∝ P(E|H)", "α P(H)"),
@@ -177,7 +193,17 @@ UNREADABLE = [
     (CHAIN, "P(" + "B=" * 1900 + "B)", "out of place"),
     (CHAIN, "P(A^)", "which value of A"),
     (CHAIN, "P(A) " * 900, "at most 4,000 characters"),
+    (CHAIN, "P(C|B)P(B|A) + P(C|B=0)P(B=0|A)", "for every value of B"),
     (BAYES, "P(E|H) P(H) / P(E)", "P(E) is not allowed"),
+    (BAYES, "P(H|E) = P(E|H)P(H)/P(E)\nP(E) = sum_H P(E|H)P(H)", "End with one for P(H | E)"),
+    (BAYES, "P(E|H)P(H)/P(E), where P(E) = sum_H P(E|H)P(H)", "yours is for P(E)"),
+    (BAYES, "P(E|H)P(H)\n--------\nsum_H P(E|H)P(H)", "(top) / (bottom)"),
+    (BAYES, r"P(E|H)P(H) \ sum_H P(E|H)P(H)", "(top) / (bottom)"),
+    (BAYES, "P(E|H)P(H) // sum_H P(E|H)P(H)", "missing next to “/”"),
+    (BAYES, "α P(E|H)P(H) // P(H)", "missing next to “/”"),
+    (BAYES, "α P(E|H)P(H) by P(H)", "“by”"),
+    (BAYES, "P(E|H) / sum_i P(E|H_i) P(H)", "“i” is not one of the names"),
+    (THREE, "sum_{i=1}^2 P(E|H_i) P(H_i)", "every value"),
     (BAYES, "P(e¹|h¹) P(h¹) / sum_h P(e¹|h) P(h)", "for every value of"),
     (THREE, "P(E|H)P(H) + P(E|~H)P(~H)", "H has 3 values"),
     (THREE, "P(E|H)P(H) + P(E|H')P(H')", "H has 3 values"),

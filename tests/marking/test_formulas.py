@@ -58,6 +58,7 @@ CORRECT = [
         r"\frac{{p}s}{{p}s+(1-p)f}",
         "exp(ln(p) + ln(s) - ln(ps+(1-p)f))",
         "sqrt(p^2) s/(ps+(1-p)f) + sqrt(2)^2 - 2",
+        "p 0.5 s/(p0.5s + (1-p) 0.5 f)",
         "1E-1*10ps/(ps+(1-p)f)",
     ),
     (
@@ -65,6 +66,7 @@ CORRECT = [
         r"\binom{n}{k} \theta^k (1-\theta)^{n-k}",
         r"{n \choose k}\vartheta^{k}(1-\theta)^{n-k}",
         "C(n,k)θᵏ(1−θ)ⁿ⁻ᵏ",
+        "nCr(n, k) θ^k (1-θ)^(n-k)",
         "nCk θ^k (1-θ)^(n-k)",
         "(n choose k) theta^k (1-theta)^(n-k)",
         "n choose k * theta^k * (1-theta)^(n-k)",
@@ -120,6 +122,8 @@ UNREADABLE = [
     (POSTERIOR, "p2", "no sign between “p” and “2”"),
     (POSTERIOR, "p^1/2", "could mean"),
     (POSTERIOR, "e^-ps", "where the power ends"),
+    (POSTERIOR, "e^ps", "where the power ends"),
+    (POSTERIOR, "p.5", "no sign"),
     (POSTERIOR, "p or s", "more than one answer"),
     (POSTERIOR, "P(D|+) ∝ ps", "not one that is proportional"),
     (POSTERIOR, "p <= s", "range"),
@@ -153,6 +157,13 @@ def test_what_cannot_be_read_says_why(part, typed, cause):
     marked = mark(part, typed)
     assert marked.verdict == "unreadable"
     assert cause in marked.feedback
+
+
+def test_a_rounded_number_is_pointed_out():
+    rounded = {"p": "probability", "n": "count"}, "p (6/13)^n"
+    marked = mark(rounded, "p 0.461538^n")
+    assert marked.verdict == "incorrect" and "rounded" in marked.feedback
+    assert not mark(rounded, "p 0.3^n").feedback
 
 
 def test_the_reading_shows_where_the_brackets_fell():

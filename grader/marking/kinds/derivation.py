@@ -10,7 +10,7 @@ from typing import Any
 
 from grader.marking import spelling
 from grader.marking.decimals import describe
-from grader.marking.derivation_feedback import first_fault
+from grader.marking.derivation_feedback import first_fault, restates
 from grader.marking.fields import Field, Syntax
 from grader.marking.kind import NO_CREDIT, Kind
 from grader.marking.marks import BadPart, Unreadable
@@ -253,6 +253,7 @@ def _read(text: str, task: Task) -> Working:
     steps = read_derivation(text, task.model)
     if not task.may_normalise and any(_is_normalised(step.meaning) for step in steps):
         raise Unreadable("α and ∝ are not allowed here. Write out what you divide by.")
+    _require_conclusion(steps, task)
     last, evaluator = steps[-1].meaning, _evaluator(task.model)
     terms = [part for part in walk(last) if isinstance(part, Term)]
     _require_allowed(terms, task)
@@ -260,7 +261,7 @@ def _read(text: str, task: Task) -> Working:
         cells = evaluator.cells(last)
     except ModelError as error:
         raise Unreadable(str(error)) from None
-    _require_general(terms, evaluator.table(steps[-1].typed).variables, task)
+    _require_general(terms, evaluator.table(steps[-1].typed).variables, cells, task)
     return Working(steps, cells)
 
 
@@ -269,6 +270,17 @@ _read_once = lru_cache(maxsize=128)(_read)  # keys and mistakes come again with 
 
 def _is_normalised(expression: Expression) -> bool:
     return isinstance(expression, Operation) and expression.operator == NORMALISE
+
+
+def _require_conclusion(steps: tuple[Step, ...], task: Task) -> None:
+    """A denominator that is worked out after the result is not the student's answer."""
+    start = max((i for i, step in enumerate(steps) if not step.relation), default=0)
+    left = steps[start].meaning
+    if start and isinstance(left, Term) and not restates(left, task.of):
+        raise Unreadable(
+            f"The last expression decides the mark, and yours is for {spelling.typed(left)}. "
+            f"End with one for {spelling.typed(task.of)}."
+        )
 
 
 def _require_allowed(terms: list[Term], task: Task) -> None:
@@ -284,14 +296,23 @@ def _require_allowed(terms: list[Term], task: Task) -> None:
             )
 
 
-def _require_general(terms: list[Term], free: tuple[Variable, ...], task: Task) -> None:
-    """An answer about H = 1 alone is not a wrong method, so it is sent back, not marked."""
+def _require_general(
+    terms: list[Term], free: tuple[Variable, ...], cells: tuple[Fraction, ...], task: Task
+) -> None:
+    """An answer about H = 1 alone is not a wrong method, so it is sent back, not marked.
+
+    So is one that writes both H and H = 1, and is right where every variable is true.
+    """
     events = [event for term in terms for event in (*term.events, *term.given)]
-    fixed = {event.variable for event in events if event.state is not None}
-    for variable in _evaluator(task.model).table(task.of).variables if fixed else ():
-        if variable in fixed and variable not in free:
+    fixed = sorted({event.variable for event in events if event.state is not None})
+    if not fixed:
+        return
+    asked, target = _evaluator(task.model).table(task.of).variables, _target(task)
+    is_right_if_true = cells != target and cells[-1] == target[-1]
+    for variable in fixed:
+        if is_right_if_true if variable in free else variable in asked:
             name = variable.name
             raise Unreadable(
-                f"The answer must hold for every value of {name}. Write {name} for the value that "
-                "is asked about, and not a fixed one."
+                f"The answer must hold for every value of {name}. Write {name} for its value, "
+                f"and not a fixed one such as {name} = 1."
             )

@@ -16,8 +16,8 @@ from grader.marking.reading.formulas import Symbols, canonical
 from grader.marking.tolerance import Tolerance
 from grader.quoting import did_you_mean
 from reference import ModelError
-from reference.expressions import Expression, Symbol, walk
-from reference.formulas import MAX_WORK, POINTS, RANGES, Sampler, same_formula
+from reference.expressions import Expression, Numeral, Symbol, walk
+from reference.formulas import MAX_WORK, POINTS, RANGES, Sampler, is_close, same_formula
 
 MAX_SYMBOLS = 16
 _TRIAL_POINTS = 3  # at which an answer is tried when it is read
@@ -99,6 +99,8 @@ class Formula(Kind[Expression]):
                 NO_CREDIT,
                 "This is one number. The formula must hold for all values of the symbols.",
             )
+        if _decimals_in(value) - _decimals_in(key) and is_close(value, key, dict(self.ranges)):
+            return NO_CREDIT, "This is close. If you rounded a number, type it as a fraction."
         return NO_CREDIT, ""
 
     def is_trivial(self, key: Expression) -> bool:
@@ -152,6 +154,11 @@ def _read(text: str, ranges: Ranges, points: int) -> Expression:
 
 
 _read_once = lru_cache(maxsize=1024)(_read)  # keys and mistakes come again with every submission
+
+
+def _decimals_in(formula: Expression) -> set[Fraction]:
+    numbers = (part.value for part in walk(formula) if isinstance(part, Numeral))
+    return {number for number in numbers if number.denominator > 1}
 
 
 def _symbols_in(formula: Expression) -> set[str]:

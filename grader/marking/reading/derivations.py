@@ -21,6 +21,7 @@ Over = tuple[Variable, ...]
 _TERM = r"(?i:\\?(?:prob|pr|p)) ?(?=[(\[{])"
 _SUM = r"(?i:\\?(?:sum|sigma))|[Σ∑]"
 _ALPHA = r"(?i:α|\\?alpha) ?[*·]?"
+_SUM_OVER_LETTER = rf"(?:{_SUM}) ?_?\(?([a-z])\b(?!')"
 _UNBRACKETED = r"[^\W_]\w*(?:_\(\w+\))?'*"
 _NEGATIONS = [
     (r"\\(?:bar|overline) ?(?:\{\s*((?:[^{}]|\{[^{}]*\})*)\}|(?= ?[^\W\d_]))", r"¬\1"),
@@ -48,7 +49,7 @@ def read_derivation(text: str, model: Model) -> tuple[Step, ...]:
     text = unicodedata.normalize("NFD", text)
     for pattern, plain in _NEGATIONS:
         text = re.sub(pattern, plain, text)
-    typed, terms = working.steps(unicodedata.normalize("NFC", text)), Terms(model)
+    typed, terms = working.steps(unicodedata.normalize("NFC", text)), Terms(model, text)
     found: list[Step] = []
     is_proportional = False
     for step in typed:
@@ -73,7 +74,7 @@ def _on_line(line: int | None) -> Iterator[None]:
 
 
 def _expression(text: str, terms: Terms) -> Expression:
-    text = unwrap(text)
+    text = _without_indices(unwrap(text), terms)
     alpha = re.match(_ALPHA, text)
     hidden = Placeholders[Term | Over]()
     text = _hide(text[alpha.end() :] if alpha else text, terms, hidden)
@@ -81,6 +82,20 @@ def _expression(text: str, terms: Terms) -> Expression:
         raise Unreadable("α can only begin an expression. For “proportional to”, type ∝ or propto.")
     expression = _DerivationParser(text, hidden, terms).parse()
     return Operation(NORMALISE, expression) if alpha else expression
+
+
+def _without_indices(text: str, terms: Terms) -> str:
+    """Writes sum_i P(H_i), sum_i P(H = h_i) and sum_x P(H = x) as sum_H P(H)."""
+    for sum_ in reversed(list(re.finditer(_SUM_OVER_LETTER, text))):
+        index, before, after = sum_[1], text[: sum_.start(1)], text[sum_.end(1) :]
+        use = rf"([^\W\d_]+)(?: ?= ?(?:[^\W\d_]_)?|_)(?:{index}|\({index}\))(?![\w'])"
+        names = {terms.names.find(name) for name in re.findall(use, after)}
+        if len(names) != 1 or None in names or terms.is_variable(index):
+            continue
+        name = str(names.pop())
+        if not re.search(rf"(?i)\b{re.escape(name)}\b", re.sub(use, "", after)):  # or it is captured
+            text = before + name + re.sub(use, r"\1", after)
+    return text
 
 
 def _hide(text: str, terms: Terms, hidden: Placeholders[Term | Over]) -> str:
@@ -130,11 +145,13 @@ def _subscript(text: str, terms: Terms) -> tuple[str, str]:
 
 
 def _without_limits(subscript: str, text: str, terms: Terms) -> tuple[str, str]:
-    """A sum from 0 to the last value is a sum over every value."""
-    low, high = re.fullmatch(r"(.+?) ?= ?0", subscript), re.match(r"\^(?:(\d)|\((\d)\))", text)
+    """A sum from 0 or 1, with as many cases as there are values, is a sum over every value."""
+    low = re.fullmatch(r"(.+?) ?= ?([01])", subscript)
+    high = re.match(r"\^(?:([\dnN])|\(([\dnN])\))", text)
     if low and high:
         sizes = [terms.model.size(variable.name) for variable in terms.summed(low[1])]
-        if sizes == [int(high[1] or high[2]) + 1]:
+        last = high[1] or high[2]
+        if last.isalpha() or sizes == [int(last) - int(low[2]) + 1]:
             return low[1], text[high.end() :]
     return subscript, text
 

@@ -57,6 +57,7 @@ class Symbols:
         self.names = list(names)
         spellings = [spelling for name in self.names for spelling in self._spellings(name)]
         spellings += [(len(word), rf"(?i:\\?{word})", word) for word in self._words()]
+        spellings += [(3, r"(?i:ncr)(?= ?\([^(),]*,)", "choose")]
         spellings += [(0, pattern, word) for word, pattern in _UNCLAIMED.items()]
         spellings.sort(key=lambda spelling: -spelling[0])  # the longest first; in a tie, a symbol
         self._pattern = re.compile("|".join(f"({pattern})(?![_'])" for _, pattern, _ in spellings))
@@ -154,9 +155,10 @@ class _FormulaParser(SymbolicParser[Symbol | Choose]):
     ) -> None:
         super().__init__(text, hidden)
         self.unknown = unknown
+        self.base = ""  # the token that ended the latest atom
 
     def atom(self) -> Expression:
-        atom = super().atom()
+        atom, self.base = super().atom(), self.last
         if self.hidden.items.get(self.next) is Choose.BETWEEN:
             self.take()
             return Operation("choose", atom, self.nested(super().atom))
@@ -170,9 +172,11 @@ class _FormulaParser(SymbolicParser[Symbol | Choose]):
         return Operation("choose", self.nested(self.atom), self.nested(self.atom))
 
     def exponent(self) -> Expression:
-        is_signed, exponent = self.next == "-", super().exponent()
-        if is_signed and self.last not in BRACKETS.values() and self.next in self.hidden.items:
-            raise Unreadable("It is not clear where the power ends. Type a^(-b c) or a^(-b) c.")
+        """People write e^λt and 2^-nk for a power of the whole product."""
+        may_go_on = self.next == "-" or self.base == "e"
+        exponent = super().exponent()
+        if may_go_on and self.last not in BRACKETS.values() and self.next in self.hidden.items:
+            raise Unreadable("It is not clear where the power ends. Type a^(b c) or a^(b) c.")
         return exponent
 
     def unexpected(self, token: str) -> Unreadable:

@@ -83,7 +83,7 @@ _WORDS: list[tuple[str, Rewrite]] = [
     (rf"\b({'|'.join(_SMALL_NUMBERS)})\b", lambda match: str(_SMALL_NUMBERS.index(match[0]))),
     (r" ?(?:%|per ?cent\b)", "%"),
     (r"^% ?([\d.,]+)$", r"\1%"),
-    (r"(?<=%) of\b|\btimes\b|(?<![a-z])[xх](?!-ray)(?=[^a-z]|pi|sqrt|e)", "*"),
+    (r"(?<=%) of\b|\b(?:times|multiplied by)\b|(?<![a-z])[xх](?!-ray)(?=[^a-z]|pi|sqrt|e)", "*"),
     (r"^(\d+) of (?=\d)", r"\1 in "),
     (r"\b(?:over|divided by)\b", "÷"),
     (r"\bplus\b", "+"),

@@ -52,7 +52,9 @@ class SymbolicParser(Parser, Generic[Item]):
             raise Unreadable(self.hidden.show(str(error))) from None
 
     def at_factor(self) -> bool:
-        return self.next in self.hidden.items or super().at_factor()
+        """In p 0.7, unlike p2 or p.5, the number can be no subscript or power."""
+        is_decimal = self.last in self.hidden.items and self.next.startswith("0.")
+        return is_decimal or self.next in self.hidden.items or super().at_factor()
 
     def atom(self) -> Expression:
         if self.next in self.hidden.items:

@@ -26,8 +26,10 @@ class Terms:
     (Event(variable=Variable(name='A', primes=0), negated=True, state=None),)
     """
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, answer: str = "") -> None:
         self.model, self.names = model, Names(model.names)
+        # T = t is any value of T, like B = b, unless the answer also has one such as T = f.
+        self.has_t_and_f = bool(re.search(r"(?i)(\w) ?= ?(?!\1)[tf] ?[,|)]", answer))
 
     def term(self, inside: str) -> Term:
         sides = [self._events(side) for side in split_outside_brackets(_BAR, inside)]
@@ -83,7 +85,9 @@ class Terms:
             return event
         tokens.pop()
         name = event.variable.name
-        is_state = tokens[-1].typed.casefold() in _STATES and tokens[-1].name != name
+        typed = tokens[-1].typed
+        is_generic = tokens[-1].name == name and typed.islower() and not self.has_t_and_f
+        is_state = typed.casefold() in _STATES and not is_generic
         value = self._state(name, tokens) if is_state else self._value(tokens)
         if value.variable.name != name:
             raise _unclear(name)

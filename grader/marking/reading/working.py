@@ -37,18 +37,22 @@ _LEAD_IN = (
     rf"|(?:and )?(?:so|therefore|thus|hence|then)[, ])(?=.*[={PROPORTIONAL}])"
     r"|^(?!sum|sigma)(?:[a-z]{3,}(?: [a-z]+)*|pr?\([^()]*\))(?:: | is )|^ans(?:wer)? ?:"
 )
+_REASON_FIRST = rf"(?i)^(?:by|using|from|applying|we) [a-z' -]+[,:]? ?(?=\b\\?pr?\(.*[={PROPORTIONAL}])"
+_DEFINITION = r"(?i)(?:^|,? )(?:where|with|and) (?=\\?pr?\([^()]*\) ?=)"
 _REASON = (
     r"rule|theorem|bayes|independen|marginali|total prob|definition|normali|separat|conditioning"
     r"|markov|factori|\b(?:by|since|because|using)\b"
 )
 _REMARK = (
-    r"(?i)(?:(?:^| )(?:#|//|← ?[a-z]{2})|(?:^|[ ,])(?:by|since|because|using) "
+    r"(?i)(?:(?:^| )(?:#|// ?(?!sum\b)[a-z]{3,}(?:[ ',]|$)|← ?[a-z]{2})"
+    r"|(?:^|(?<!divided)(?<!multiplied)[ ,])(?:by(?! \(*pr?\([^=]*$)|since|because|using) "
     r"|[ ,](?:where|with) \\?(?:α|alpha)).*"
     rf"|(?:^| )[(\[](?=[a-z][a-z' -]{{2}})(?=[^][()]*(?:{_REASON}))"
     rf"(?:[^][()=]|\([^()]*\))*[)\]](?=\.?$| ?[={PROPORTIONAL}])"
 )
 _ENDS_OPEN = r"(?:[-+*·/÷^α]|\balpha|(?:sum|[Σ∑]) ?_(?:\w+|\(#*\))'*)$"
 _STARTS_OPEN = r"[-+*·/÷]"
+_DRAWN_BAR = r"(?m)[-_–—―─]{3}[ \t\r]*$"
 
 
 @dataclass(slots=True)
@@ -66,6 +70,8 @@ def steps(text: str) -> list[Step]:
     """
     if len(text.splitlines()) > MAX_LINES or len(re.findall(r"\\\\|(?<!\\);", text)) > MAX_LINES:
         raise Unreadable(f"An answer can have at most {MAX_LINES} lines.")
+    if re.search(_DRAWN_BAR, text) or (" \\ " in text and not re.search(r"\\[a-zA-Z]", text)):
+        raise Unreadable("Type a fraction as (top) / (bottom).")
     found: list[Step] = []
     for number, line in _lines(text):
         start, *rest = _split(number, line)
@@ -118,8 +124,10 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
     for number, line in _joined(text):
         for part in split_outside_brackets(";", tidy_symbols(line).strip('"')):
             aligned = " ".join(filter(None, split_outside_brackets("&", part)))  # as in TeX's &=
-            if kept := re.sub(_LEAD_IN, "", re.sub(_REMARK, "", aligned)).strip():
-                yield number, kept
+            said = re.sub(_REMARK, "", re.sub(_REASON_FIRST, "", aligned))
+            for chain in re.split(_DEFINITION, said):
+                if kept := re.sub(_LEAD_IN, "", chain).strip():
+                    yield number, kept
 
 
 def _joined(text: str) -> Iterator[tuple[int, str]]:
