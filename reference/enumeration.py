@@ -8,7 +8,7 @@ from math import prod
 
 from reference.arithmetic import Number, show, within_limit, without_underflow
 from reference.errors import InvalidParameter
-from reference.factors import Assignment, State, as_assignment
+from reference.factors import Assignment, State, as_assignment, position
 from reference.inference import affordable
 from reference.network import Network, as_network, impossible
 
@@ -26,7 +26,8 @@ def chain_rule_terms(network: Network, assignment: Assignment) -> dict[str, Numb
     assigned, _ = as_network(network).observe(as_assignment(assignment))
     if missing := network.decode(network.with_ancestors(assigned) ^ assigned):
         raise InvalidParameter(f"the assignment gives no state for {show(missing)}")
-    return {name: _term(network, name, assignment) for name in network.decode(assigned)}
+    world = _own_states(network, assignment)
+    return {name: _term(network, name, world) for name in network.decode(assigned)}
 
 
 def completions(network: Network, assignment: Assignment) -> list[dict[str, State]]:
@@ -61,10 +62,17 @@ def posterior_by_enumeration(
 
 def _worlds(network: Network, assignment: Assignment, *free: str) -> list[dict[str, State]]:
     nodes = network.decode(network.with_ancestors(network.encode([*assignment, *free])))
-    choices = [[assignment[v]] if v in assignment else network.states[v] for v in nodes]
+    fixed = _own_states(network, assignment)
+    choices = [[fixed[v]] if v in fixed else network.states[v] for v in nodes]
     most = affordable([network.tables[v] for v in nodes])
     within_limit(prod(map(len, choices)) * len(nodes), most, "multiplications for enumeration")
     return [dict(zip(nodes, states, strict=True)) for states in product(*choices)]
+
+
+def _own_states(network: Network, assignment: Assignment) -> Assignment:
+    """The states as the network spells them, such as True for "yes"."""
+    states = network.states
+    return {v: states[v][position(v, states[v], state)] for v, state in assignment.items()}
 
 
 def _term(network: Network, name: str, world: Assignment) -> Number:

@@ -117,7 +117,7 @@ def test_two_nodes_cannot_share_a_name():
     [
         ("Z", {}, r.UnknownName, "no node 'Z'"),
         ("B", {"Z": True}, r.UnknownName, "no node 'Z'"),
-        ("B", {"S": "yes"}, r.UnknownName, "'S' has no state 'yes'"),
+        ("B", {"S": "on"}, r.UnknownName, "'S' has no state 'on'"),
         ("B", {"B": True}, r.OverlappingSets, "B is both"),
         ("B", ["E"], r.InvalidParameter, "dict"),
         (["B", "S"], {}, r.InvalidParameter, "name"),
@@ -126,3 +126,18 @@ def test_two_nodes_cannot_share_a_name():
 def test_a_bad_query_is_refused(posterior, query, evidence, error, message):
     with pytest.raises(error, match=message):
         posterior(r.satellite(), query, evidence)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda net, seen: r.posterior(net, "E", seen),
+        lambda net, seen: r.posterior_by_enumeration(net, "E", seen),
+        r.probability,
+        r.chain_rule_terms,
+        r.completions,
+    ],
+)
+def test_yes_and_no_name_the_states_true_and_false(function):
+    net = r.satellite()
+    assert function(net, {"S": "yes", "B": "No"}) == function(net, {"S": True, "B": False})
