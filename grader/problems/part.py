@@ -168,6 +168,12 @@ class Part:
             return self.kind.write(self.key)
 
     @property
+    def answer_html(self) -> str:
+        """The key typeset. Empty if `answer` has to do."""
+        with self.problem.working(self.spec.answer.place):
+            return _html(self.kind.tex(example(self.key)))
+
+    @property
     def value(self) -> Any:
         """What this part's id stands for in expressions."""
         if self.spec.has_inputs:
@@ -233,10 +239,7 @@ class Part:
 
     def typeset(self, mark: Mark) -> str:
         """How an answer was read, as HTML. Empty if `mark.read_as` has to do."""
-        try:
-            return formula_html(mark.tex) if mark.tex else ""
-        except RenderError:  # such as a formula that is too long
-            return ""
+        return _html(mark.tex)
 
     def mark_slowly(self, text: str, seed: int) -> Mark:
         """The mark for an answer that `Problem.mark` left pending for a job."""
@@ -279,6 +282,13 @@ def holds(condition: Expression, names: Names) -> bool:
     if not isinstance(value, bool):
         raise condition.place.error(f"expected a condition, not {describe(value)}")
     return value
+
+
+def _html(tex: str) -> str:
+    try:
+        return formula_html(tex) if tex else ""
+    except RenderError:  # such as a formula that is too long
+        return ""
 
 
 def _listing(value: Any) -> Any:

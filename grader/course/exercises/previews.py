@@ -16,7 +16,7 @@ Fields = Mapping[str, list[str]]  # as a form sends them
 class Solution:
     """Rendered already, so that a spec's fault is raised before a page is begun."""
 
-    answers: list[tuple[str, str]]  # each question as HTML, and its key
+    answers: list[tuple[str, str, str]]  # each question as HTML, and its key as text and as HTML
     working: str  # HTML
     explore: str | None
 
@@ -35,7 +35,7 @@ def answers_in(fields: Fields, parts: Sequence[Mapping[str, Any]]) -> dict[str, 
 
 
 def solve(problem: Problem) -> Solution:
-    answers = [(str(part.ask.html), part.answer) for part in problem.parts.values()]
+    answers = [(str(p.ask.html), p.answer, p.answer_html) for p in problem.parts.values()]
     return Solution(
         answers, str(problem.solution.html) if problem.solution else "", problem.explore
     )
