@@ -137,6 +137,7 @@ class Task:
         key: str | None = None,
         course_id: int | None = None,
         enrolment_id: int | None = None,
+        problem_id: int | None = None,
         at: datetime | None = None,
         again: bool = False,
     ) -> int:
@@ -145,14 +146,13 @@ class Task:
         If this task has a job with that `key`, none is added. That job starts anew if it has
         failed or if `again` is set: after its present run, should it be running.
 
-        A job is erased with its course or enrolment. Within a lane, the jobs of one enrolment
-        run one at a time, as do those of a course that name no enrolment.
+        A job is erased with its course, enrolment or problem. Within a lane, the jobs of one
+        enrolment run one at a time, as do those of a course that name no enrolment.
         """
         now = clock.now()
         fresh = {"arguments": dict(arguments or {}), "due_at": at or now, "changed_at": now}
-        new = upsert(db, jobs).values(
-            task=self.name, key=key, course_id=course_id, enrolment_id=enrolment_id, **fresh
-        )
+        owners = {"course_id": course_id, "enrolment_id": enrolment_id, "problem_id": problem_id}
+        new = upsert(db, jobs).values(task=self.name, key=key, **owners, **fresh)
         new = new.on_conflict_do_update(
             index_elements=["task", "key"],
             set_=ANEW | fresh,

@@ -6,8 +6,9 @@ import pytest
 import time_machine
 
 from grader import clock
-from grader.course import audit
+from grader.course import audit, merging
 from grader.course.assignments.terms import When
+from grader.course.people import corrections, privacy
 from grader.course.work import code_jobs, history
 from grader.errors import RefusedError
 from grader.sandbox.python import running
@@ -170,3 +171,30 @@ def test_with_marks_withheld_only_the_examples_report(school, student):
     assert code_jobs.marking(school.db, work) is None
     leases.run_due(school.db)
     assert "0 of the 3 examples" in code_jobs.examples(school.db, work).result["function"]
+
+
+def test_a_pending_mark_follows_its_work_through_a_merge(school, student):
+    item, twin = school.assign(DOUBLING), school.enrol("student2")
+    school.submit(twin, item, function=RIGHT)
+    account = privacy.find(school.db, "student1").account
+    merging.merge(school.db, school.instructor, student.enrolment_id, twin.enrolment_id, account.id)
+    leases.run_due(school.db)
+    assert school.points(student, item) == 10
+
+
+def test_a_pending_mark_follows_its_work_through_a_detach(school, student):
+    work = school.submit(student, school.assign(DOUBLING), function=RIGHT)
+    corrections.detach(school.db, school.instructor, student.enrolment_id, with_work=True)
+    corrections.remove(school.db, school.instructor, student.enrolment_id)
+    leases.run_due(school.db)
+    assert verdicts(school, work) == ["correct"]
+
+
+def test_code_sent_to_the_examples_is_exported_and_goes_with_its_problem(school, student):
+    item = school.assign(DOUBLING)
+    code_jobs.try_examples(school.db, school.open(student, item), {"function": RIGHT})
+    exported = privacy.export(school.db, privacy.find(school.db, "student1"))
+    assert [job["arguments"]["answers"] for job in exported["jobs"]] == [{"function": RIGHT}]
+    corrections.detach(school.db, school.instructor, student.enrolment_id, with_work=True)
+    # SQLite gives the next problem the id of the one that was deleted.
+    assert code_jobs.examples(school.db, school.open(school.enrol("student2"), item)) is None

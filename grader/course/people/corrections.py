@@ -59,6 +59,8 @@ def _move_work(db: Connection, actor: Actor, enrolment: Enrolment, account_id: i
     db.execute(update(schema.enrolments).filter_by(id=new_id).values(account_id=account.id))
     for table in _WORK:
         db.execute(update(table).filter_by(enrolment_id=enrolment.id).values(enrolment_id=new_id))
+    of_problems = update(schema.jobs).where(schema.jobs.c.problem_id.is_not(None))
+    db.execute(of_problems.filter_by(enrolment_id=enrolment.id).values(enrolment_id=new_id))
     # Both keep the extensions: the work may be on time by one that was meant for either.
     for table in (schema.extensions, schema.grants):
         theirs = select(*(c for c in table.c if c.name != "id")).filter_by(

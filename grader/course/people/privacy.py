@@ -40,7 +40,7 @@ from grader.storage.schema import (
 )
 
 # What would sign someone in, or give away the key of a problem.
-WITHHELD = ("password_hash", "token_hash", "seed", "stored", "arguments", "result")
+WITHHELD = ("password_hash", "token_hash", "seed", "stored", "result")
 SHORTEST_MENTION = 4
 
 _ITEMS = (

@@ -78,7 +78,7 @@ def examples(db: Connection, work: Work) -> Job | None:
 def _start(db: Connection, task: Task, work: Work, **arguments: Any) -> None:
     id, actor = work.issued.id, work.actor
     owner: dict[str, Any] = {"course_id": actor.course.id, "enrolment_id": actor.enrolment_id}
-    task.add(db, {"problem_id": id, **arguments}, key=str(id), again=True, **owner)
+    task.add(db, {"problem_id": id, **arguments}, key=str(id), again=True, problem_id=id, **owner)
 
 
 def _pending(sent: Submission, sheet: Mapping[str, Any]) -> list[str]:
@@ -93,8 +93,11 @@ def _waiting(db: Connection, id: int, row: Record) -> Iterator[tuple[int, Submis
             yield position, sent, part
 
 
-def _restore(db: Connection, row: Record) -> Problem:
-    return restore(exercise_of(Version.load(db, row[: len(Version._fields)])), row.stored)
+def _restore(run: Run, row: Record) -> Problem:
+    """Gives the connection back, since running the code comes next."""
+    version = Version.load(run.db, row[: len(Version._fields)])
+    run.release_connection()
+    return restore(exercise_of(version), row.stored)
 
 
 def _leave_unmarked(run: Run, problem_id: int) -> None:
@@ -110,9 +113,8 @@ def _mark(run: Run, problem_id: int) -> None:
     if not (row := run.db.execute(_PROBLEM, {"problem": problem_id}).first()):
         return  # its assignment has been deleted
     for position, sent, part in _waiting(run.db, problem_id, row):
-        run.release_connection()
         try:
-            mark = job_mark(_restore(run.db, row), part, sent.answers[part], row.seed, position)
+            mark = job_mark(_restore(run, row), part, sent.answers[part], row.seed, position)
         except (SpecError, Unconfined) as fault:
             mark = None
             audit.record_fault(run.db, run.row.course_id, fault)
@@ -126,9 +128,8 @@ def _run_examples(run: Run, problem_id: int, answers: dict[str, str], after: int
     """A report for each part. `after` is how many submissions the problem had by then."""
     if not (row := run.db.execute(_PROBLEM, {"problem": problem_id}).first()):
         return {}
-    run.release_connection()
     try:
-        parts = _restore(run.db, row).parts
+        parts = _restore(run, row).parts
         ids = [id for id in code_parts(row.sheet) if id in answers and id in parts]
         return {id: parts[id].kind.run_examples(answers[id]) for id in ids}
     except SpecError as fault:  # its message could give the key away

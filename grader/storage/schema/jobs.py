@@ -13,6 +13,7 @@ jobs = Table(
     Column("key", Text),
     owner("course_id", "courses", nullable=True, index=True),
     owner("enrolment_id", "enrolments", nullable=True, index=True),
+    owner("problem_id", "problems", nullable=True, index=True),
     required("arguments", JSON),
     required("revision", Integer, default=0),  # how often it was asked for again
     required("changed_at", Moment),
