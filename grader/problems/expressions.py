@@ -138,7 +138,7 @@ class Prose:
             if isinstance(value, Figure):
                 try:
                     spend(len(getattr(value, form)) // 8)
-                except _FAULTS as error:
+                except REFUSALS as error:
                     raise hole.place.blame(error) from error
 
     def _rendered(self, values: list[str | Figure], form: str) -> str:

@@ -164,6 +164,8 @@ def _headings(variable: str, states: Sequence[Cell] | None, count: int) -> list[
 
 def _places(cells: Collection[Sequence[int]], grid: list[list[Number]]) -> set[tuple[int, int]]:
     """Where cells of the grid are in the table, whose first column holds the labels."""
+    if any(len(cell) != 2 for cell in cells):
+        raise RenderError("A cell is given as (row, column).")
     for row, column in cells:
         if row not in range(len(grid)) or column not in range(len(grid[0])):
             raise RenderError(f"The table has no cell ({row}, {column}); both count from 0.")

@@ -77,7 +77,8 @@ def frequency_tree(
 
 
 def _branch(given: Sequence[Any], marked: Collection[str], depth: int) -> _Branch:
-    if isinstance(given, str) or len(given) not in (2, 3):
+    is_listed = isinstance(given, list | tuple) and len(given) in (2, 3)
+    if not is_listed or not all(isinstance(children, list | tuple) for children in given[2:]):
         raise RenderError("A branch is (label, number) or (label, number, branches).")
     label, count, children = given[0], given[1], given[2] if len(given) == 3 else ()
     if depth == 0 or len(children) > MAX_LEAVES:

@@ -5,12 +5,13 @@ from typing import Any
 
 from grader.problems.files import Files
 from grader.problems.helpers import basics, chance, figures, formats, probability, separation
+from grader.problems.language.guarding import guarded
 
 Helpers = dict[str, Callable[..., Any]]
 
 
 def _by_name(functions: list[Any]) -> Helpers:
-    return {function.__name__.rstrip("_"): function for function in functions}
+    return {f.__name__.rstrip("_"): f if f in basics.PYTHONS else guarded(f) for f in functions}
 
 
 GROUPS: dict[str, Helpers] = {

@@ -103,7 +103,10 @@ def log(x: Number, base: Number = math.e) -> float:
     """The logarithm, natural unless a base is given."""
     if exactly(x) <= 0:
         raise Fault("only a positive number has a logarithm")
-    return math.log(x, base)
+    try:
+        return math.log(x, base)
+    except (ValueError, ZeroDivisionError):
+        raise Fault("the number is too close to 0, or the base is 1 or not positive") from None
 
 
 def factorial(n: int) -> int:
@@ -225,6 +228,8 @@ def any_of(answers: Any) -> AnyOf:
     return AnyOf(tuple_(answers))
 
 
+# These only hand a spec's values to Python, so what Python refuses in them is the spec's fault.
+PYTHONS = (min_, max_, argmax, set_, dict_, sorted_)
 HELPERS = [
     *(abs_, min_, max_, argmax, sum_, prod, round_, int_, floor, ceil, sqrt, exp, log),
     *(factorial, comb, number, len_, range_, list_, tuple_, set_, dict_, sorted_, reversed_),

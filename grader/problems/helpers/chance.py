@@ -1,6 +1,6 @@
 """Random numbers, tables, graphs and networks, all with numbers that can be worked by hand."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
@@ -16,6 +16,8 @@ from grader.problems.language.budget import allow_items, spend
 from grader.problems.language.values import Number
 from grader.problems.language.writing import exactly
 from reference import DAG, Network, Node, binary_network, independent_joint
+
+Names = str | Collection[Hashable]
 
 MAX_OUTCOMES = 1_000
 MAX_NODES = 26
@@ -75,7 +77,7 @@ def shuffle(items: Any) -> list[Any]:
 
 
 def random_distribution(
-    outcomes: Any, step: Number = TWENTIETH, least: Number | None = None
+    outcomes: int | Names, step: Number = TWENTIETH, least: Number | None = None
 ) -> Any:
     """Multiples of step that sum to 1, none below `least` (one step): n of them as a list, or a
     dict over a list of outcomes."""
@@ -113,7 +115,7 @@ def random_joint(
     return cells
 
 
-def node_names(nodes: Any) -> list[Any]:
+def node_names(nodes: int | Names) -> list[Any]:
     if isinstance(nodes, int):
         return list(ascii_uppercase[: whole(nodes, "the number of nodes", 2, MAX_NODES)])
     names = list(dict.fromkeys(list_(nodes)))
@@ -122,7 +124,7 @@ def node_names(nodes: Any) -> list[Any]:
 
 
 def random_dag(
-    nodes: Any, arrows: int | None = None, max_parents: int = 3
+    nodes: int | Names, arrows: int | None = None, max_parents: int = 3
 ) -> list[tuple[str, str]]:
     """The sorted (parent, child) pairs of a connected DAG. `nodes` is a list of names, or a number
     of letters from A; there are as many arrows as nodes, unless told."""
@@ -146,7 +148,7 @@ def random_dag(
 
 
 def random_network(
-    edges: Any, states: Any = None, step: Number = TWENTIETH, nodes: Any = ()
+    edges: Any, states: dict[str, Names] | None = None, step: Number = TWENTIETH, nodes: Any = ()
 ) -> Network:
     """A network on these arrows whose probabilities are multiples of step, never 0 or 1. States
     are False and True, except for the nodes in `states`, a dict from node to list."""

@@ -1,7 +1,7 @@
 """Tables and figures: those of `rendering`, and the same for the records of `reference`."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from functools import partial, wraps
 from typing import Any
@@ -15,6 +15,7 @@ from grader.problems.language.operators import entry
 from grader.problems.language.values import Number, describe
 from grader.problems.language.writing import rounded_to
 from grader.rendering import Figure
+from grader.rendering.plots import Interval
 from reference.polynomials import evaluate
 
 
@@ -57,7 +58,9 @@ def figures(several: Any) -> Figure:
     return Figure(partial(joined, "html", ""), partial(joined, "plain", "\n\n"))
 
 
-def network_tables(network: reference.Network, nodes: Any = None) -> Figure:
+def network_tables(
+    network: reference.Network, nodes: str | Collection[str] | None = None
+) -> Figure:
     """The tables of a network, or of some of its nodes. For a node whose states are False and
     True, only the probability of True is shown."""
     _expect(network, reference.Network)
@@ -80,7 +83,9 @@ def show_factor(factor: reference.Factor, name: str = "φ", *, digits: int | Non
     return rendering.factor_table(states, factor.values, name, digits=digits)
 
 
-def mixture_plot(mixture: Any, *, shade: Any = None, x_label: str = "x") -> Figure:
+def mixture_plot(
+    mixture: Sequence[Sequence[Number]], *, shade: Interval | None = None, x_label: str = "x"
+) -> Figure:
     """The density of (weight, mean, variance) components. An end of `shade` may be None."""
     components = [list(map(float, component)) for component in list_(mixture)]
     reference.mixture_pdf(0, components)  # refuses a bad mixture now, at its place in the spec
@@ -92,15 +97,17 @@ def mixture_plot(mixture: Any, *, shade: Any = None, x_label: str = "x") -> Figu
 
 
 def gaussian_plot(
-    mean: Number, variance: Number, *, shade: Any = None, x_label: str = "x"
+    mean: Number, variance: Number, *, shade: Interval | None = None, x_label: str = "x"
 ) -> Figure:
     """The density of N(mean, variance), with an interval such as [1, None] shaded."""
     return mixture_plot([(1, mean, variance)], shade=shade, x_label=x_label)
 
 
-def beta_plot(curves: dict[str, Any], *, x_label: str = "θ") -> Figure:
+def beta_plot(curves: dict[str, Sequence[Number]], *, x_label: str = "θ") -> Figure:
     """Beta densities from a dict such as {"posterior": (8, 4), "prior": (1, 1)}."""
     _expect(curves, dict)
+    if any(len(pair) != 2 for pair in curves.values()):
+        raise Fault("each curve is a pair (alpha, beta)")
     betas = {name: (float(alpha), float(beta)) for name, (alpha, beta) in curves.items()}
     densities = {name: _paid(partial(_beta_height, *beta)) for name, beta in betas.items()}
     means = [reference.beta_mean(*beta) for beta in betas.values()]

@@ -1,6 +1,6 @@
 """Numbers, lists and graphs as text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any
 
@@ -94,7 +94,7 @@ def factors(parents: dict[Any, Any]) -> str:
     return join([f"P({join(term, ' | ')})" for term in terms], " ")
 
 
-def polynomial(coefficients: Any, variable: str = "x") -> str:
+def polynomial(coefficients: Sequence[Number], variable: str = "x") -> str:
     r"""TeX for c₀ + c₁x + c₂x² + …, without the terms that are 0.
 
     >>> polynomial([2, -1, 0, 3])

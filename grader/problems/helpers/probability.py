@@ -3,13 +3,11 @@
 Issued problems depend on these names. If `reference` renames a function, keep its name here.
 """
 
-import inspect
 from collections.abc import Callable
-from functools import wraps
 from typing import Any
 
 import reference as r
-from grader.problems.errors import WRONG_VALUES, InternalError
+from grader.problems.language.guarding import guarded
 
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     # Plausibility
@@ -158,21 +156,4 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "noisy_or_parameters": r.noisy_or_parameters,
 }
 
-
-def _trusted(function: Callable[..., Any]) -> Callable[..., Any]:
-    """`reference` refuses every bad argument with a `ModelError`, so any other error is a bug."""
-
-    @wraps(function, updated=())
-    def trusted(*arguments: Any, **keywords: Any) -> Any:
-        try:
-            return function(*arguments, **keywords)
-        except r.ModelError:
-            raise
-        except WRONG_VALUES as error:
-            inspect.signature(function).bind(*arguments, **keywords)  # or the call was at fault
-            raise InternalError(f"{function.__name__} failed") from error
-
-    return trusted
-
-
-HELPERS = {name: _trusted(function) for name, function in _FUNCTIONS.items()}
+HELPERS = {name: guarded(function, checks_types=True) for name, function in _FUNCTIONS.items()}

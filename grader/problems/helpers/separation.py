@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Any
 
 from grader.problems.errors import Fault
-from grader.problems.helpers.chance import node_names, pick, random_dag, sample, shuffle
+from grader.problems.helpers.chance import Names, node_names, pick, random_dag, sample, shuffle
 from grader.problems.language.budget import spend
 from grader.quoting import did_you_mean
 from reference import DAG, Junction, Path, active_paths, d_connected_nodes, paths
@@ -69,7 +69,11 @@ def evidence_effect(edges: Any, x: Any, y: Any, given: Any) -> str:
 
 
 def random_separation(
-    nodes: Any, arrows: int, separated: bool, exposing: str | None = None, effect: str | None = None
+    nodes: int | Names,
+    arrows: int,
+    separated: bool,
+    exposing: str | None = None,
+    effect: str | None = None,
 ) -> dict[str, Any]:
     """A dict of `edges`, `x`, `y` and `given` (up to two nodes), with x and y not neighbours, that
     has this verdict, and on which the wrong method `exposing` gives the other. `effect`, if

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from grader.problems.errors import Fault
+from grader.problems.language.guarding import guarded
 from grader.problems.language.operators import entry
 from grader.problems.language.values import admit, describe
 from grader.problems.language.writing import join
@@ -53,7 +54,9 @@ def method(value: Any, name: str) -> Callable[..., Any]:
         return partial(join, value)
     if type(value) is dict and name != "get":
         return lambda: list(bound())
-    return bound
+    return (
+        bound if isinstance(value, str | list | tuple | dict) else guarded(bound, checks_types=True)
+    )
 
 
 def _listed(table: dict[type, tuple[str, ...]], value: Any, name: str, what: str) -> str:
