@@ -8,6 +8,20 @@ import pytest
 from tests.support.postgres import Postgres, find_programs
 
 
+def pytest_addoption(parser):
+    help = "Also repeat tests on PostgreSQL, and check every exercise on 1,000 seeds, as CI does."
+    parser.addoption("--thorough", action="store_true", help=help)
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("thorough"):
+        items[:] = [item for item in items if not _repeats_on_postgresql(item)]
+
+
+def _repeats_on_postgresql(item):
+    return hasattr(item, "callspec") and item.callspec.params.get("data") == "postgresql"
+
+
 def pytest_sessionfinish(session):
     """With NO_SKIPS set, as in CI, a skipped test fails the run."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")

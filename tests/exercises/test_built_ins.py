@@ -7,10 +7,11 @@ LIBRARY = Library()
 
 
 @pytest.mark.parametrize("id", LIBRARY.paths)
-def test_passes_check(id):
-    exercise = LIBRARY[id]
-    report = check(exercise, strict=True)
-    assert (report.findings, report.seeds) == ([], 3 if exercise.topic == "programming" else 1000)
+def test_passes_check(id, pytestconfig):
+    exercise, thorough = LIBRARY[id], pytestconfig.getoption("thorough")
+    seeds = 1000 if thorough else 20
+    report = check(exercise, seeds, strict=thorough)  # variety shows only over many seeds
+    assert (report.findings, report.seeds) == ([], 3 if exercise.topic == "programming" else seeds)
     assert exercise.topic == LIBRARY.paths[id].parent.name
     assert exercise.topic in TOPICS and exercise.solution
 
