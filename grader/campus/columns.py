@@ -43,18 +43,26 @@ def follow(db: Connection, lms: LmsCourse, launch: Launch) -> Assignment | None:
 
 
 def _assignment(db: Connection, course: Course, id: str, *titles: str) -> Assignment | None:
-    """The links in a copied LMS course name last term's assignments, so titles are tried too.
+    """The links in a copied LMS course name last term's assignments, so we look for the copy.
 
-    They are that assignment's, and the link's own. If they point to different assignments here,
-    staff have to choose again.
+    In a course that was not copied, titles are tried: that assignment's, and the link's own. If
+    they point to different assignments here, staff have to choose again.
     """
     listed = assignments.of_course(db, course)
     if found := [each for each in listed if str(each.id) == id]:
         return found[0]
+    if copy_id := _copy_of(db, course, _number(id)):
+        return assignments.get(db, course, copy_id)
     old = select(schema.assignments.c.title).filter_by(id=_number(id))
     wanted = {_folded(title) for title in (*titles, *db.scalars(old))}
     found = [each for each in listed if _folded(each.title) in wanted]
     return found[0] if len(found) == 1 else None
+
+
+def _copy_of(db: Connection, course: Course, id: int) -> int | None:
+    column = schema.assignments.c
+    original = db.scalar(select(column.original_id).filter_by(id=id)) or id
+    return db.scalar(select(column.id).filter_by(course_id=course.id, original_id=original))
 
 
 def _number(text: str) -> int:

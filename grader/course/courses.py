@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
+from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from sqlalchemy import Connection, insert, select, update
@@ -76,7 +77,7 @@ class Actor:
         audit.record(db, self.course.id, self.account_id, action, detail, enrolment_id)
 
 
-COURSE = tuple(courses.c["id", "short_name", "title", "time_zone", "is_archived"])
+COURSE: tuple[Any, ...] = tuple(courses.c[Course.__match_args__])
 
 
 @cache
@@ -153,7 +154,7 @@ def find(db: Connection, short_name: str) -> Course:
 def of_account(db: Connection, account: Account) -> list[CourseWithRole]:
     mine = select(*COURSE, enrolments.c.role).join(enrolments).order_by(courses.c.id.desc())
     rows = db.execute(mine.where(enrolments.c.account_id == account.id, ~enrolments.c.dropped))
-    return [CourseWithRole(*row) for row in rows]
+    return [CourseWithRole(**row._asdict()) for row in rows]
 
 
 def dropped_from(db: Connection, account: Account) -> list[str]:

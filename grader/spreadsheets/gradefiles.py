@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from grader.errors import InputError
-from grader.points import rounded, total
+from grader.points import rounded
 from grader.spreadsheets.rosters import Person
 from grader.spreadsheets.writing import Cell, csv_lines, xlsx_bytes
 
@@ -36,15 +37,28 @@ class GradeFile:
     chunks: Iterator[bytes]
 
 
-Scores = Sequence[float | None]  # points per column; None where nothing was submitted
+class NoNumber(StrEnum):
+    WAITING = "waiting"  # for a mark
+    EXCUSED = "excused"
+
+
+Grade = float | NoNumber | None  # None where nothing was submitted
+Scores = Sequence[Grade]  # one per column
 Students = Iterable[tuple[Person, Scores]]
 Rows = Iterator[Sequence[Cell]]
 
 
-def grade_file(format: str, columns: Sequence[Column], students: Students) -> GradeFile:
+def grade_file(
+    format: str, columns: Sequence[Column], students: Students, totals: Sequence[Column] = ()
+) -> GradeFile:
+    """A student's scores are for `columns` and then `totals`, which an LMS works out itself."""
     if format not in GRADE_FORMATS:
         raise InputError(f"There is no format “{format}”. Choose from {', '.join(GRADE_FORMATS)}.")
-    rows = _LAYOUTS[format](_distinct(columns), students)
+    if format in _LAYOUTS:
+        scores = ((person, grades[: len(columns)]) for person, grades in students)
+        rows = _LAYOUTS[format](_distinct(columns), scores)
+    else:
+        rows = _plain([*_distinct(columns), *totals], students)
     if format == "xlsx":
         return GradeFile("xlsx", XLSX_TYPE, iter([xlsx_bytes(rows, "Grades")]))
     # Blackboard's own files start with a byte-order mark; the other systems' imports need none.
@@ -64,8 +78,12 @@ def _distinct(columns: Sequence[Column]) -> list[Column]:
     return list(titled.values())
 
 
-def _points(scores: Scores, nothing: str | None = None) -> list[Cell]:
-    return [nothing if score is None else rounded(score) for score in scores]
+def _points(scores: Scores, nothing: str | None = None, **words: str) -> list[Cell]:
+    """An LMS refuses words that it does not know, so there a missing number is `nothing`."""
+    return [
+        rounded(score) if isinstance(score, int | float) else words.get(score or "", nothing)
+        for score in scores
+    ]
 
 
 def _names(person: Person) -> tuple[str, str]:
@@ -79,11 +97,10 @@ def _plain(columns: Sequence[Column], students: Students) -> Rows:
     yield [
         *("Login", "Name", "Email", "Student ID", "Section"),
         *(f"{column.title} (out of {rounded(column.points)})" for column in columns),
-        f"Total (out of {rounded(sum(column.points for column in columns))})",
     ]
     for person, scores in students:
         who = [person.login, person.name, person.email, person.student_id, person.section]
-        yield [*who, *_points([*scores, total(scores)])]
+        yield [*who, *_points(scores, waiting="waiting", excused="excused")]
 
 
 def _canvas(columns: Sequence[Column], students: Students) -> Rows:
@@ -93,7 +110,7 @@ def _canvas(columns: Sequence[Column], students: Students) -> Rows:
     for person, scores in students:
         name = ", ".join(filter(None, _names(person))) or person.login
         who = [name, person.lms_id, person.student_id, person.login, person.section]
-        yield [*who, *_points(scores)]
+        yield [*who, *_points(scores, excused="EX")]
 
 
 def _canvas_title(title: str) -> str:
@@ -132,8 +149,6 @@ def _brightspace(columns: Sequence[Column], students: Students) -> Rows:
 
 
 _LAYOUTS: dict[str, Callable[[Sequence[Column], Students], Rows]] = {
-    "csv": _plain,
-    "xlsx": _plain,
     "canvas": _canvas,
     "moodle": _moodle,
     "blackboard": _blackboard,

@@ -17,6 +17,7 @@ from grader import clock, points
 from grader.course.assignments.terms import Terms
 from grader.course.grades.reasons import explain
 from grader.problems import TOPICS, mistake_title
+from grader.rendering import markdown
 from grader.scoring.score import Score
 from grader.web.posts import stale, stamps
 from grader.web.visit import current
@@ -38,6 +39,7 @@ def install(app: Flask) -> None:
     app.url_defaults(_stay_in_course)
     app.jinja_env.filters.update(
         when=when,
+        markdown=markdown,
         points=points.show,
         share=points.percent,
         reasons=reasons,

@@ -5,6 +5,7 @@ from openpyxl import load_workbook
 
 from grader.errors import InputError
 from grader.spreadsheets import GRADE_FORMATS, Column, Person, grade_file, read_roster
+from grader.spreadsheets.gradefiles import NoNumber
 from tests.spreadsheets.files import from_csv
 
 ZERO = Person(2, "s1", "Zoë Sämple", "Zoë", "Sämple", "s1@example.edu", "001", "A", lms_id="41")
@@ -33,7 +34,9 @@ Sample 2,,,002,""",
 
 
 def exported(format, columns=COLUMNS, students=STUDENTS):
-    return b"".join(grade_file(format, columns, students).chunks)
+    """The total repeats the first score."""
+    students = [(person, [*scores, scores[0]]) for person, scores in students]
+    return b"".join(grade_file(format, columns, students, [Column("Total", 10)]).chunks)
 
 
 @pytest.mark.parametrize("format", EXPECTED)
@@ -60,10 +63,20 @@ def test_no_cell_runs(format):
     assert not [cell for row in rows for cell in row if cell.startswith(tuple("=+-@"))]
 
 
-def test_six_sixths_are_full_marks():
-    columns = [Column(f"Part {number}", 1 / 6) for number in range(6)]
-    header, row = from_csv(exported("csv", columns, [(ZERO, [1 / 6] * 6)]))
-    assert (header[-1], row[-1]) == ("Total (out of 1)", "1")
+@pytest.mark.parametrize(
+    ("format", "cells"),
+    [
+        ("csv", ["waiting", "excused"]),
+        ("canvas", ["", "EX"]),
+        ("moodle", ["-", "-"]),
+        ("blackboard", ["", ""]),
+        ("brightspace", ["", ""]),
+    ],
+)
+def test_a_waiting_or_excused_score_is_never_a_number(format, cells):
+    columns = [Column("One", 1), Column("Two", 1)]
+    header, *_, row = from_csv(exported(format, columns, [(ZERO, list(NoNumber))]))
+    assert [cell for title, cell in zip(header, row, strict=True) if title[:3] in "OneTwo"] == cells
 
 
 def test_canvas_keeps_every_column():

@@ -1,13 +1,15 @@
 """Grades and submissions as files. Both are read in batches, so size costs no memory."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from sqlalchemy import Connection, bindparam, select
 
 from grader import clock
 from grader.course.assignments.assignments import Assignment
 from grader.course.courses import Actor, Role
-from grader.course.grades import gradebook
+from grader.course.grades import gradebook, schemes
+from grader.course.grades.totals import Line, Total, Use
 from grader.course.people import enrolments as people
 from grader.course.people.enrolments import Enrolment
 from grader.course.people.matching import login_is_guess
@@ -16,6 +18,7 @@ from grader.course.work import history
 from grader.scoring.marks import UNCOUNTED, UNMARKED
 from grader.scoring.standing import Standing, Submission
 from grader.spreadsheets import Cell, Column, GradeFile, Person, grade_file
+from grader.spreadsheets.gradefiles import Grade, NoNumber
 from grader.storage.schema import (
     Record,
     assignments,
@@ -55,15 +58,33 @@ _PROBLEMS = (
 
 
 def grades(db: Connection, actor: Actor, chosen: Sequence[Assignment], format: str) -> GradeFile:
-    """A column per assignment, a row per student."""
+    """A column per assignment, a row per student. For only some assignments, the total is a sum."""
     actor.require(Role.INSTRUCTOR)
+    scheme = schemes.read(db, actor.course)
+    if len(chosen) < len(scheme.places):
+        scheme = replace(scheme, categories=(), places={})
     columns = [Column(assignment.title, assignment.points) for assignment in chosen]
     students = people.read(db, people.students(actor.course))
     rows = (
-        (_person(student), [result.points for result in results])
-        for student, results in gradebook.rows(db, actor, chosen, students)
+        (_person(student), [*map(_grade, total.lines), *_totals(total)])
+        for student, total in gradebook.with_totals(db, actor, scheme, chosen, students)
     )
-    return grade_file(format, columns, rows)
+    out_of = sum(assignment.points for assignment in chosen if scheme.counts(assignment.id))
+    totals = [Column(f"{category.name} percent", 100) for category in scheme.categories]
+    totals.append(Column("Total", 100 if scheme.categories else out_of))
+    return grade_file(format, columns, rows, totals)
+
+
+def _grade(line: Line) -> Grade:
+    if line.use == Use.EXCUSED:
+        return NoNumber.EXCUSED
+    return NoNumber.WAITING if line.result.is_waiting else line.result.points
+
+
+def _totals(total: Total) -> list[Grade]:
+    figures = [(it.percent, it.is_waiting) for it in total.subtotals if it.category]
+    figures.append((total.points, total.is_waiting))
+    return [NoNumber.WAITING if is_waiting else figure for figure, is_waiting in figures]
 
 
 def _person(enrolment: Enrolment) -> Person:

@@ -5,18 +5,23 @@ from collections.abc import Iterator, Sequence
 
 from sqlalchemy import Connection, insert, select
 
+from grader import clock
 from grader.course import outbox
 from grader.course.assignments import assignments
 from grader.course.assignments.assignments import Assignment, Item
 from grader.course.assignments.editing import checked_points
 from grader.course.courses import Actor, Role, lock
-from grader.course.grades import scores
+from grader.course.grades import schemes, scores, totals
+from grader.course.grades.schemes import Scheme
 from grader.course.grades.scores import Result
+from grader.course.grades.totals import Total
 from grader.course.people import enrolments
 from grader.course.people.enrolments import Enrolment
 from grader.errors import InputError
+from grader.folding import fold
 from grader.points import show
 from grader.scoring.score import Reason
+from grader.storage import schema
 from grader.storage.database import writing
 from grader.storage.schema import kept_scores, overrides
 
@@ -35,6 +40,32 @@ def rows(
 
 def of_student(db: Connection, actor: Actor, student: Enrolment) -> list[Result]:
     return next(rows(db, actor, assignments.of_course(db, actor.course), [student]))[1]
+
+
+def with_totals(
+    db: Connection,
+    actor: Actor,
+    scheme: Scheme,
+    listed: Sequence[Assignment],
+    students: Sequence[Enrolment],
+) -> Iterator[tuple[Enrolment, Total]]:
+    now = clock.now()
+    for student, results in rows(db, actor, listed, students):
+        yield student, totals.total(scheme, student.id, results, now)
+
+
+def total_of(db: Connection, actor: Actor, student: Enrolment) -> Total:
+    results = of_student(db, actor, student)
+    return totals.total(schemes.read(db, actor.course), student.id, results, clock.now())
+
+
+def namesakes(db: Connection, actor: Actor) -> set[int]:
+    """The students whose name does not tell them from another, on whatever page that one is."""
+    actor.require(Role.ASSISTANT)
+    query = select(*schema.enrolments.c["id", "name"]).where(enrolments.is_student(actor.course))
+    names = {id: fold(name) for id, name in db.execute(query)}
+    counts = Counter(names.values())
+    return {id for id, name in names.items() if counts[name] > 1}
 
 
 def held_by_upgrade(db: Connection, actor: Actor, assignment: Assignment) -> Counter[int]:

@@ -13,6 +13,7 @@ from grader.web.staff import (
     lms,
     people,
     regrades,
+    totals,
 )
 
 blueprint = Blueprint("staff", __name__, url_prefix="/c/<course>/staff")
@@ -24,6 +25,7 @@ for section in (
     people,
     corrections,
     grades,
+    totals,
     exercises,
     insight,
     lms,

@@ -1,114 +1,167 @@
-"""Setting assignments."""
-
-from dataclasses import asdict
+"""Setting, duplicating and ordering assignments."""
 
 from flask import Blueprint, Response, flash, request
 from flask.typing import ResponseReturnValue
+from wtforms import HiddenField, SelectField, TextAreaField
 
-from grader import points
-from grader.course.assignments import assignments, editing
+from grader.course import copying
+from grader.course.assignments import assignments, editing, layout
 from grader.course.assignments.assignments import Assignment
 from grader.course.assignments.terms import Rules
 from grader.course.exercises import versions
-from grader.errors import InputError
-from grader.problems import Exercise
-from grader.sandbox.python.running import why_unconfined
-from grader.web.access import Rule, allow
-from grader.web.pages import go, page
-from grader.web.posts import stale
+from grader.course.grades import date_changes, schemes
+from grader.course.grades.date_changes import ScoresWouldChangeError
+from grader.storage.database import writing
+from grader.web.access import KIB, Rule, allow
+from grader.web.pages import go, page, whole_number
 from grader.web.practice import by_topic
-from grader.web.staff.forms import AssignmentForm, read_points
-from grader.web.visit import Visit
+from grader.web.staff import picker
+from grader.web.staff.forms import AssignmentForm
+from grader.web.staff.picker import Choice
+from grader.web.staff.totals import place_choices, place_value, read_place
+from grader.web.visit import Visit, current
 
-blueprint = Blueprint("assignments", __name__)
+blueprint = Blueprint("assignments", __name__, url_prefix="/assignments")
 
-USUAL_POINTS = "10"
-LABELS = {"exercises": "Exercises"}
-
-
-@blueprint.route("/assignments/new", methods=["GET", "POST"])
-@allow(Rule.INSTRUCTOR)
-def new(visit: Visit) -> ResponseReturnValue:
-    form = AssignmentForm(data=asdict(Rules()), extra_labels=LABELS)
-    if form.is_valid_post():
-        with form.reporting():
-            editing.create(visit.db, visit.actor, form.title.data, form.rules(), _points(form))
-            _warn_if_code_cannot_run(visit, form)
-            return go("staff.course.index", "The assignment is set.")
-    return _form_page(visit, form, None)
+MAX_BYTES = 256 * KIB  # the instructions, and three boxes for each exercise on offer
 
 
-@blueprint.route("/assignments/<id:assignment_id>/edit", methods=["GET", "POST"])
-@allow(Rule.INSTRUCTOR)
-def edit(visit: Visit, assignment_id: int) -> ResponseReturnValue:
-    old = assignments.get(visit.db, visit.actor.course, assignment_id)
-    form = _edit_form(old)
-    if form.is_valid_post():
-        with form.reporting():
-            editing.edit(
-                visit.db, visit.actor, old.id, form.title.data, form.rules(), _points(form)
-            )
-            _warn_if_code_cannot_run(visit, form)
-            return go("staff.course.index", "The assignment is saved.")
-    return _form_page(visit, form, old)
+class WholeForm(AssignmentForm):
+    instructions = TextAreaField(
+        "Instructions",
+        description="Students see them once it opens. Markdown, with TeX between $ signs.",
+        render_kw={"rows": 3},
+    )
+    category = SelectField(
+        "In the total",
+        choices=lambda: place_choices(schemes.read(current().db, current().actor.course)),
+    )
+    agreed_to = HiddenField()  # the changes of scores that the instructor was shown
+
+    def is_to_be_saved(self) -> bool:
+        """Without JavaScript, a second button only brings the list of exercises up to date."""
+        return "update" not in request.form and self.is_valid_post()
 
 
-def _warn_if_code_cannot_run(visit: Visit, form: AssignmentForm) -> None:
-    chosen = (versions.current(visit.db, visit.actor.course, name) for name in _typed_points(form))
-    titles = [f"“{exercise.title}”" for exercise in chosen if _asks_for_code(exercise)]
-    if titles and (reason := why_unconfined()):
-        flash(f"{reason} Answers to {', '.join(titles)} will be kept, but not marked.", "bad")
-
-
-def _asks_for_code(exercise: Exercise) -> bool:
-    return any(part.has_inputs for part in exercise.parts.values())
-
-
-def _edit_form(old: Assignment) -> AssignmentForm:
-    stored = {f"points-{item.name}": points.show(item.points) for item in old.items}
-    labels = {f"points-{item.name}": f"Points for {item.title}" for item in old.items}
-    extra: stale.Values = {"exercises": frozenset(item.name for item in old.items), **stored}
-    return AssignmentForm(extra, LABELS | labels, data=asdict(old.rules), title=old.title)
-
-
-def _typed_points(form: AssignmentForm) -> dict[str, str]:
-    """Of the exercises that this person has ticked."""
-    ticked = request.form.getlist("exercises")
-    return {name: form.posted.get(f"points-{name}", USUAL_POINTS) for name in ticked}
-
-
-def _points(form: AssignmentForm) -> dict[str, float]:
-    typed = _typed_points(form)
-    if empty := [name for name, text in typed.items() if not text.strip()]:
-        raise InputError(f"Type the points for {', '.join(empty)}, such as 10 or 2.5.")
-    return {name: read_points(text) for name, text in typed.items()}
-
-
-def _chosen(form: AssignmentForm, assignment: Assignment | None) -> dict[str, str]:
-    """The points of each exercise to show as ticked. One that a colleague added has theirs."""
-    stored = {
-        item.name: points.show(item.points) for item in (assignment.items if assignment else ())
+def _form(visit: Visit, old: Assignment | None, title: str = "") -> WholeForm:
+    data = WholeForm.data_of(old.rules if old else Rules()) | {
+        "title": title,
+        "instructions": layout.instructions(visit.db, old.id) if old else "",
+        "category": place_value(schemes.read(visit.db, visit.actor.course), old.id if old else 0),
     }
-    if request.method != "POST":
-        return stored
-    known = stored | _typed_points(form)
-    return {name: known[name] for name in form.posted.getlist("exercises")}
+    return WholeForm(*picker.stored(old), data=data)
 
 
-def _form_page(visit: Visit, form: AssignmentForm, assignment: Assignment | None) -> Response:
+@blueprint.route("/new", methods=["GET", "POST"])
+@allow(Rule.INSTRUCTOR, max_bytes=MAX_BYTES)
+def new(visit: Visit) -> ResponseReturnValue:
+    form = _form(visit, None)
+    choice = Choice.of(form, None)
+    if form.is_to_be_saved():
+        with form.reporting():
+            with writing(visit.db):
+                contents = form.rules(), choice.points(), choice.pools()
+                id = editing.create(visit.db, visit.actor, form.title.data, *contents)
+                _save_details(visit, id, form)
+            return _done(visit, choice, "The assignment is set.")
+    return _form_page(visit, "New assignment", form, choice)
+
+
+@blueprint.route("/<id:assignment_id>/edit", methods=["GET", "POST"])
+@allow(Rule.INSTRUCTOR, max_bytes=MAX_BYTES)
+def edit(visit: Visit, assignment_id: int) -> ResponseReturnValue:
+    db, actor = visit.db, visit.actor
+    old = assignments.get(db, actor.course, assignment_id)
+    form = _form(visit, old, old.title)
+    choice, changes = Choice.of(form, old), None
+    if form.is_to_be_saved():
+        with form.reporting():
+            try:
+                with date_changes.agreed(db, actor, old.id, form.rules(), form.agreed_to.data):
+                    _save(visit, old.id, form, choice)
+                return _done(visit, choice, "The assignment is saved.")
+            except ScoresWouldChangeError as warning:
+                changes, form.agreed_to.data = warning.changes, warning.digest
+    return _form_page(visit, "Edit the assignment", form, choice, assignment=old, changes=changes)
+
+
+@blueprint.route("/<id:assignment_id>/duplicate", methods=["GET", "POST"])
+@allow(Rule.INSTRUCTOR, max_bytes=MAX_BYTES)
+def duplicate(visit: Visit, assignment_id: int) -> ResponseReturnValue:
+    """The copy is made only on saving, so students never meet it with the original's dates."""
+    old = assignments.get(visit.db, visit.actor.course, assignment_id)
+    form = _form(visit, old, f"Copy of {old.title}")
+    choice = Choice.of(form, old)
+    if form.is_to_be_saved():
+        with form.reporting():
+            with writing(visit.db):
+                _save(visit, copying.duplicate(visit.db, visit.actor, old.id), form, choice)
+            return _done(visit, choice, "The assignment is duplicated.")
+    return _form_page(visit, "Duplicate the assignment", form, choice)
+
+
+def _save(visit: Visit, id: int, form: WholeForm, choice: Choice) -> None:
+    contents = form.rules(), choice.points(), choice.pools()
+    editing.edit(visit.db, visit.actor, id, form.title.data, *contents)
+    _save_details(visit, id, form)
+
+
+def _save_details(visit: Visit, id: int, form: WholeForm) -> None:
+    layout.set_instructions(visit.db, visit.actor, id, form.instructions.data or "")
+    schemes.set_places(visit.db, visit.actor, {id: read_place(form.category.data)})
+
+
+def _done(visit: Visit, choice: Choice, message: str) -> ResponseReturnValue:
+    chosen = [versions.current(visit.db, visit.actor.course, name) for name in choice.names]
+    if unmarked := [exercise for exercise in chosen if picker.cannot_mark(exercise)]:
+        reason = picker.cannot_mark(unmarked[0])
+        titles = ", ".join(f"“{exercise.title}”" for exercise in unmarked)
+        flash(f"{reason} Answers to {titles} will be kept, but not marked.", "bad")
+    return go("staff.course.index", message)
+
+
+def _form_page(
+    visit: Visit, heading: str, form: WholeForm, choice: Choice, **editing: object
+) -> Response:
+    offered = {it.id: it for it in versions.available(visit.db, visit.actor.course)}
+    own = versions.own(visit.db, visit.actor.course)
+    chosen = [offered[name] for name in choice.names if name in offered]
+    context = {"assignment": None, "changes": None} | editing
     return page(
         "staff/assignment_form.html",
+        200,
+        heading=heading,
         form=form,
-        assignment=assignment,
-        topics=by_topic(versions.available(visit.db, visit.actor.course)),
-        own=versions.own(visit.db, visit.actor.course),
-        chosen=_chosen(form, assignment),
-        usual_points=USUAL_POINTS,
-        cannot_mark=lambda exercise: _asks_for_code(exercise) and why_unconfined(),
+        choice=choice,
+        chosen={exercise: picker.notes(exercise, own.get(exercise.id)) for exercise in chosen},
+        topics=by_topic(offered.values()),
+        own=own,
+        pools=picker.POOLS,
+        cannot_mark=picker.cannot_mark,
+        **context,
     )
 
 
-@blueprint.post("/assignments/<id:assignment_id>/delete")
+@blueprint.get("/notes/<name>")
+@allow(Rule.INSTRUCTOR)
+def notes(visit: Visit, name: str) -> ResponseReturnValue:
+    """For an exercise that has just been ticked. They take too long to find for all on offer."""
+    db, course = visit.db, visit.actor.course
+    return picker.notes(versions.current(db, course, name), versions.own(db, course).get(name))
+
+
+@blueprint.post("/order")
+@allow(Rule.INSTRUCTOR)
+def order(visit: Visit) -> ResponseReturnValue:
+    for way, steps in (("up", -1), ("down", 1)):
+        if id := whole_number(way):
+            layout.move(visit.db, visit.actor, id, steps)
+            return go("staff.course.index", moved=f"{way}{id}")
+    layout.sort_by_due_time(visit.db, visit.actor)
+    return go("staff.course.index", "The assignments are in the order in which they are due.")
+
+
+@blueprint.post("/<id:assignment_id>/delete")
 @allow(Rule.INSTRUCTOR)
 def delete(visit: Visit, assignment_id: int) -> ResponseReturnValue:
     editing.remove(visit.db, visit.actor, assignment_id)

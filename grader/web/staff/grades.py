@@ -7,7 +7,7 @@ from grader import points
 from grader.course.assignments import assignments, extensions
 from grader.course.assignments.assignments import Assignment
 from grader.course.exercises.previews import solve
-from grader.course.grades import exports, gradebook, overview, regrades, scores
+from grader.course.grades import exports, gradebook, overview, regrades, schemes
 from grader.course.people import duplicates, enrolments
 from grader.course.work import views, work
 from grader.course.work.work import Work
@@ -28,13 +28,16 @@ def _graded_page(
     visit: Visit, template: str, listed: list[Assignment], **context: object
 ) -> Response:
     course, wanted = visit.actor.course, search()
+    scheme = schemes.read(visit.db, course)
     people = enrolments.page_of(visit.db, enrolments.students(course), wanted)
     return page(
         template,
         200,
         assignments=listed,
         people=people,
-        rows=list(gradebook.rows(visit.db, visit.actor, listed, people.rows)),
+        scheme=scheme,
+        namesakes=gradebook.namesakes(visit.db, visit.actor),
+        rows=list(gradebook.with_totals(visit.db, visit.actor, scheme, listed, people.rows)),
         search=wanted,
         sections=enrolments.sections(visit.db, course),
         **context,
@@ -50,7 +53,6 @@ def index(visit: Visit) -> ResponseReturnValue:
         "staff/gradebook.html",
         listed,
         formats=GRADE_FORMATS,
-        total=scores.total,
         has_duplicates=duplicates.affect_exports(visit.db, visit.actor.course),
     )
 

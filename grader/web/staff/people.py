@@ -103,7 +103,7 @@ def _person_page(visit: Visit, enrolment_id: int, link: str = "") -> Response:
         "staff/person.html",
         enrolment=enrolment,
         account=enrolment.account_id and accounts.get(db, enrolment.account_id),
-        results=gradebook.of_student(db, actor, enrolment),
+        total=gradebook.total_of(db, actor, enrolment),
         events=trail.read(db, actor, about=enrolment_id) if actor.is_instructor else [],
         link=link,
         duplicates=duplicates.of(db, actor.course, enrolment) if actor.is_instructor else [],

@@ -1,0 +1,56 @@
+"""How assignments are presented: their instructions, and their order."""
+
+from sqlalchemy import Connection, bindparam, select, update
+
+from grader.course.assignments import assignments
+from grader.course.courses import Actor, Role, lock
+from grader.errors import InputError
+from grader.rendering import RenderError, markdown
+from grader.storage import schema
+from grader.storage.database import writing
+
+MAX_INSTRUCTIONS = 10_000  # characters
+_ASSIGNMENT = schema.assignments.c
+
+
+def instructions(db: Connection, assignment_id: int) -> str:
+    return db.scalar(select(_ASSIGNMENT.instructions).filter_by(id=assignment_id)) or ""
+
+
+def set_instructions(db: Connection, actor: Actor, assignment_id: int, text: str) -> None:
+    """Markdown with TeX. What cannot be rendered is refused here, so that no student meets it."""
+    actor.require(Role.INSTRUCTOR)
+    text = "\n".join(text.strip().splitlines())
+    if len(text) > MAX_INSTRUCTIONS:
+        raise InputError(f"Instructions can have up to {MAX_INSTRUCTIONS} characters.")
+    try:
+        _ = markdown(text).html
+    except RenderError as error:
+        raise InputError(f"The instructions cannot be shown. {error}") from error
+    with writing(db):
+        title = assignments.get(db, actor.course, assignment_id).title
+        this = update(schema.assignments).filter_by(id=assignment_id)
+        if db.execute(
+            this.where(_ASSIGNMENT.instructions != text), {"instructions": text}
+        ).rowcount:
+            actor.record(db, "wrote instructions", f"“{title}”.")
+
+
+def move(db: Connection, actor: Actor, assignment_id: int, steps: int) -> None:
+    """Move an assignment down the list, or with negative steps up. New ones then come last."""
+    actor.require(Role.INSTRUCTOR)
+    with writing(db):
+        lock(db, actor.course)
+        assignments.get(db, actor.course, assignment_id)
+        ids = [assignment.id for assignment in assignments.of_course(db, actor.course)]
+        place = ids.index(assignment_id)
+        ids.insert(max(0, place + steps), ids.pop(place))
+        each = update(schema.assignments).where(_ASSIGNMENT.id == bindparam("which"))
+        db.execute(each, [{"which": id, "position": place} for place, id in enumerate(ids)])
+
+
+def sort_by_due_time(db: Connection, actor: Actor) -> None:
+    actor.require(Role.INSTRUCTOR)
+    ours = update(schema.assignments).filter_by(course_id=actor.course.id)
+    with writing(db):
+        db.execute(ours.values(position=None))
