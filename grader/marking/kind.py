@@ -138,8 +138,8 @@ class Kind(ABC, Generic[Value]):
     # Between a spec's values and this kind's. `computed` is the key as the spec gave it.
 
     @classmethod
-    def fill_hole(cls, written: str) -> str:
-        """What a {{ hole }} puts into a key or a mistake that is given as text."""
+    def fill_hole(cls, written: str, before: str) -> str:
+        """What a {{ hole }} adds to the text `before` it, in a key or a mistake given as text."""
         return written
 
     def from_spec(self, value: Any, labels: Labels) -> Any:

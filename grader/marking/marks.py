@@ -1,5 +1,7 @@
 """What marking gives back: a mark, or one of two errors."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from fractions import Fraction
@@ -45,3 +47,15 @@ class Unreadable(InputError):
 
 class BadPart(InputError):
     """The author's key, options or tolerance do not suit the kind."""
+
+    field = ""  # the kind's own field that is at fault, if that is known
+
+
+@contextmanager
+def in_field(name: str) -> Iterator[None]:
+    """Blames one field of a part, so that the error names its line."""
+    try:
+        yield
+    except BadPart as error:
+        error.field = name
+        raise

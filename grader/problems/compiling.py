@@ -118,12 +118,24 @@ class Compiler:
             ]
             return Prose(self.document.place(path), pieces, holes, passage, self.files)
 
-    def filled(self, path: Path, known: list[str], fill_hole: Callable[[str], str]) -> Expression:
-        """Text with holes, as an expression whose value is a string."""
+    def filled(
+        self, path: Path, known: list[str], fill_hole: Callable[[str, str], str] | None = None
+    ) -> Expression:
+        """Text with holes, as an expression whose value is a string. An answer has `fill_hole`."""
         prose = self.prose(path, known)
 
         def run(names: Mapping[str, Any]) -> str:
-            return prose.as_written([fill_hole(str(value)) for value in prose.values(names)])
+            if fill_hole is None:
+                return prose.as_written(prose.values(names))
+            text, *rest = prose.pieces
+            for hole, value, piece in zip(prose.holes, prose.values(names), rest, strict=True):
+                if isinstance(hole(names), float):
+                    raise hole.place.error(
+                        f"{value} is rounded, so a right answer would not equal it; put a root or "
+                        "a power outside the hole, as in sqrt({{ n }})"
+                    )
+                text += fill_hole(str(value), text) + piece
+            return text
 
         names = frozenset(name for hole in prose.holes for name in hole.names)
         return Expression(prose.place, run, names, False, 1)

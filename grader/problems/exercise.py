@@ -44,6 +44,7 @@ class PartSpec:
     diagnosed: Expression | None  # the right answer, as `diagnose` has it
     uses: frozenset[str]  # the earlier parts that its key and mistakes read
     fields: Mapping[str, Any]  # the kind's own: expressions and prose, or lists and dicts of them
+    field_places: Mapping[str, Place]
 
     @property
     def has_inputs(self) -> bool:

@@ -46,7 +46,7 @@ class KindFields:
             return [self.field((*path, n), item, syntax) for n, item in enumerate(value)]
         if syntax is Syntax.MARKDOWN:
             return self.compiler.prose(path, self.params)
-        return self.compiler.filled(path, self.params, str)
+        return self.compiler.filled(path, self.params)
 
     def inputs(self, path: Path, written: Any, usual: Inputs | None = None) -> Inputs:
         """Like params, each may be random and may use those above it. They may replace `usual`."""

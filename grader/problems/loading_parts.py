@@ -77,6 +77,7 @@ class _PartLoader:
             diagnosed=diagnosed,
             uses=frozenset(name for f in formulas if f for name in f.names if name in self.earlier),
             fields=self.own_fields,
+            field_places={name: self.document.place((*path, name)) for name in self.own_fields},
         )
 
     def answer(self, path: Path, value: Any) -> Expression:

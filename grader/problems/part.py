@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, Protocol
 
 from grader.lazy import lazy
-from grader.marking import AnyOf, BadPart, Kind, Labels, Mark, Question, Satisfying, example
+from grader.marking import AnyOf, BadPart, Kind, Labels, Mark, Question, Satisfying, Syntax, example
 from grader.problems.errors import Fault, Place, SpecError
 from grader.problems.exercise import Exercise, Inputs, Mistake, PartSpec
 from grader.problems.expressions import Expression, Prose
@@ -102,7 +102,10 @@ class Part:
             return spec.kind((), spec.tolerance, **needed)
         with self.problem.working(spec.place):
             fields = self._evaluated(dict(spec.fields))
-            return spec.kind(self._labels.by_id.values(), spec.tolerance, **fields, **needed)
+            try:
+                return spec.kind(self._labels.by_id.values(), spec.tolerance, **fields, **needed)
+            except BadPart as fault:
+                raise spec.field_places.get(fault.field, spec.place).blame(fault) from fault
 
     def _needed(self, name: str) -> Any:
         match name:
@@ -233,8 +236,9 @@ class Part:
             if not self.could_pass(id) and (wrong := self.result_of(id)) != NOT_APPLICABLE:
                 try:
                     answers[id] = self.kind.write(self.kind.mistake(wrong))
-                except BadPart:  # such as a probability above 1, which cannot be typed
-                    continue
+                except BadPart as fault:  # a probability above 1 cannot be typed, and is no fault
+                    if self.kind.answer_syntax is Syntax.TEXT:
+                        raise self.spec.mistakes[id].answer.place.blame(fault) from fault
         return answers
 
     def typeset(self, mark: Mark) -> str:

@@ -336,7 +336,7 @@ def test_odds_can_be_typed_where_they_are_asked_for(fields):
     kind = KINDS["number"](**fields)
     right = "3:1 ¦ 3 to 1 ¦ Odds: 75% : 25% ¦ O(R) = (3/4):(1/4) = 3 ¦ 3:1 in favour ¦ O(R): 3"
     assert {kind.read(typed) for typed in right.split(" ¦ ")} == {3}
-    for typed in ("3:1 against", "3-1", "1:2:3", "3:"):
+    for typed in ("3:1 against", "3-1", "3 in 4", "1:2:3", "3:"):
         assert kind.mark(typed, 3).verdict == "unreadable"
 
 

@@ -224,3 +224,9 @@ def test_signs_are_headings_and_options_like_any_other():
     assert [heading.plain for (heading,) in table.kind.grid.rows] == signs
     part = f"kind: selection\noptions: {json.dumps(signs)}\nshuffle: no\nanswer: range(0)"
     assert problem(part).parts["t"].kind.options == signs
+
+
+def test_labelled_rows_in_another_order_are_not_marked_by_their_place():
+    part = CPT.replace("{B: [0, 1]}", "[wet, dry]")
+    assert mark(part, "wet: 0.9 0.1; dry: 0.25 0.75").verdict == "correct"
+    assert mark(part, "dry: 0.9 0.1; wet: 0.25 0.75").verdict == "unreadable"

@@ -13,10 +13,11 @@ from grader.marking.decimals import describe
 from grader.marking.derivation_feedback import first_fault, restates
 from grader.marking.fields import Field, Syntax
 from grader.marking.kind import NO_CREDIT, Kind
-from grader.marking.marks import BadPart, Unreadable
+from grader.marking.marks import BadPart, Unreadable, in_field
 from grader.marking.named import items
 from grader.marking.reading.derivations import Step, read_derivation
 from grader.marking.reading.names import Names
+from grader.marking.reading.text import split_outside_brackets
 from grader.marking.reading.working import PROPORTIONAL
 from grader.marking.tolerance import Tolerance
 from reference import ModelError
@@ -81,7 +82,9 @@ class Derivation(Kind[Working]):
         super().__init__(options, tolerance)
         if not isinstance(normalise, bool):
             raise BadPart(f"normalise must be yes or no, not {describe(normalise)}")
-        allowed = (using,) if isinstance(using, str) else tuple(items(using, "terms"))
+        if isinstance(using, str):
+            using = list(filter(None, split_outside_brackets(r"[,;\n]", using)))
+        allowed = tuple(items(using, "terms"))
         if not all(isinstance(text, str) for text in (of, *allowed)):
             raise BadPart("of, and each line of using, must be text such as P(A | B)")
         self.task = _task(_model(self.options, graph, states), of, allowed, normalise)
@@ -168,36 +171,50 @@ def _model(names: list[str], graph: Any, states: Any) -> Model:
     if len(names) > MAX_VARIABLES:
         raise BadPart(f"a derivation may have {MAX_VARIABLES} variables")
 
-    def variable(id: object) -> str:
-        if (name := id if id in names else Names(names).find(str(id))) is None:
-            raise BadPart(f"{describe(id)} is not one of the names: {', '.join(names)}")
-        return str(name)
+    with in_field("states"):
+        sizes = _sizes(names, states)
+    with in_field("graph"):
+        return Model(tuple(names), sizes, None if graph is None else _edges(names, graph))
 
-    given = {variable(id): n for id, n in states.items()} if isinstance(states, Mapping) else None
-    sizes = [states if given is None else given.get(name, 2) for name in names]
+
+def _variable(names: list[str], id: object) -> str:
+    if (name := id if id in names else Names(names).find(str(id))) is None:
+        raise BadPart(f"{describe(id)} is not one of the names: {', '.join(names)}")
+    return str(name)
+
+
+def _sizes(names: list[str], states: Any) -> tuple[int, ...]:
+    sizes = [states] * len(names)
+    if isinstance(states, Mapping):
+        given = {_variable(names, id): n for id, n in states.items()}
+        sizes = [given.get(name, 2) for name in names]
     if any(size not in range(2, 11) for size in sizes):
         raise BadPart("states must be a whole number from 2 to 10, or a dict of them by name")
     if prod(sizes) > MAX_OUTCOMES:
         raise BadPart(f"the variables may have {MAX_OUTCOMES:,} combinations of states")
-    if graph is None:
-        return Model(tuple(names), tuple(map(int, sizes)))
+    return tuple(map(int, sizes))
+
+
+def _edges(names: list[str], graph: Any) -> tuple[tuple[str, str], ...]:
     if isinstance(graph := getattr(graph, "edges", graph), Mapping):
         graph = [(one, child) for child, many in graph.items() for one in items(many, "parents")]
     pairs = [items(pair, "a parent and a child") for pair in items(graph, "arrows")]
     if any(len(pair) != 2 for pair in pairs):
         raise BadPart("each arrow of the graph is a pair (parent, child)")
-    edges = sorted((variable(parent), variable(child)) for parent, child in pairs)
-    return Model(tuple(names), tuple(map(int, sizes)), tuple(edges))
+    return tuple(sorted((_variable(names, one), _variable(names, other)) for one, other in pairs))
 
 
 @lru_cache(maxsize=256)
 def _task(model: Model, of: str, using: tuple[str, ...], normalise: bool) -> Task:
-    try:
+    with in_field("of"):
         target = _only_expression(of, model)
-        _ = model.dag  # which refuses a cycle
+    with in_field("graph"):
+        try:
+            _ = model.dag
+        except ModelError as error:  # a cycle
+            raise BadPart(str(error)) from None
+    with in_field("using"):
         lines = {line.strip(): _allowed(line, model) for line in using}
-    except (Unreadable, ModelError) as error:
-        raise BadPart(str(error)) from None
     left = target.events if isinstance(target, Term) else ()
     query = tuple(event.variable.name for event in left if event.state is None)
     model = Model(model.names, model.sizes, model.edges, query)
@@ -212,7 +229,7 @@ def _task(model: Model, of: str, using: tuple[str, ...], normalise: bool) -> Tas
 def _only_expression(text: str, model: Model) -> Expression:
     try:
         (step,) = read_derivation(text, model)
-    except ValueError as error:
+    except (Unreadable, ValueError) as error:
         raise BadPart(f"{describe(text)} is not one expression. {error}") from None
     return step.typed
 
@@ -296,6 +313,12 @@ def _require_allowed(terms: list[Term], task: Task) -> None:
             )
 
 
+def _fixed(parts: Iterable[Expression]) -> dict[Variable, Event]:
+    terms = (part for part in parts if isinstance(part, Term))
+    events = (event for term in terms for event in (*term.events, *term.given))
+    return {event.variable: event for event in events if event.state is not None}
+
+
 def _require_general(
     terms: list[Term], free: tuple[Variable, ...], cells: tuple[Fraction, ...], task: Task
 ) -> None:
@@ -303,12 +326,16 @@ def _require_general(
 
     So is one that writes both H and H = 1, and is right where every variable is true.
     """
-    events = [event for term in terms for event in (*term.events, *term.given)]
-    fixed = sorted({event.variable for event in events if event.state is not None})
-    if not fixed:
+    fixed, in_question = _fixed(terms), _fixed(walk(task.of))
+    if not (fixed or in_question):
         return
     asked, target = _evaluator(task.model).table(task.of).variables, _target(task)
     is_right_if_true = cells != target and cells[-1] == target[-1]
+    for variable, event in in_question.items():
+        if is_right_if_true and variable in free:
+            raise Unreadable(
+                f"The question is about {variable.name} = {event.state}. Write that value too."
+            )
     for variable in fixed:
         if is_right_if_true if variable in free else variable in asked:
             name = variable.name

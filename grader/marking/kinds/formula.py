@@ -11,7 +11,7 @@ from grader.marking import spelling
 from grader.marking.decimals import describe
 from grader.marking.fields import Field, Syntax
 from grader.marking.kind import NO_CREDIT, Kind
-from grader.marking.marks import BadPart, Unreadable
+from grader.marking.marks import BadPart, Unreadable, in_field
 from grader.marking.reading.formulas import Symbols, canonical
 from grader.marking.tolerance import Tolerance
 from grader.quoting import did_you_mean
@@ -45,7 +45,8 @@ class Formula(Kind[Expression]):
         symbols: Any = None,
     ) -> None:
         super().__init__(options, tolerance)
-        self.ranges = _ranges(symbols)
+        with in_field("symbols"):
+            self.ranges = _ranges(symbols)
 
     @property
     def rule(self) -> str:
@@ -60,11 +61,13 @@ class Formula(Kind[Expression]):
         )
 
     @classmethod
-    def fill_hole(cls, written: str) -> str:
-        """A hole stays in one piece, so that p / {{ 1 / 3 }} is not p / 1 / 3."""
+    def fill_hole(cls, written: str, before: str) -> str:
+        """A hole stays in one piece: p / {{ 1 / 3 }} is not p / 1 / 3, nor is 2{{ 5 }} 25."""
         if re.fullmatch(r"-?\d[\d,]*(?:\.\d+)?", written):
             written = written.replace(",", "")
-        return written if re.fullmatch(r"[\w.\\']+", written) else f"({written})"
+        follows_number = written[:1].isdigit() and re.search(r"\d ?$", before)
+        is_one_piece = re.fullmatch(r"[\w.\\']+", written) and not follows_number
+        return written if is_one_piece else f"({written})"
 
     def parse(self, text: str) -> tuple[Expression, str]:
         formula = _read(text, self.ranges, _TRIAL_POINTS)

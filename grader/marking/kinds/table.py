@@ -12,7 +12,7 @@ from grader.marking.grids import Grid
 from grader.marking.kinds.number import Number
 from grader.marking.kinds.probability import Probability
 from grader.marking.labels import Labels
-from grader.marking.marks import BadPart
+from grader.marking.marks import BadPart, in_field
 from grader.marking.named import items
 from grader.marking.reading.cells import read_grid, split_cells
 from grader.marking.tolerance import Tolerance
@@ -58,7 +58,8 @@ class Table(Cellwise):
             raise BadPart(f"cells is either {' or '.join(CELL_KINDS)}")
         self.grid = Grid.of(key, rows, columns)
         whole = [exact(cell) for cell in self.grid.flat(key)]
-        self.given = {n: whole[n] for n in map(self.grid.place, items(given, "cells"))}
+        with in_field("given"):
+            self.given = {n: whole[n] for n in map(self.grid.place, items(given, "cells"))}
         self.asked = [place for place in range(len(whole)) if place not in self.given]
         if not self.asked:
             raise BadPart("every cell is given, so there is nothing to fill in")

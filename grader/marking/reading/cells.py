@@ -67,11 +67,21 @@ def read_grid(text: str, rows: list[list[str]], read: Callable[[str], Cell]) -> 
             f"This does not read as {len(names)} numbers. If they share a line, give them row by "
             "row, with semicolons between them."
         )
+    _require_order(lines, shape)
     return [
         cell
         for ways, row in zip(splits, shape, strict=True)
         for cell in _only_reading(ways, partial(zip, row), read)
     ]
+
+
+def _require_order(lines: list[str], rows: list[list[str]]) -> None:
+    """A row's label is passed over, so it must not be that of another row."""
+    headings = [re.split(r", | = ", row[0].casefold())[:-1] if row else [] for row in rows]
+    for line, own in zip(lines, headings, strict=True):
+        label = line.partition(":")[0].casefold()
+        if label not in own and any(label in other for other in headings):
+            raise Unreadable("Give the rows in the order of the table.")
 
 
 def split_cells(text: str) -> list[str]:

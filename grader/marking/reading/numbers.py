@@ -100,6 +100,8 @@ def _divided_odds(text: str, ask: str) -> str:
     steps = split_outside_brackets("=", re.sub(rf"(?i) (?:{direction})$", "", bare(text)))
     if re.search(r"(?i) (?:against|in favou?r|on)$", steps[-1]):
         raise Unreadable("Leave out the words, and give the odds the way round that is asked for.")
+    if notation.is_frequency(notation.without_words(steps[-1])):
+        raise Unreadable("This is a probability, and odds are asked for. Type them as in 3:1.")
     if re.fullmatch(r"\d+-\d+", steps[-1]):
         raise Unreadable("A dash could mean odds or minus. For odds, type a colon, as in 3:1.")
     return " = ".join(map(_divided, steps))
