@@ -108,6 +108,16 @@ def test_the_gradebook_pages_and_searches(instructor):
     assert instructor.get(f"{STAFF}/gradebook?q=%00&page=99999999999999999999").status in (200, 400)
 
 
+def test_the_extension_form_names_a_problem_that_cannot_reopen(school, instructor, monkeypatch):
+    monkeypatch.setattr(issuing, "is_fixed", lambda _: True)
+    item, student = school.assign(solutions="always"), school.enrol()
+    address = f"{STAFF}/people/{student.enrolment_id}/extensions/{item.assignment_id}"
+    work = school.open(student, item)
+    assert "will not reopen" not in instructor.get(address).text
+    issuing.open_solution(school.db, work)
+    assert "will not reopen “Two draws”" in instructor.get(address).text
+
+
 def test_the_assignment_leads_to_the_students_whom_a_regrade_left_out(school, instructor):
     item, student = school.assign(WRONG_KEY), school.enrol()
     school.open(student, item)

@@ -23,7 +23,7 @@ from grader.points import show
 from grader.scoring.score import Reason
 from grader.storage import schema
 from grader.storage.database import writing
-from grader.storage.schema import kept_scores, overrides
+from grader.storage.schema import kept_scores, overrides, problems, standings
 
 
 class AboveFullMarksError(InputError):
@@ -75,6 +75,14 @@ def held_by_upgrade(db: Connection, actor: Actor, assignment: Assignment) -> Cou
     rows = db.execute(query.where(kept_scores.c.item_id.in_([i.id for i in assignment.items])))
     latest = {(item_id, student): reason for item_id, student, reason in rows}
     return Counter(item_id for (item_id, _), reason in latest.items() if reason == Reason.UPGRADE)
+
+
+def ended_for_good(db: Connection, assignment: Assignment, student: Enrolment) -> list[str]:
+    """The titles of the fixed problems whose solution the student has read."""
+    theirs = select(problems.c.sheet).filter_by(enrolment_id=student.id).join(standings)
+    theirs = theirs.where(problems.c.item_id.in_([item.id for item in assignment.items]))
+    sheets = db.scalars(theirs.where(standings.c.solution_shown_at.is_not(None)))
+    return [sheet["title"] for sheet in sheets if sheet.get("fixed")]
 
 
 def override(

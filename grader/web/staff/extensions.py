@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from grader import clock
 from grader.course.assignments import assignments, extensions, wording
 from grader.course.assignments.terms import Terms
+from grader.course.grades import gradebook
 from grader.course.people import enrolments
 from grader.web.access import Rule, allow
 from grader.web.pages import go, page
@@ -37,6 +38,7 @@ def edit(visit: Visit, enrolment_id: int, assignment_id: int) -> ResponseReturnV
         student=student,
         assignment=assignment,
         terms=terms,
+        ended=gradebook.ended_for_good(db, assignment, student),
         due_on_the_wall=due_at and clock.to_wall_clock(due_at, course.zone).isoformat(),
     )
 
