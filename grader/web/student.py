@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from grader.course import audit
 from grader.course.exercises.previews import Solution, answers_in, solve
 from grader.course.grades import overview as overviews
+from grader.course.grades import schemes, totals
 from grader.course.work import code_jobs, issuing, progress, submissions, views
 from grader.course.work.work import Work
 from grader.problems import SpecError
@@ -32,7 +33,9 @@ GIVING_UP = (
 def overview(visit: Visit) -> ResponseReturnValue:
     results = overviews.of_course(visit.db, visit.actor, visit.at)
     mastery = overviews.mastery(visit.db, visit.actor, results)
-    return page("overview.html", results=results, mastery=mastery, in_practice=offers)
+    scheme = schemes.read(visit.db, visit.actor.course)
+    total = totals.total(scheme, visit.actor.enrolment_id, results, visit.at)
+    return page("overview.html", results=results, total=total, mastery=mastery, in_practice=offers)
 
 
 @blueprint.get("/assignments/<id:assignment_id>")

@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from grader.problems import Library, draw
 from grader.storage import schema, upgrading
-from tests.support.clicking import (
+from tests.support.clicking import choose_exercise, (
     PHONE,
     answer,
     create_account,
@@ -39,7 +39,7 @@ def set_assignment(tab, exercises):
     follow(tab, "New assignment")
     fill(tab, title="Week 1")
     for name in exercises:
-        tab.check(f"[name=exercises][value={name}]")
+        choose_exercise(tab, name)
     press(tab, "Save the assignment")
     return tab.input_value("#join-link")
 

@@ -4,7 +4,15 @@ import csv
 from datetime import timedelta
 
 from grader import clock
-from tests.support.clicking import PHONE, create_account, fill, follow, press, start_course
+from tests.support.clicking import (
+    PHONE,
+    choose_exercise,
+    create_account,
+    fill,
+    follow,
+    press,
+    start_course,
+)
 
 ROSTER = (
     b"Name,Login,Student ID\nSample Early,early,001\nSample Late,late,002\nSample Away,away,003\n"
@@ -51,7 +59,7 @@ def set_assignment(tab, title, due_in_hours):
     tab.goto(STAFF)
     follow(tab, "New assignment")
     fill(tab, title=title, due_at=in_hours(due_in_hours), closes_at=in_hours(48))
-    tab.check("[name=exercises][value=socks]")
+    choose_exercise(tab, "socks")
     press(tab, "Save the assignment")
 
 

@@ -41,6 +41,12 @@ def start_course(tab, set_up_link):
     press(tab, "Create the course")
 
 
+def choose_exercise(tab, name):
+    """On the assignment form."""
+    tab.fill("#search", name)
+    tab.click(f"[name=exercises][value={name}]")
+
+
 def answer(tab, problem, answers):
     """Type or tick the answers, submit them, and return each part's verdict."""
     for id, text in answers.items():

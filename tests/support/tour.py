@@ -14,7 +14,7 @@ from grader.web.settings import Settings
 from tests.support.service import run_grader
 
 NOT_PAGES = ("static", "home.health", "staff.grades.export_", "staff.exercises.download")
-NOT_PAGES += ("pictures.", "staff.exercises.words")
+NOT_PAGES += ("pictures.", "staff.exercises.words", "staff.assignments.notes")
 NOT_PAGES += ("lti.", "sso.")  # steps of a handshake, which answer only in their turn
 
 

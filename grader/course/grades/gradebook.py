@@ -110,7 +110,9 @@ def override(
             )
         enrolments.get(db, actor.course, enrolment_id)
         assignment = assignments.get(db, actor.course, item.assignment_id)
-        old = scores.of_student(db, assignment, enrolment_id).scores[item.id]
+        old = scores.of_student(db, assignment, enrolment_id).scores.get(item.id)
+        if old is None:
+            raise InputError("The pool did not give this exercise to this student.")
         db.execute(insert(overrides), row | {"out_of": item.points, "actor_id": actor.account_id})
         outbox.queue(db, assignment.id, enrolment_id)
         change = describe(
