@@ -105,7 +105,7 @@ def batches(folder: Path) -> Iterator[Row]:
 
 
 def waits(folder: Path) -> Iterator[float]:
-    """From pressing Submit until the page has the mark, asking as often as its script does."""
+    """From Submit until the page has the mark, asking as often as its script does at first."""
     with Service(folder / "data") as service, upgrading.connect(service.data) as db:
         school, browser = School(db), Browser(service.url)
         school.enrol()
@@ -113,11 +113,11 @@ def waits(folder: Path) -> Iterator[float]:
         browser.sign_in("student1", PASSWORD)
         page = browser.get(path)
         for number in range(2 * ROUNDS):
-            started, pause = time.perf_counter(), 0.15
+            started = time.perf_counter()
             page = browser.press(page, "Submit", {"function": f"posterior = lambda *_: {number}"})
             while page.all("[data-job]"):
-                time.sleep(pause)
-                page, pause = browser.get(path), 1.3 * pause
+                time.sleep(0.15)
+                page = browser.get(path)
             assert page.all(".mark.incorrect")
             yield time.perf_counter() - started
 

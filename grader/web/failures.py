@@ -47,14 +47,19 @@ def _posted() -> Mapping[str, str]:
 
 
 def _unsent() -> Unsent | None:
-    """The post that has failed, if its text is to be kept. A chosen file cannot be."""
+    """The post that has failed, if its text is to be kept."""
     access = access_of(request.endpoint)
     if request.method != "POST" or not access or not access.keeps_text:
         return None
-    if access.rule in (Rule.ANYONE, Rule.PUBLIC) or any(request.files.values()):
+    if access.rule in (Rule.ANYONE, Rule.PUBLIC):
         return None
     unsent = Unsent.posted()
     return unsent if unsent.fields and unsent.is_small else None
+
+
+def _has_file() -> bool:
+    """A chosen file cannot be kept, so its post cannot be sent again."""
+    return any(request.files.values())
 
 
 def _failure(status: int, title: str, message: str, *, may_pass: bool = False) -> Response:
@@ -64,10 +69,11 @@ def _failure(status: int, title: str, message: str, *, may_pass: bool = False) -
         flash(message, "bad")
         return login_page(unsent=carried, status=status)
     unsent = _unsent() if posted else None
+    may_pass = may_pass and unsent is not None and not _has_file()
     if unsent is None or not (may_pass or unsent.typed()):
         back = local_path(posted.get(stamps.PAGE))
         return page("failure.html", status, title=title, message=message, back=back)
-    if status >= 500 and visit.good_csrf_token:
+    if status >= 500 and may_pass and visit.good_csrf_token:
         unsent = unsent.with_arrival(visit.at)
     # Another site can post here too, and must not get its own fields onto one of our buttons.
     is_ours = visit.good_csrf_token or unsent.owner == stamps.owner_mark(visit.signed_in) != ""
@@ -76,7 +82,7 @@ def _failure(status: int, title: str, message: str, *, may_pass: bool = False) -
 
 
 def _ask_to_sign_in(_error: HTTPException) -> ResponseReturnValue:
-    if unsent := _unsent():
+    if (unsent := _unsent()) and not _has_file():
         return login_page(unsent=unsent, status=401)
     if request.method != "POST":
         return go("accounts.login", next=stamps.here())

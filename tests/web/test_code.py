@@ -72,8 +72,13 @@ def test_an_uploaded_notebook_takes_the_place_of_the_box(school, student):
     notebook = json.dumps({"cells": [plot, {"cell_type": "code", "source": RIGHT}]}).encode()
     path = school.path(school.assign(DOUBLING))
     for name, content in [("a.ipynb", b"{"), ("a.pdf", b"")]:
-        refused = student.press(path, "Submit", files={"upload-function": (name, content)})
-        assert (refused.status, name in refused.text) == (400, True)
+        files = {"upload-function": (name, content)}
+        refused = student.press(path, "Submit", {"function": "# typed"}, files=files)
+        assert (refused.status, name in refused.text, "# typed" in refused.text) == (
+            400,
+            True,
+            True,
+        )
     page = student.press(path, "Submit", files={"upload-function": ("a.ipynb", notebook)})
     page = finished(school, student, page)
     assert (page.all(".score"), RIGHT in box(page)) == (["10 / 10"], True)

@@ -8,7 +8,9 @@ async function fetchPage(url) {
 
 export async function follow(box) {
   const url = box.dataset.job || location.href;
-  for (let pause = 150; box.isConnected; pause = Math.min(1.3 * pause, 2000)) {
+  // Most jobs end within a second, so the pauses grow only after that.
+  for (let asked = 0; box.isConnected; asked++) {
+    const pause = Math.min(150 * 1.3 ** Math.max(0, asked - 5), 2000);
     await new Promise((resolve) => setTimeout(resolve, pause));
     const page = await fetchPage(url).catch(() => null);
     if (!page) continue;
