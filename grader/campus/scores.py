@@ -14,6 +14,7 @@ from grader.course.grades import scores
 from grader.storage.schema import Record
 
 NO_SCORE = "none"
+WAITING = "waiting"
 CANVAS_SUBMISSION = "https://canvas.instructure.com/lti/submission"
 
 
@@ -23,8 +24,11 @@ class Score:
     maximum: float
     submitted_at: datetime | None = None
     hidden_until: datetime | None = None
+    is_waiting: bool = False  # for a mark; until then it has no points
 
     def __str__(self) -> str:
+        if self.is_waiting:
+            return WAITING
         return NO_SCORE if self.points is None else f"{self.points}/{self.maximum}"
 
     def message(self, subject: str, product: str, last_sent: datetime | None) -> dict[str, Any]:
@@ -33,10 +37,13 @@ class Score:
         if product == "canvas":  # or it would count each override and regrade as an attempt
             is_new = self.submitted_at and (last_sent is None or self.submitted_at > last_sent)
             message[CANVAS_SUBMISSION] = {"new_submission": bool(is_new)}
-        if self.points is None:
+        if self.points is None and not self.is_waiting:
             return message | {"activityProgress": "Initialized", "gradingProgress": "NotReady"}
         # Without the time of the work, Canvas takes a score that is sent late for late work.
         when = {"submission": {"submittedAt": _iso(self.submitted_at)}} if self.submitted_at else {}
+        if self.is_waiting:
+            waiting = {"activityProgress": "Submitted", "gradingProgress": "PendingManual"}
+            return message | waiting | when
         progress = {"activityProgress": "Completed", "gradingProgress": "FullyGraded"}
         return message | progress | when | {"scoreGiven": self.points, "scoreMaximum": self.maximum}
 
@@ -74,4 +81,6 @@ def current(db: Connection, lms: LmsCourse, assignment_id: int, enrolment: Recor
     if result.terms.closes_at and result.terms.withholds_marks(clock.now()):
         return Score(None, 0, hidden_until=clock.end_of(result.terms.closes_at))
     submitted_at = clock.from_timestamp(result.submitted_at) if result.submitted_at else None
+    if result.is_waiting:
+        return Score(None, 0, submitted_at, is_waiting=True)
     return Score(float(result.points), float(result.assignment.points), submitted_at)

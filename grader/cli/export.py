@@ -2,6 +2,7 @@
 
 import json
 import sys
+from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from datetime import datetime
@@ -87,5 +88,10 @@ def student(login: str, data: Path, course: str | None, output: str) -> None:
     with upgrading.connect(data) as db:
         person = privacy.find(db, login, courses.find(db, course) if course else None)
         tables = privacy.export(db, person)
-    text = json.dumps(tables, indent=2, default=datetime.isoformat) + "\n"
+    text = json.dumps(tables, indent=2, default=_as_text) + "\n"
     _write(output, [text.encode()])
+
+
+def _as_text(value: datetime | bytes) -> str:
+    """An attached file is written in Base64."""
+    return value.isoformat() if isinstance(value, datetime) else b64encode(value).decode()

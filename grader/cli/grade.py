@@ -154,7 +154,7 @@ def _record(script: Script, one: Marked) -> dict[str, object]:
         "part": one.answer.part,
         "answer": one.answer.typed,
         "verdict": one.mark["verdict"],
-        "score": one.mark["score"],
+        "score": None if one.mark["verdict"] == Verdict.PENDING else one.mark["score"],
         "mistake": one.mark["mistake"],
         "feedback": one.mark["feedback"],
     }
@@ -166,7 +166,8 @@ def _readable(marked: list[tuple[Script, Marked]]) -> Iterator[str]:
         typed, mark = one.answer.typed, one.mark
         texts = [script.student, script.exercise.id, one.answer.part]
         texts += [shorten(typed, WIDEST_COLUMN) if "\n" in typed else typed, mark["verdict"]]
-        texts += [f"{mark['score']:.2g}", mark["feedback"].partition("\n")[0]]
+        score = "" if mark["verdict"] == Verdict.PENDING else f"{mark['score']:.2g}"
+        texts += [score, mark["feedback"].partition("\n")[0]]
         rows.append([harmless(text) for text in texts])
     widths = [min(max(map(len, column)), WIDEST_COLUMN) for column in zip(*rows, strict=True)]
     for row in rows if marked else []:

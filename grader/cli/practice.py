@@ -137,6 +137,8 @@ def _ask(problem: Problem, part: Part, answers: dict[str, str], marks: dict[str,
             continue
         mark = marks[part.id] = _mark(problem, part, answers)
         echo(indent(_feedback(part, mark), "  "))
+        if mark.verdict is Verdict.PENDING:
+            return
         if mark.score == 1 or (part.kind.guessable and mark.verdict is Verdict.INCORRECT):
             return
         click.secho("  Try again, or press Enter to move on.", dim=True)
@@ -154,7 +156,9 @@ def _feedback(part: Part, mark: Mark) -> str:
 def _explain(problem: Problem, marks: dict[str, Mark]) -> None:
     parts = problem.parts.values()
     score = sum(marks[part.id].score * part.weight for part in parts)
-    echo(f"\nScore: {float(score):.3g} of {sum(part.weight for part in parts)}")
+    waiting = sum(part.weight for part in parts if marks[part.id].verdict is Verdict.PENDING)
+    note = f", with {waiting} for you to judge by the model answer" * bool(waiting)
+    echo(f"\nScore: {float(score):.3g} of {sum(part.weight for part in parts)}{note}")
     for part in parts:
         echo(f"  [{part.id}] {marks[part.id].verdict}; the answer is{written(part.answer)}")
     if problem.solution:

@@ -12,6 +12,8 @@ from grader.quoting import harmless
 from grader.scoring.score import Progress, Score, score
 from grader.spreadsheets import Cell
 
+WAITING = "waiting"
+
 
 @dataclass
 class Student:
@@ -35,7 +37,15 @@ class Student:
 
     def score(self, exercise: str) -> Score:
         results = enumerate(result for _, result in self.results.get(exercise, ()))
-        return score([Progress(index, each.standing.timeline) for index, each in results], out_of=1)
+        sets = [
+            Progress(n, r.standing.timeline, is_waiting=r.standing.is_waiting) for n, r in results
+        ]
+        return score(sets, out_of=1)
+
+    @property
+    def waiting(self) -> list[str]:
+        """The exercises with a written answer, which only a person can mark."""
+        return [id for id in self.results if self.score(id).is_waiting]
 
     @property
     def total(self) -> float | None:
@@ -60,15 +70,17 @@ class Report:
         yield ["student", "name", *self.exercises, "total", "out of", "percent", "notes"]
         out_of = len(self.exercises)
         for each in self.students.values():
-            total = each.total
+            total, waiting = each.total, each.waiting
+            points = {id: _number(each.score(id).points, 4) for id in self.exercises}
+            notes = [f"{id}: {points[id]} without its written parts." for id in waiting]
             yield [
                 each.student,
                 each.name,
-                *(_number(each.score(id).points, 4) for id in self.exercises),
-                _number(total, 4),
+                *(WAITING if id in waiting else points[id] for id in points),
+                WAITING if waiting else _number(total, 4),
                 out_of,
-                _number(total and 100 * total / out_of, 2),
-                " ".join(dict.fromkeys(each.notes)),
+                WAITING if waiting else _number(total and 100 * total / out_of, 2),
+                " ".join(dict.fromkeys([*each.notes, *notes])),
             ]
 
     def feedback(self, issued: Issued, solutions: bool) -> Iterator[tuple[str, bytes]]:
@@ -85,6 +97,8 @@ class Report:
             yield "No answers were marked."
         else:
             yield f"Total: {_number(each.total, 2)} out of {len(self.exercises)}"
+        if each.waiting:
+            yield "Your written answers are still waiting to be marked, and may add to this."
         if not each.is_complete:
             yield "Some of your answers could not be marked. Ask your instructor."
         for id, title in self.exercises.items():
@@ -98,6 +112,7 @@ class Report:
 def _explanation(script: Script, result: Result, issued: Issued, solutions: bool) -> Iterator[str]:
     problem = issued.problem(script.student, script.exercise, script.seed)
     title = f"{script.exercise.title}: {_number(result.standing.score, 2)} out of 1"
+    title += " so far" * result.standing.is_waiting
     yield from ("", title, "=" * len(title), problem.statement.plain)
     for part in problem.parts.values():
         yield from ("", part.ask.plain)

@@ -7,7 +7,18 @@ from random import Random
 from typing import Any, Protocol
 
 from grader.lazy import lazy
-from grader.marking import AnyOf, BadPart, Kind, Labels, Mark, Question, Satisfying, Syntax, example
+from grader.marking import (
+    AnyOf,
+    BadPart,
+    Kind,
+    Labels,
+    Mark,
+    Marker,
+    Question,
+    Satisfying,
+    Syntax,
+    example,
+)
 from grader.problems.errors import Fault, Place, SpecError
 from grader.problems.exercise import Exercise, Inputs, Mistake, PartSpec
 from grader.problems.expressions import Expression, Prose
@@ -19,6 +30,7 @@ from grader.problems.language.writing import write
 from grader.problems.schema import MAX_LISTED
 from grader.rendering import RenderError, Text
 from grader.rendering.tex import formula_html
+from grader.rendering.written import written_html
 from reference import ModelError
 
 NOT_APPLICABLE = AnyOf(())
@@ -174,6 +186,8 @@ class Part:
     def answer_html(self) -> str:
         """The key typeset. Empty if `answer` has to do."""
         with self.problem.working(self.spec.answer.place):
+            if self.kind.marked_by is Marker.STAFF:
+                return f'<div class="written">{written_html(self.answer)}</div>'
             return _html(self.kind.tex(example(self.key)))
 
     @property

@@ -1,7 +1,7 @@
 """Marks as they are stored: plain dictionaries, with their feedback already rendered."""
 
-from collections.abc import Callable, Mapping
-from typing import NotRequired, TypedDict
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, NotRequired, TypedDict
 
 from grader.marking import Mark, Verdict
 from grader.problems import Problem
@@ -12,6 +12,7 @@ UNREAD = (Verdict.BLANK, Verdict.UNREADABLE)
 UNCOUNTED = "uncounted"  # its part could no longer change
 UNMARKED = "unmarked"  # a fault kept it from being marked
 SAVED = "saved"  # its mark is withheld
+PARTIAL = "partial"  # staff gave it some of the credit
 
 BY_JOB, BY_STAFF = "job", "staff"
 
@@ -25,12 +26,46 @@ class StoredMark(TypedDict):
     explanation: str  # of the named mistake, as HTML
     typeset: NotRequired[str]  # how the answer was read, as HTML
     by: NotRequired[str]  # who gave it after the submission was stored
+    comment: NotRequired[str]  # from staff; it may hold TeX
+    rubric: NotRequired[list[str]]  # the rubric items that staff chose
     # With an unreadable answer: the new mark of the earlier answer, which still counts.
     earlier: NotRequired["StoredMark"]
 
 
 Marks = dict[str, StoredMark]  # by part
 Marker = Callable[[Mapping[str, str]], Marks]  # marks the answers to a problem together
+
+
+class StaffMark(NamedTuple):
+    """What staff gave one answer. It lies over the automatic mark, which a regrade may change."""
+
+    score: float
+    comment: str = ""
+    rubric: Sequence[str] = ()
+    is_ceiling: bool = False  # whether earlier answers to the part may earn no more
+
+
+def in_force(automatic: StoredMark, own: StaffMark | None, ceiling: StaffMark | None) -> StoredMark:
+    """The mark that counts. `ceiling` is one that staff gave a later answer to the same part."""
+    is_capped = ceiling and ceiling.score < (own.score if own else automatic["score"])
+    given = ceiling if is_capped else own
+    if given is None:
+        return automatic
+    is_full = given.score == 1
+    verdict = (
+        Verdict.CORRECT.value if is_full else PARTIAL if given.score else Verdict.INCORRECT.value
+    )
+    return {
+        **automatic,
+        "verdict": verdict,
+        "score": given.score,
+        "mistake": None if is_full else automatic["mistake"],
+        "feedback": "",
+        "explanation": "" if is_full else automatic["explanation"],
+        "by": BY_STAFF,
+        "comment": given.comment,
+        "rubric": list(given.rubric),
+    }
 
 
 def store_mark(problem: Problem, id: str, mark: Mark) -> StoredMark:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from enum import StrEnum
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from grader.scoring.standing import Step
+from grader.scoring.standing import StaffAnswer, Step
 
 NOISE = 1e-9  # shares that differ by less are equal
 
@@ -19,6 +19,17 @@ class Progress(NamedTuple):
     asked: int = 0
     is_waiting: bool = False  # for a mark
     submitted_at: float | None = None  # the latest time
+    staff_answers: Sequence[Sequence[Any]] = ()  # each a `StaffAnswer`, or its stored values
+
+    def for_staff(self, late_from: float) -> list[StaffAnswer]:
+        """The answers that count, and that wait for a mark or have one from staff."""
+        if not self.timeline:  # as while marks are withheld
+            return []
+        answers = (StaffAnswer(*each) for each in self.staff_answers)
+        return [each for each in answers if each.counts(late_from)]
+
+    def waits(self, late_from: float) -> bool:
+        return self.is_waiting or any(each.score is None for each in self.for_staff(late_from))
 
     @property
     def score(self) -> float | None:
@@ -90,7 +101,8 @@ class Score(NamedTuple):
 
     @property
     def is_waiting(self) -> bool:
-        return not self.is_overridden and any(each.is_waiting for each in self.sets)
+        late_from = self.deadline.late_from
+        return not self.is_overridden and any(each.waits(late_from) for each in self.sets)
 
     @property
     def marked_points(self) -> float | None:

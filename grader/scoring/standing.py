@@ -2,17 +2,29 @@
 
 A standing follows from the problem's submissions and their marks alone. `Standing.take` is the
 one reading of that history, for pages, regrades, insight and the export of answers.
+
+Staff's marks change what an answer is worth. They never change which answers count, or the attempts
+used: that follows from the automatic marks, so marking cannot undo what a student did afterwards.
 """
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple, Self, TypedDict
+from typing import NamedTuple, NotRequired, Self, TypedDict
 
 from grader.marking import Verdict
 from grader.problems import Problem
-from grader.scoring.marks import UNCOUNTED, UNMARKED, UNREAD, Marker, Marks, StoredMark
+from grader.scoring.marks import (
+    UNCOUNTED,
+    UNMARKED,
+    UNREAD,
+    Marker,
+    Marks,
+    StaffMark,
+    StoredMark,
+    in_force,
+)
 
 RECENT = 3  # submissions that a standing remembers, for the problem's page
 RECENT_LENGTH = 200  # characters of each of their answers
@@ -29,6 +41,8 @@ class Submission:
     first_share: float = 0.0  # what the problem stood at when it was first marked
     is_regraded: bool = False
     id: int = 0
+    by_staff: Mapping[str, StaffMark] = field(default_factory=dict)  # by part
+    ceilings: Mapping[str, StaffMark] = field(default_factory=dict)  # from later submissions
 
     @property
     def is_unseen(self) -> bool:
@@ -45,6 +59,24 @@ class PartStanding(TypedDict):
     forgiven: bool  # whether the one free imprecise answer is spent
     solved_at: int | None  # the attempts used when it first had full marks
     mistakes: list[str]  # every named mistake made so far
+    # Only where staff have had a say: the automatic mark, their mark, and the ceiling.
+    layers: NotRequired[tuple[StoredMark, StaffMark | None, StaffMark | None]]
+
+
+class StaffAnswer(NamedTuple):
+    """An answer that is waiting for its mark, or that staff have marked."""
+
+    part: str
+    number: int  # of the part, from 1
+    position: int  # of its submission, from 1
+    since: float
+    until: float | None  # when another answer replaced it
+    score: float | None  # None while it waits
+    automatic: float | None  # the score that staff's replaces, if there is one
+
+    def counts(self, late_from: float) -> bool:
+        """The latest answer counts, and so does the one that stood at the due time."""
+        return self.until is None or self.since < late_from <= self.until
 
 
 class Rejected(TypedDict):
@@ -90,6 +122,7 @@ class Standing:
     timeline: list[Step] = field(default_factory=list)
     recent: list[Entry] = field(default_factory=list)  # the newest comes last
     submitted: int = 0
+    staff_answers: list[StaffAnswer] = field(default_factory=list)  # oldest first
 
     @classmethod
     def start(
@@ -136,10 +169,15 @@ class Standing:
         part = self.parts.get(id)
         return part["attempts"] - part["returned"] if part else 0
 
-    def is_settled(self, id: str, *, withheld: bool) -> bool:
+    def _is_right(self, id: str, *, withheld: bool) -> bool:
         """A correct part stays so, unless locking it would reveal a mark that is withheld."""
         part = self.parts.get(id)
-        return part is not None and not withheld and part["mark"]["verdict"] == Verdict.CORRECT
+        return part is not None and not withheld and automatic(part)["verdict"] == Verdict.CORRECT
+
+    def is_settled(self, id: str, *, withheld: bool) -> bool:
+        """Whether it takes no new answer now: it is correct, or has full marks from staff."""
+        is_full = self.parts.get(id, _UNTRIED)["mark"]["verdict"] == Verdict.CORRECT
+        return (is_full and not withheld) or self._is_right(id, withheld=withheld)
 
     def is_new(self, id: str, text: str) -> bool:
         part, text = self.parts.get(id), text.strip()
@@ -147,7 +185,7 @@ class Standing:
 
     def mark(self, marker: Marker, answers: Mapping[str, str], *, withheld: bool = False) -> Marks:
         """The marks of a submission. Limits on attempts are the caller's."""
-        open_parts = [id for id in self.weights if not self.is_settled(id, withheld=withheld)]
+        open_parts = [id for id in self.weights if not self._is_right(id, withheld=withheld)]
         earlier = {id: part["answer"] for id, part in self.parts.items()}
         new = {id: answers[id] for id in open_parts if self.is_new(id, answers.get(id, ""))}
         together = marker(earlier | new)
@@ -161,20 +199,36 @@ class Standing:
         return marks
 
     def _moves(self, id: str, mark: StoredMark) -> bool:
-        """Whether the answer that stands takes this mark. A mark from a job or staff stays."""
-        old = self.parts[id]["mark"]
+        """Whether the answer that stands takes this mark. A mark from a job stays."""
+        old = automatic(self.parts[id])
         return mark != old and mark["verdict"] != Verdict.PENDING and "by" not in old
 
     def take(self, submission: Submission) -> Entry:
         """Add the next submission, and say what became of it."""
         self.submitted += 1
         lines = [self._take_part(id, submission) for id in self.weights]
+        self._note_staff_answers(submission.at)
         first = submission.first_share if submission.is_regraded else None
         entry = Entry(submission.at, self.share, first, lines)
         self._note_score(entry, is_unseen=submission.is_unseen)
         short = [line._replace(answer=_cut(line.answer)) for line in lines]
         self.recent = [*self.recent[1 - RECENT :], entry._replace(lines=short)]
         return entry
+
+    def _note_staff_answers(self, at: float) -> None:
+        for number, id in enumerate(self.weights, 1):
+            part = self.parts.get(id)
+            if not part or part["submission"] != self.submitted or id in self.given:
+                continue
+            noted = [
+                old._replace(until=at) if (old.part, old.until) == (id, None) else old
+                for old in self.staff_answers
+            ]
+            mark, beneath = part["mark"], automatic(part)
+            if mark != beneath or mark["verdict"] == Verdict.PENDING:
+                scores = _score(mark), _score(beneath)
+                noted.append(StaffAnswer(id, number, self.submitted, at, None, *scores))
+            self.staff_answers = noted
 
     def _note_score(self, entry: Entry, *, is_unseen: bool) -> None:
         """With feedback the best counts. A score that the student has not seen is replaced."""
@@ -188,9 +242,12 @@ class Standing:
 
     def _take_part(self, id: str, sent: Submission) -> Line:
         text, mark = sent.answers.get(id, ""), sent.marks.get(id)
-        is_settled = self.is_settled(id, withheld=sent.is_unseen)
+        is_settled = self._is_right(id, withheld=sent.is_unseen)
         if text.strip():
             self.rejected.pop(id, None)
+        if id in sent.by_staff and id not in self.parts and (not mark or mark["verdict"] in UNREAD):
+            self._adopt(id, text, mark or _UNTRIED["mark"], sent)
+            return self._standing_line(id, is_new=True)
         if not self.is_new(id, text) or (mark and mark["verdict"] == Verdict.BLANK):
             self._mark_again(id, None if is_settled else mark, sent)
             return self._standing_line(id, is_new=False)
@@ -209,25 +266,30 @@ class Standing:
         old = self.parts.get(id, _UNTRIED)
         # While marks are withheld, an attempt that went uncounted would say "nearly right".
         forgive = mark["verdict"] == Verdict.IMPRECISE and not (old["forgiven"] or sent.is_unseen)
-        self.parts[id] = {
+        part: PartStanding = {
             **old,
             "answer": answer,
-            "mark": mark,
             "submission": self.submitted,
             "attempts": old["attempts"] + (not (forgive or sent.unmarked)),
             "lapsed": False,
             "forgiven": old["forgiven"] or forgive,
         }
+        self.parts[id] = _marked(part, mark, sent.by_staff.get(id), sent.ceilings.get(id))
+
+    def _adopt(self, id: str, text: str, mark: StoredMark, sent: Submission) -> None:
+        """Staff have marked a part that had no readable answer. It still uses no attempt."""
+        part: PartStanding = {**_UNTRIED, "answer": text, "submission": self.submitted}
+        self.parts[id] = _marked(part, mark, sent.by_staff[id], sent.ceilings.get(id))
 
     def _mark_again(self, id: str, mark: StoredMark | None, sent: Submission) -> None:
         """An answer that stands may follow from an earlier part, and so change with it."""
         old = self.parts.get(id)
         if not (old and mark) or mark["verdict"] in UNREAD or not self._moves(id, mark):
             return
-        lapses = mark["score"] < old["mark"]["score"] and not sent.is_unseen
+        lapses = mark["score"] < automatic(old)["score"] and not sent.is_unseen
+        _, own, ceiling = old.get("layers", (mark, None, None))
         self.parts[id] = {
-            **old,
-            "mark": mark,
+            **_marked(old, mark, own and StaffMark(*own), ceiling and StaffMark(*ceiling)),
             "returned": old["returned"] + lapses,
             "lapsed": (lapses or old["lapsed"]) and mark["score"] < 1,
         }
@@ -245,8 +307,25 @@ class Standing:
             part = self.parts[id] = {**part, "solved_at": attempts}
         if mark["mistake"] and mark["mistake"] not in part["mistakes"]:
             self.parts[id] = {**part, "mistakes": [*part["mistakes"], mark["mistake"]]}
-        score = None if mark["verdict"] == Verdict.PENDING else mark["score"]
+        score = _score(mark)
         return Line(id, part["answer"], mark["verdict"], score, mark["mistake"], attempts, is_new)
+
+
+def automatic(part: PartStanding) -> StoredMark:
+    """The mark that the answer would have without staff."""
+    return part["layers"][0] if "layers" in part else part["mark"]
+
+
+def _marked(
+    part: PartStanding, mark: StoredMark, own: StaffMark | None, ceiling: StaffMark | None
+) -> PartStanding:
+    marked: PartStanding = {**part, "mark": in_force(mark, own, ceiling)}
+    marked.pop("layers", None)
+    return {**marked, "layers": (mark, own, ceiling)} if own or ceiling else marked
+
+
+def _score(mark: StoredMark) -> float | None:
+    return None if mark["verdict"] == Verdict.PENDING else mark["score"]
 
 
 _UNTRIED = PartStanding(

@@ -2,12 +2,14 @@
 
 from typing import Any
 
-from grader.scoring.standing import Entry, Line, Standing, Step
+from grader.marking import Verdict
+from grader.scoring.standing import Entry, Line, StaffAnswer, Standing, Step
 
 
 def to_columns(standing: Standing) -> dict[str, Any]:
     """`state` serves the problem's page. The gradebook and insight read only the small ones."""
     parts = standing.parts
+    marked = [id for id, part in parts.items() if part["mark"]["verdict"] != Verdict.PENDING]
     return {
         "state": {
             "weights": standing.weights,
@@ -16,15 +18,17 @@ def to_columns(standing: Standing) -> dict[str, Any]:
             "parts": parts,
             "rejected": standing.rejected,
             "recent": standing.recent,
+            "staff_answers": standing.staff_answers,
         },
         "timeline": standing.timeline,
         "score": standing.score,
-        "efforts": {id: _effort(standing, id) for id in parts if id not in standing.given},
+        "efforts": {id: _effort(standing, id) for id in marked if id not in standing.given},
         "submitted": standing.submitted,
         "submitted_at": standing.recent[-1].at if standing.recent else None,
         "answered": len(parts),
         "asked": len(standing.weights),
         "is_waiting": standing.is_waiting,
+        "staff_answers": standing.staff_answers,
     }
 
 
@@ -39,4 +43,6 @@ def from_columns(state: dict[str, Any], timeline: list[Step], submitted: int) ->
         Entry(at, share, regraded_from, [Line(*line) for line in lines])
         for at, share, regraded_from, lines in state["recent"]
     ]
-    return Standing(**{**state, "recent": recent}, timeline=timeline, submitted=submitted)
+    staff_answers = [StaffAnswer(*each) for each in state.get("staff_answers", ())]
+    typed = state | {"recent": recent, "staff_answers": staff_answers}
+    return Standing(**typed, timeline=timeline, submitted=submitted)

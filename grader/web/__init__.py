@@ -27,6 +27,7 @@ from grader.web import (
     staff,
     student,
     visit,
+    written,
 )
 from grader.web.settings import Settings
 
@@ -39,6 +40,7 @@ AUDIENCES = (
     practice,
     explore,
     student,
+    written,
     staff,
     lti,
     sso,

@@ -7,11 +7,11 @@ from grader.course import audit
 from grader.course.exercises.previews import Solution, answers_in, solve
 from grader.course.grades import overview as overviews
 from grader.course.grades import schemes, totals
-from grader.course.work import code_jobs, issuing, progress, submissions, views
+from grader.course.work import code_jobs, issuing, progress, regrade_requests, submissions, views
 from grader.course.work.work import Work
 from grader.problems import SpecError
 from grader.scoring.marks import UNMARKED
-from grader.web import programs, sheets
+from grader.web import programs, sheets, written
 from grader.web.access import Rule, allow
 from grader.web.pages import go, page, whole_number
 from grader.web.posts import stale, stamps, unsent
@@ -58,6 +58,7 @@ def problem(visit: Visit, item_id: int) -> ResponseReturnValue:
         marking=code_jobs.marking(visit.db, work),
         score=overviews.of_work(visit.db, visit.actor, work),
         solved=_solved(visit, work),
+        requests=regrade_requests.of_work(visit.db, work),
         steps=progress.steps(visit.db, visit.actor, work.setting.assignment_id),
     )
 
@@ -86,6 +87,7 @@ def _back(work: Work, anchor: str | None = None) -> ResponseReturnValue:
 def submit(visit: Visit, item_id: int) -> ResponseReturnValue:
     work = _issued(visit, item_id)
     answers = programs.with_uploads(_changed_answers(work), work)
+    answers = written.with_attachments(visit, answers, work)
     form = submissions.Form(request.form.get(stamps.ID, ""), answers, unsent.first_arrival())
     if submissions.submit(visit.db, work, form):
         return _back(work, "feedback")

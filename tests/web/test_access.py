@@ -11,10 +11,13 @@ from sqlalchemy import Row
 from grader.accounts import links
 from grader.course import courses
 from grader.course.courses import Role
+from grader.course.work import attachments, regrade_requests
+from grader.marking.kinds.text import Written
 from grader.problems.files import read_picture
 from grader.web.access import require_rules
 from tests.support.school import School
 from tests.support.specs import PICTURED, SVG
+from tests.support.written import EXPLAIN, PDF
 
 INSTRUCTORS = {"instructor"}
 STAFF = INSTRUCTORS | {"assistant"}
@@ -48,6 +51,10 @@ ROUTES = {
     r"staff\.people\.(index|person)": STAFF,
     r"staff\.corrections\.(merge|tell_apart|detach|remove)": INSTRUCTORS,
     r"staff\.people\.(new|edit|set_dropped|import_roster|\w+_links?)": INSTRUCTORS,
+    r"written\.query": ENROLMENTS,
+    r"written\.download": STAFF | {"student"},
+    r"staff\.marking\.(index|overview|names|start|answer)": STAFF,
+    r"staff\.re_marks\.(re_mark|answer)": STAFF,
     r"staff\.grades\.(index|assignment|problem)": STAFF,
     r"staff\.grades\.(override|export_grades|export_submissions)": INSTRUCTORS,
 }
@@ -65,6 +72,7 @@ def campus(school):
     logins = {who: who for who in SIGNED_IN}
     logins |= {"instructor": "sample-instructor", "rival": "rival-instructor", "stranger": None}
     return logins, {
+        **written_work(school, student),
         "course": "sample",
         "assignment_id": item.assignment_id,
         "item_id": item.id,
@@ -78,6 +86,23 @@ def campus(school):
     }
 
 
+def written_work(school, student):
+    item = school.assign(EXPLAIN)
+    work = school.open(student, item)
+    text = attachments.revised(school.db, work, work.parts[2], "", [("work.pdf", PDF)], ())
+    regrade_requests.send(
+        school.db, school.submit(student, item, red="0.5", why=text), "red", "Why?"
+    )
+    return {
+        "written_item_id": item.id,
+        "part_id": "why",
+        "problem_id": work.issued.id,
+        "position": 1,
+        "request_id": regrade_requests.waiting(school.db, school.instructor)[0].id,
+        "attachment": Written.of(text).files[0],
+    }
+
+
 def requests_to(app, values):
     """Each rule's endpoint, method and address, with what ends a sign-in or a link last."""
     last = ("accounts.link", "accounts.join", "accounts.logout")
@@ -86,7 +111,10 @@ def requests_to(app, values):
     )
     for rule in rules:
         values["name"] = "satellite" if rule.endpoint.startswith("explore") else "positive-test"
-        path = rule.build({name: values[name] for name in rule.arguments})[1]
+        own = values | (
+            {"item_id": values["written_item_id"]} if "part_id" in rule.arguments else {}
+        )
+        path = rule.build({name: own[name] for name in rule.arguments})[1]
         for method in sorted(rule.methods - {"HEAD", "OPTIONS"}):
             yield rule.endpoint, method, path
 
@@ -123,7 +151,7 @@ def test_every_route_admits_exactly_whom_it_should(app, browse, campus, school, 
 
 def test_an_instructor_cannot_reach_another_courses_rows_through_their_own(app, browse, campus):
     rival = browse("rival-instructor")
-    ids = {"assignment_id", "item_id", "enrolment_id"}
+    ids = {"request_id", "attachment", "assignment_id", "item_id", "enrolment_id"}
     with_ids = {rule.endpoint for rule in app.url_map.iter_rules() if rule.arguments & ids}
     for endpoint, method, path in requests_to(app, campus[1] | {"course": "rival"}):
         if endpoint in with_ids:

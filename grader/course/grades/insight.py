@@ -109,13 +109,17 @@ class Summary:
     """Of one exercise, among the students who have a score."""
 
     shares: list[float] = field(default_factory=list)
+    waiting: int = 0  # students whose score waits for a mark, and is left out of `shares`
     stuck: int = 0
     tried: Counter[str] = field(default_factory=Counter)  # students, by part
     solved: Counter[str] = field(default_factory=Counter)
     mistakes: Counter[str] = field(default_factory=Counter)  # students, by mistake
 
     def add(self, each: Attempted) -> None:
-        self.shares.append(each.share)
+        if each.score.is_waiting:
+            self.waiting += 1
+        else:
+            self.shares.append(each.share)
         self.stuck += any(effort.is_stuck for effort in each.efforts.values())
         made: set[str] = set()
         for id, effort in each.efforts.items():
@@ -127,7 +131,7 @@ class Summary:
 
     @property
     def started(self) -> int:
-        return len(self.shares)
+        return len(self.shares) + self.waiting
 
     @property
     def finished(self) -> int:
@@ -275,7 +279,7 @@ def _scores_elsewhere(db: Connection, course: Course, item: Item) -> dict[int, f
         select(problems.c.enrolment_id, func.avg(standings.c.score))
         .select_from(schema.enrolments.join(problems).join(standings))
         .where(enrolments.is_student(course), standings.c.submitted > 0)
-        .where(problems.c.item_id != item.id)
+        .where(problems.c.item_id != item.id, ~standings.c.is_waiting)
         .group_by(problems.c.enrolment_id)
     )
     # Rounded, or the noise in equal means would be correlated.

@@ -31,6 +31,7 @@ def _sentences(score: Score, terms: Terms, zone: ZoneInfo) -> Iterator[str]:
         yield "Nothing is submitted."
     else:
         yield from _by_marks(score, terms, zone)
+        yield from _by_staff(score)
     if score.kept:
         when = clock.show(clock.from_timestamp(score.kept.at), zone)
         yield _KEPT[score.kept.reason].format(when=when, points=show(score.marked_points))
@@ -38,6 +39,20 @@ def _sentences(score: Score, terms: Terms, zone: ZoneInfo) -> Iterator[str]:
         yield f"An instructor has set the score to {show(score.points)} instead."
     if score.is_waiting:
         yield "An answer is still waiting to be marked, and may add to this."
+
+
+def _by_staff(score: Score) -> Iterator[str]:
+    for each in score.sets:
+        where = f" of set {each.number}" if len(score.sets) > 1 else ""
+        for answer in each.for_staff(score.deadline.late_from):
+            if answer.score is None:
+                continue
+            part, given = f"part {answer.number}{where}", percent(answer.score)
+            part += " as it stood at the due time" * (answer.until is not None)
+            if answer.automatic is None:
+                yield f"Staff gave {part} {given}."
+            else:
+                yield f"Staff re-marked {part} from {percent(answer.automatic)} to {given}."
 
 
 def _by_marks(score: Score, terms: Terms, zone: ZoneInfo) -> Iterator[str]:

@@ -15,7 +15,7 @@ from grader.course.grades.scores import Records, progress_of
 from grader.course.work import code_jobs, history
 from grader.problems import Exercise, Problem, SpecError, restore
 from grader.sandbox.python.errors import Unconfined
-from grader.scoring.marks import BY_STAFF, Marks, marker_of
+from grader.scoring.marks import Marks, marker_of
 from grader.scoring.score import NOISE, Kept, Reason, Score
 from grader.scoring.standing import Standing, Submission
 from grader.storage.schema import Record, kept_scores, later_marks, problems, standings
@@ -116,7 +116,6 @@ def _mark_again(
     for position, old in enumerate(sent):
         answers = {id: text for id, text in old.answers.items() if id not in old.refused}
         marks = standing.mark(marker, answers, withheld=old.is_unseen)
-        marks |= {id: m for id, m in old.marks.items() if id in marks and m.get("by") == BY_STAFF}
         for id in [id for id in marks if code_jobs.is_for_job(problem, id, marks[id])]:
             try:
                 marks[id] = code_jobs.job_mark(problem, id, answers[id], seed, position)

@@ -1,14 +1,16 @@
 """The stored history of problems: their submissions, and the marks now in force."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, select, update
 
+from grader.scoring.marks import StaffMark
 from grader.scoring.standing import Entry, Standing, Submission
 from grader.scoring.stored import to_columns
-from grader.storage.schema import later_marks, standings, submissions
+from grader.storage.schema import later_marks, staff_marks, standings, submissions
 
 _all = later_marks.alias()
 _LATEST = select(func.max(_all.c.id)).where(_all.c.submission_id == submissions.c.id)
@@ -20,6 +22,12 @@ _SUBMISSIONS = (
     .outerjoin(later_marks, later_marks.c.id == _LATEST.correlate(submissions).scalar_subquery())
     .where(submissions.c.problem_id.in_(bindparam("problems")))
     .order_by(submissions.c.problem_id, submissions.c.id)
+)
+_BY_STAFF = (
+    select(*staff_marks.c["submission_id", "part", "score", "comment", "lines", "is_ceiling"])
+    .join(submissions)
+    .where(submissions.c.problem_id.in_(bindparam("problems")))
+    .order_by(staff_marks.c.id)
 )
 _SAVE = update(standings).where(
     standings.c.problem_id == bindparam("problem"), standings.c.revision == bindparam("read_at")
@@ -33,7 +41,34 @@ def of_problems(db: Connection, ids: Collection[int]) -> dict[int, list[Submissi
         problem_id, id, at, answers, refused, score, withheld, unmarked, regrade_id, marks = row
         flags = withheld, unmarked, score, regrade_id is not None
         found[problem_id].append(Submission(at.timestamp(), answers, marks, refused, *flags, id))
+    if given := _by_staff(db, ids):
+        found |= {id: _with_staff_marks(sent, given) for id, sent in found.items()}
     return found
+
+
+def _by_staff(db: Connection, ids: Collection[int]) -> dict[int, dict[str, StaffMark]]:
+    """The marks in force, by submission and part."""
+    given: dict[int, dict[str, StaffMark]] = defaultdict(dict)
+    for row in db.execute(_BY_STAFF, {"problems": list(ids)}).all():
+        marks, rubric = given[row.submission_id], [text for _, text, _ in row.lines]
+        marks.pop(row.part, None)
+        if row.score is not None:
+            marks[row.part] = StaffMark(row.score, row.comment, rubric, row.is_ceiling)
+    return given
+
+
+def _with_staff_marks(
+    sent: Sequence[Submission], given: dict[int, dict[str, StaffMark]]
+) -> list[Submission]:
+    """A ceiling reaches back, or the best of the earlier answers would undo a lowered mark."""
+    found, ceilings = [], dict[str, StaffMark]()
+    for each in reversed(sent):
+        own = given.get(each.id, {})
+        found.append(replace(each, by_staff=own, ceilings=ceilings.copy()))
+        for part, mark in own.items():
+            if mark.is_ceiling and mark.score < ceilings.get(part, StaffMark(1)).score:
+                ceilings[part] = mark
+    return found[::-1]
 
 
 def read(like: Standing, sent: Iterable[Submission]) -> tuple[Standing, list[Entry]]:

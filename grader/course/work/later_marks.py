@@ -1,4 +1,4 @@
-"""Marks that a job or staff give after the submission was stored."""
+"""Marks that a job gives after the submission was stored."""
 
 from dataclasses import replace
 
@@ -33,8 +33,8 @@ def give(
     """Put this mark in force for one answer. It counts from the answer's arrival.
 
     The mark says who it is `by`. With None the answer is left unmarked, and uses no attempt.
-    Giving the same mark again does nothing. A job sets `only_if_pending`, since a regrade or staff
-    may have marked the answer while it ran.
+    Giving the same mark again does nothing. A job sets `only_if_pending`, since a regrade may
+    have marked the answer while it ran.
     """
     with writing(db):
         row = db.execute(_OWNER.where(submissions.c.id == submission_id)).one()

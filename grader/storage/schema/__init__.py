@@ -11,6 +11,13 @@ from grader.storage.schema.campus import (
 from grader.storage.schema.columns import Moment, Record, metadata
 from grader.storage.schema.exercises import drafts, spec_files, versions
 from grader.storage.schema.jobs import jobs
+from grader.storage.schema.marking import (
+    attachments,
+    claims,
+    regrade_requests,
+    rubrics,
+    staff_marks,
+)
 from grader.storage.schema.people import courses, enrolments, events
 from grader.storage.schema.signing_in import (
     accounts,
@@ -43,7 +50,9 @@ __all__ = [
     "accounts",
     "assignment_categories",
     "assignments",
+    "attachments",
     "categories",
+    "claims",
     "courses",
     "drafts",
     "enrolments",
@@ -68,10 +77,13 @@ __all__ = [
     "problems",
     "receipts",
     "regrade_changes",
+    "regrade_requests",
     "regrades",
+    "rubrics",
     "secrets",
     "sign_ins",
     "spec_files",
+    "staff_marks",
     "standings",
     "submissions",
     "throttles",

@@ -156,6 +156,7 @@ standings = Table(
     required("answered", Integer),
     required("asked", Integer),
     required("is_waiting", Boolean),
+    required("staff_answers", JSON, server_default="[]"),
     required("state", JSON),  # last, since SQLite reads a row's columns in order
 )
 

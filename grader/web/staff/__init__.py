@@ -11,7 +11,9 @@ from grader.web.staff import (
     grades,
     insight,
     lms,
+    marking,
     people,
+    re_marks,
     regrades,
     totals,
 )
@@ -25,6 +27,8 @@ for section in (
     people,
     corrections,
     grades,
+    marking,
+    re_marks,
     totals,
     exercises,
     insight,

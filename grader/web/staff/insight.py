@@ -60,7 +60,7 @@ def _hardest(overview: Overview) -> Figure | None:
         (f"{item.title} ({assignment.title})", summary.mean)
         for assignment in overview.assignments
         for item in assignment.items
-        if (summary := overview.summaries[item.id]).started
+        if (summary := overview.summaries[item.id]).shares
     ]
     lowest = sorted(scores, key=lambda pair: pair[1])[:HARDEST]
     notes = [percent(score) for _, score in lowest]
