@@ -7,9 +7,10 @@ from sqlalchemy import select
 
 from grader.problems import Library, draw
 from grader.storage import schema, upgrading
-from tests.support.clicking import choose_exercise, (
+from tests.support.clicking import (
     PHONE,
     answer,
+    choose_exercise,
     create_account,
     fill,
     follow,
