@@ -109,7 +109,7 @@ def waits(folder: Path) -> Iterator[float]:
     with Service(folder / "data") as service, upgrading.connect(service.data) as db:
         school, browser = School(db), Browser(service.url)
         school.enrol()
-        path = school.path(school.assign("code-posterior"))
+        path = school.path(school.assign("code-posterior", attempts=2 * ROUNDS))
         browser.sign_in("student1", PASSWORD)
         page = browser.get(path)
         for number in range(2 * ROUNDS):

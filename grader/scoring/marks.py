@@ -26,6 +26,7 @@ class StoredMark(TypedDict):
     explanation: str  # of the named mistake, as HTML
     typeset: NotRequired[str]  # how the answer was read, as HTML
     by: NotRequired[str]  # who gave it after the submission was stored
+    was_unmarked: NotRequired[bool]  # a fault stopped its job, so the answer uses no attempt
     comment: NotRequired[str]  # from staff; it may hold TeX
     rubric: NotRequired[list[str]]  # the rubric items that staff chose
     # With an unreadable answer: the new mark of the earlier answer, which still counts.

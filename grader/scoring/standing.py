@@ -266,11 +266,12 @@ class Standing:
         old = self.parts.get(id, _UNTRIED)
         # While marks are withheld, an attempt that went uncounted would say "nearly right".
         forgive = mark["verdict"] == Verdict.IMPRECISE and not (old["forgiven"] or sent.is_unseen)
+        is_free = forgive or sent.unmarked or mark.get("was_unmarked", False)
         part: PartStanding = {
             **old,
             "answer": answer,
             "submission": self.submitted,
-            "attempts": old["attempts"] + (not (forgive or sent.unmarked)),
+            "attempts": old["attempts"] + (not is_free),
             "lapsed": False,
             "forgiven": old["forgiven"] or forgive,
         }

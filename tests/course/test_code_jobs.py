@@ -91,8 +91,10 @@ def test_a_fault_of_ours_costs_no_attempt_and_a_regrade_marks_it(school, student
         [None],
         1,
     )
-    school.regrade(item)
-    assert school.points(student, item) == 10
+    for _ in range(2):
+        school.regrade(item)
+        used = school.open(student, item).standing.attempts_used("function")
+        assert (school.points(student, item), used) == (10, 0)
 
 
 def test_a_fault_of_the_spec_costs_no_attempt(school, student):

@@ -119,6 +119,8 @@ def _mark_again(
         for id in [id for id in marks if code_jobs.is_for_job(problem, id, marks[id])]:
             try:
                 marks[id] = code_jobs.job_mark(problem, id, answers[id], seed, position)
+                if id not in old.marks or "was_unmarked" in old.marks[id]:
+                    marks[id]["was_unmarked"] = True
             except Unconfined:  # the answer stays as it was, marked or not
                 del marks[id]
                 marks |= {id: old.marks[id]} if id in old.marks else {}

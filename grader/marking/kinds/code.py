@@ -84,7 +84,8 @@ class Code(Kind[str]):
     def details(self) -> str:
         total = sum(group.weight for group in self.groups)
         groups = [
-            f"{group.cases} {group.name or 'hidden'} cases in {group.seconds:g} s"
+            f"{group.cases + len(group.edge_cases)} {group.name or 'hidden'} cases"
+            + f" in {group.seconds:g} s"
             + f" ({group.weight / total:.0%} of the credit)" * (len(self.groups) > 1)
             for group in self.groups
         ]
