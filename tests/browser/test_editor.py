@@ -128,7 +128,10 @@ def test_a_chosen_picture_is_saved_and_shown(open_editor):
     tab = open_editor()
     tab.fill("#source", PICTURED)
     picture = {"name": "coin.svg", "mimeType": "image/svg+xml", "buffer": SVG}
-    tab.set_input_files("[name=new-files]", picture)
+    with tab.expect_file_chooser() as chooser:
+        tab.click("[name=new-files]")
+    expect(tab.locator(".findings")).to_contain_text("no file coin.svg")  # while it is open
+    chooser.value.set_files(picture)
     expect(tab.get_by_alt_text("A sample coin")).to_have_js_property("naturalWidth", 80)
 
 

@@ -144,7 +144,7 @@ def require_unused(db: Connection, actor: Actor, name: str) -> None:
         raise RefusedError(f"There is an exercise called {name} already. Choose another name.")
 
 
-def check_source(source: str) -> None:
+def _check_source(source: str) -> None:
     if len(source) > MAX_CHARACTERS:
         raise InputError(f"A spec has at most {MAX_CHARACTERS:,} characters, not {len(source):,}.")
     if "\0" in source:
@@ -154,7 +154,7 @@ def check_source(source: str) -> None:
 
 def save(db: Connection, actor: Actor, name: str, text: Text) -> None:
     """Keep a text as the draft, however faulty it is."""
-    check_source(text.source)
+    _check_source(text.source)
     with writing(db):
         lock(db, actor.course)
         spec = look_up(db, actor, checked_name(name))

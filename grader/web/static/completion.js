@@ -61,7 +61,7 @@ function openCall(line) {
 }
 
 export async function complete(box) {
-  const list = element("ul", { id: "completions", role: "listbox", ariaLabel: "Words that fit here", hidden: true });
+  const list = element("ul", { id: "completions", role: "listbox", ariaLabel: "Words that fit here", tabIndex: 0, hidden: true });
   const help = element("p", { id: "word-help", className: "hint", ariaLive: "polite" });
   box.after(list);
   box.closest(".code").after(help);
@@ -108,8 +108,10 @@ export async function complete(box) {
     list.replaceChildren(...matching.map(({ name }, i) => element("li", { id: `completion-${i}`, role: "option", textContent: name })));
     list.hidden = false;
     const column = at.line.length - at.typed.length;
-    const lineEnd = at.row * parseFloat(getComputedStyle(box).lineHeight) - box.scrollTop;
-    list.style.top = `calc(${lineEnd}px + 0.6rem)`;
+    const { lineHeight, paddingTop } = getComputedStyle(box);
+    const below = parseFloat(paddingTop) + at.row * parseFloat(lineHeight) - box.scrollTop;
+    const fitsBelow = below + list.offsetHeight <= box.offsetHeight; // or it would cover the help
+    list.style.top = `${fitsBelow ? below : below - parseFloat(lineHeight) - list.offsetHeight}px`;
     list.style.left = `clamp(0px, ${column}ch + 2.5rem - ${box.scrollLeft}px, 100% - ${list.offsetWidth}px)`;
     choose(0);
   }

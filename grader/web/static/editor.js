@@ -13,8 +13,9 @@ const TOO_LARGE = "Not saved: those files are too large. Each may have 2 MB.";
 
 const byId = (id, page = document) => page.getElementById(id);
 const [form, source, writing] = ["workbench", "source", "writing"].map((id) => byId(id));
-let edits = 0; // counts every change to the form, so that a reply can tell if it is out of date
-let timer, isPreviewing, wanted, isStoring, isLeaving;
+let changes = 0; // counts the changes to the page that a preview asked for earlier would undo
+let wanted; // the button whose preview is to be asked for next
+let timer, isPreviewing, isStoring, isLeaving;
 let scripts = 0;
 
 async function post(fields) {
@@ -44,11 +45,6 @@ function warn(text) {
 }
 
 // The preview
-
-function showFindings(page) {
-  swap(page, "report");
-  markFaultyLines();
-}
 
 function markFaultyLines() {
   const faulty = [...byId("report").querySelectorAll("[data-line]")].map((link) => link.dataset.line - 1);
@@ -80,17 +76,22 @@ async function preview(button) {
   if (isPreviewing) return;
   [isPreviewing, wanted] = [true, null];
   byId("preview").ariaBusy = "true";
-  const [fields, editsThen] = [new FormData(form), edits];
+  const [fields, changesThen] = [new FormData(form), changes];
   for (const name of ["form-id", "form-shown", "new-files"]) fields.delete(name);
   fields.set(...button);
   const { page } = await post(fields).catch(() => ({}));
   isPreviewing = false;
   byId("preview").ariaBusy = "false";
-  if (wanted || edits !== editsThen) return (wanted ??= button), previewSoon(0);
+  const isBusy = page?.querySelector("[data-busy]");
+  if (isBusy || changes !== changesThen) wanted ??= button;
+  if (wanted) previewSoon(isBusy ? BUSY_PAUSE : 0);
+  if (changes !== changesThen) return;
   if (!page || !byId("preview", page)) return byId("preview").classList.add("outdated");
-  if (page.querySelector("[data-busy]")) (wanted = button), previewSoon(BUSY_PAUSE);
-  showFindings(page);
+  const isAnswering = button[1] === "mark" && byId("preview").contains(document.activeElement);
+  swap(page, "report", "files");
+  markFaultyLines();
   showPreview(page);
+  if (isAnswering) byId("feedback")?.focus();
 }
 
 // Saving, checking and publishing
@@ -117,9 +118,10 @@ function noteSaved(text) {
 function showState(page) {
   document.querySelectorAll("main > .notice").forEach((old) => old.remove());
   byId("messages", page).prepend(...page.querySelectorAll("main > .notice"));
-  swap(page, "about", "messages", "jobs");
+  swap(page, "about", "messages", "jobs", "files", "discarding");
+  changes++;
   followJobs();
-  if (byId("source", page).value === source.value) showFindings(page);
+  if (byId("source", page).value === source.value) swap(page, "report"), markFaultyLines();
   else previewSoon(0);
 }
 
@@ -136,12 +138,13 @@ async function store(button) {
   const sent = source.value;
   const { response, page } = await post(new FormData(form, button)).catch(() => ({}));
   [isStoring, form.ariaBusy] = [false, "false"];
-  if (response?.status === 413) return (form.querySelector("[name=new-files]").value = ""), warn(TOO_LARGE);
-  if (!page || !byId("main", page)) return warn(NO_REPLY);
+  const isTooLarge = response?.status === 413;
+  if (!isTooLarge && !(page && byId("main", page))) return warn(NO_REPLY);
+  form.querySelector("[name=new-files]").value = ""; // they were taken or refused
+  if (isTooLarge) return warn(TOO_LARGE);
   if (!byId("workbench", page)) return leave(button, response);
   takeText(page, sent);
   const isCurrent = byId("source", page).value === source.value;
-  swap(page, "beside");
   showState(page);
   if (isCurrent && !response.url.includes("job=")) showPreview(page);
   history.replaceState(null, "", form.getAttribute("action"));
@@ -152,7 +155,8 @@ async function store(button) {
 function leave(button, response) {
   if (response.ok) draft.forget(source.name);
   isLeaving = true;
-  form.requestSubmit(button);
+  const twin = Object.assign(button.cloneNode(), { hidden: true }); // a preview may have replaced it
+  form.requestSubmit(form.appendChild(twin));
   isLeaving = false;
 }
 
@@ -170,10 +174,7 @@ if (source.dataset.saved !== undefined) noteSaved(source.dataset.saved);
 document.documentElement.classList.add("scripted");
 complete(source);
 
-form.addEventListener("input", ({ target }) => {
-  edits++;
-  if (target === source) previewSoon();
-});
+form.addEventListener("input", ({ target }) => (target === source ? previewSoon() : changes++));
 form.addEventListener("change", ({ target }) => {
   if (target.name === "new-files" && target.files.length) store(target.closest(".finder").querySelector("button"));
 });
