@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from grader.course.exercises import authoring
 from grader.course.exercises.versions import Text
 from grader.storage import leases
+from grader.web.staff.editor import PREVIEWS
 from tests.support.clicking import press, sign_in
 from tests.support.editing import EDITOR, try_in_process
 from tests.support.specs import COIN, PICTURED, SVG
@@ -111,6 +112,24 @@ def test_neither_text_is_lost_after_a_colleague_saved(school, open_editor):
     click(tab, "Discard it", "-# theirs")
     tab.reload()
     assert (tab.input_value("#source"), spec_of(school).text.source) == (FIXED, f"{COIN}# theirs")
+
+
+def test_restored_text_does_not_replace_a_colleagues_unseen(school, open_editor):
+    tab = open_editor()
+    tab.fill("#source", FIXED)
+    save(school, f"{COIN}# theirs")
+    tab.reload()
+    click(tab, "Save and preview", "-# theirs")
+    assert spec_of(school).text.source == f"{COIN}# theirs"
+    click(tab, "Save and preview", "The draft is saved")
+    assert spec_of(school).text.source == FIXED
+
+
+def test_a_preview_that_met_a_busy_server_is_asked_for_again(open_editor):
+    with PREVIEWS, PREVIEWS:
+        tab = open_editor()
+        assert "too busy" in tab.inner_text("#report")
+    expect(tab.locator("#preview h2").first).to_have_text("Two tosses")
 
 
 def test_a_discarded_text_does_not_come_back_as_a_version(school, open_editor):

@@ -46,7 +46,8 @@ function warn(text) {
 
 // The preview
 
-function markFaultyLines() {
+function followReport() {
+  if (byId("report").querySelector("[data-busy]")) previewSoon(BUSY_PAUSE);
   const faulty = [...byId("report").querySelectorAll("[data-line]")].map((link) => link.dataset.line - 1);
   writing.querySelectorAll(".line").forEach((line, i) => line.classList.toggle("faulty", faulty.includes(i)));
   source.ariaInvalid = String(faulty.length > 0);
@@ -84,12 +85,12 @@ async function preview(button) {
   byId("preview").ariaBusy = "false";
   const isBusy = page?.querySelector("[data-busy]");
   if (isBusy || changes !== changesThen) wanted ??= button;
-  if (wanted) previewSoon(isBusy ? BUSY_PAUSE : 0);
+  if (wanted) previewSoon(0);
   if (changes !== changesThen) return;
   if (!page || !byId("preview", page)) return byId("preview").classList.add("outdated");
   const isAnswering = button[1] === "mark" && byId("preview").contains(document.activeElement);
   swap(page, "report", "files");
-  markFaultyLines();
+  followReport();
   showPreview(page);
   if (isAnswering) byId("feedback")?.focus();
 }
@@ -115,13 +116,21 @@ function noteSaved(text) {
   draft.keep(source.name);
 }
 
+// Text that this browser restored may be older than what is saved, though the page's stamp is new.
+function doubtRestoredText() {
+  const kept = draft.read(source.name);
+  if (!kept || Draft.same(kept.from, draft.saved.get(source.name))) return;
+  const stamp = byId("stamp").querySelector("[name=form-shown]");
+  stamp.value = JSON.stringify({ ...JSON.parse(stamp.value), [source.name]: "an earlier text" });
+}
+
 function showState(page) {
   document.querySelectorAll("main > .notice").forEach((old) => old.remove());
   byId("messages", page).prepend(...page.querySelectorAll("main > .notice"));
   swap(page, "about", "messages", "jobs", "files", "discarding");
   changes++;
   followJobs();
-  if (byId("source", page).value === source.value) swap(page, "report"), markFaultyLines();
+  if (byId("source", page).value === source.value) swap(page, "report"), followReport();
   else previewSoon(0);
 }
 
@@ -171,6 +180,7 @@ function selectLine(number) {
 source.readOnly = false;
 const draft = new Draft(writing); // site.js would make one for a form, and keep it to itself
 if (source.dataset.saved !== undefined) noteSaved(source.dataset.saved);
+doubtRestoredText();
 document.documentElement.classList.add("scripted");
 complete(source);
 
@@ -200,5 +210,5 @@ document.addEventListener("job-finished", (event) => {
   showState(event.detail);
 });
 
-markFaultyLines();
+followReport();
 if (source.value !== source.defaultValue || location.search.includes("job=")) previewSoon(0);
