@@ -256,9 +256,9 @@ def test_the_check_notes_a_number_that_the_student_is_never_shown(school, instru
 def test_a_fixed_problem_publishes_with_advice(school, instructor, editor):
     page = finish(school, instructor, instructor.press(editor, "Publish", {TEXT: FIXED}))
     assert "Version 1 is published" in page.text
-    for shown in (page, instructor.get(f"{STAFF}/assignments/new")):
-        (advice,) = shown.all(".advice")
-        assert "Every student has the same answers" in advice
+    form = instructor.get(f"{STAFF}/assignments/{school.assign('coin').assignment_id}/edit")
+    for shown in (page.all(".advice"), form.all("#chosen .notes")):
+        assert "Every student has the same answers" in shown[0]
 
 
 @on_sqlite
