@@ -34,6 +34,7 @@ COPIED: dict[str, Sequence[str]] = {
     "assignments": ("added_minutes", "released_at"),
     "assignment_categories": (),
     "items": ("given",),
+    "rubrics": (),
 }
 # People with all their work, the LMS, and what has happened.
 LEFT_BEHIND = ("enrolments", "lms_courses", "regrades", "spare_problems")

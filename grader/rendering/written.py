@@ -27,7 +27,7 @@ def written_html(text: str) -> str:
     >>> written_html(r"<b> costs \\$5, and $\\oops$")
     '&lt;b&gt; costs $5, and <code>$\\\\oops$</code>'
     """
-    pieces, end = [], 0
+    pieces, end = list[str](), 0
     for match in _FORMULA.finditer(text):
         pieces += escape(text[end : match.start()]), _formula(match)
         end = match.end()

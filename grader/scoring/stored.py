@@ -44,5 +44,5 @@ def from_columns(state: dict[str, Any], timeline: list[Step], submitted: int) ->
         for at, share, regraded_from, lines in state["recent"]
     ]
     staff_answers = [StaffAnswer(*each) for each in state.get("staff_answers", ())]
-    typed = state | {"recent": recent, "staff_answers": staff_answers}
+    typed: dict[str, Any] = state | {"recent": recent, "staff_answers": staff_answers}
     return Standing(**typed, timeline=timeline, submitted=submitted)

@@ -75,7 +75,8 @@ def _offer(visit: Visit, unsent: Unsent) -> ResponseReturnValue:
     if unsent.owner != stamps.owner_mark(visit.signed_in):
         flash(NOT_YOURS, "bad")
         return go("home.index")
-    return page("unsent.html", message="You are signed in again.", unsent=unsent, can_resend=True)
+    message = "You are signed in again."
+    return page("unsent.html", message=message, unsent=unsent, can_resend=not unsent.had_file)
 
 
 def enter(visit: Visit, account: Account) -> None:

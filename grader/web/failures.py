@@ -57,11 +57,6 @@ def _unsent() -> Unsent | None:
     return unsent if unsent.fields and unsent.is_small else None
 
 
-def _has_file() -> bool:
-    """A chosen file cannot be kept, so its post cannot be sent again."""
-    return any(request.files.values())
-
-
 def _failure(status: int, title: str, message: str, *, may_pass: bool = False) -> Response:
     """`may_pass` says that the same post could succeed later."""
     visit, posted = current(), _posted() if status != 413 else {}
@@ -69,7 +64,7 @@ def _failure(status: int, title: str, message: str, *, may_pass: bool = False) -
         flash(message, "bad")
         return login_page(unsent=carried, status=status)
     unsent = _unsent() if posted else None
-    may_pass = may_pass and unsent is not None and not _has_file()
+    may_pass = may_pass and unsent is not None and not unsent.had_file
     if unsent is None or not (may_pass or unsent.typed()):
         back = local_path(posted.get(stamps.PAGE))
         return page("failure.html", status, title=title, message=message, back=back)
@@ -82,12 +77,13 @@ def _failure(status: int, title: str, message: str, *, may_pass: bool = False) -
 
 
 def _ask_to_sign_in(_error: HTTPException) -> ResponseReturnValue:
-    if (unsent := _unsent()) and not _has_file():
+    if (unsent := _unsent()) and (unsent.typed() or not unsent.had_file):
         return login_page(unsent=unsent, status=401)
     if request.method != "POST":
         return go("accounts.login", next=stamps.here())
     if stamps.ID in request.form:  # someone pressed a button
-        flash("That was not done, because your sign-in had ended. Sign in and try again.", "bad")
+        again = "choose your file again" if any(request.files.values()) else "try again"
+        flash(f"That was not done, because your sign-in had ended. Sign in and {again}.", "bad")
     return go("accounts.login", next=request.form.get(stamps.PAGE))
 
 

@@ -13,10 +13,10 @@ from grader.campus.scores import Score as LmsScore
 from grader.course import merging, trail
 from grader.course.assignments.terms import When
 from grader.course.courses import Role
-from grader.course.grades import insight, reasons
+from grader.course.grades import insight, marking_queue, reasons
+from grader.course.grades.marking_queue import Choice
 from grader.course.people import corrections, privacy
-from grader.course.work import attachments, history, marking_queue, regrade_requests, views
-from grader.course.work.marking_queue import Choice
+from grader.course.work import attachments, history, regrade_requests, views
 from grader.course.work.staff_marks import OvertakenError
 from grader.errors import ForbiddenError, NotFoundError, RefusedError
 from grader.marking.kinds.text import Written

@@ -2,8 +2,9 @@
 
 from base64 import b64decode
 
-from grader.course.work import marking_queue, rubrics, staff_marks, work
-from grader.course.work.marking_queue import Choice
+from grader.course.grades import marking_queue, re_marks
+from grader.course.grades.marking_queue import Choice
+from grader.course.work import rubrics, work
 from tests.support.school import TWO_DRAWS
 
 # For 10 points, `red` and `twice` are worth 2 each, and `why` 6.
@@ -45,5 +46,5 @@ def waiting(school, item):
 def re_mark(school, student, item, part, points, comment="See me."):
     db, actor = school.db, school.instructor
     theirs = work.of_student(db, actor, student.enrolment_id, item.id)
-    seen = staff_marks.parts_of(db, actor, theirs)[part].seen
-    return staff_marks.re_mark(db, actor, theirs, part, points, comment, seen)
+    seen = re_marks.parts_of(db, actor, theirs)[part].seen
+    return re_marks.re_mark(db, actor, theirs, part, points, comment, seen)

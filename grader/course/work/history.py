@@ -50,7 +50,8 @@ def _by_staff(db: Connection, ids: Collection[int]) -> dict[int, dict[str, Staff
     """The marks in force, by submission and part."""
     given: dict[int, dict[str, StaffMark]] = defaultdict(dict)
     for row in db.execute(_BY_STAFF, {"problems": list(ids)}).all():
-        marks, rubric = given[row.submission_id], [text for _, text, _ in row.lines]
+        marks = given[row.submission_id]
+        rubric = [f"{text} ({share:+.0%})" if share else text for _, text, share in row.lines]
         marks.pop(row.part, None)
         if row.score is not None:
             marks[row.part] = StaffMark(row.score, row.comment, rubric, row.is_ceiling)

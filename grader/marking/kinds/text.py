@@ -96,7 +96,8 @@ def read_rubric(fields: Mapping[str, Any]) -> list[tuple[str, Fraction]]:
         raise BadPart(f"a rubric may have {MAX_RUBRIC_ITEMS} items")
     if any(len(text) > MAX_RUBRIC_TEXT for text, _ in items):
         raise BadPart(f"a rubric item may have {MAX_RUBRIC_TEXT} characters")
-    added, taken = (sum(max(sign * points, 0) for _, points in items) for sign in (1, -1))
+    added = sum(points for _, points in items if points > 0)
+    taken = added - sum(points for _, points in items)
     out_of = _points(fields["out_of"], "out_of") if "out_of" in fields else added or taken or 1
     if out_of <= 0 or any(abs(points) > out_of for _, points in items):
         raise BadPart("no rubric item may be worth more than full marks; give a higher `out_of`")

@@ -16,6 +16,7 @@ from grader.web.posts.sealing import seal, unseal
 from grader.web.visit import current
 
 ARRIVED = "form-arrived"
+HAD_FILE = "form-had-file"
 ARRIVAL_LIFETIME = timedelta(weeks=1)
 ARRIVALS_KEPT = 5  # in the cookie
 MAX_CHARACTERS = 2**20  # what the sign-in form can carry
@@ -29,7 +30,7 @@ class Unsent:
     @classmethod
     def posted(cls) -> Self:
         fields = [field for field in request.form.items(multi=True) if field[0] != stamps.CSRF]
-        return cls(stamps.here(), fields)
+        return cls(stamps.here(), fields + [(HAD_FILE, "yes")] * any(request.files.values()))
 
     @classmethod
     def unsealed(cls, sealed: str) -> Self | None:
@@ -50,6 +51,11 @@ class Unsent:
     @property
     def page(self) -> str:
         return local_path(self._field(stamps.PAGE) or self.action)
+
+    @property
+    def had_file(self) -> bool:
+        """A chosen file cannot be kept, so its post cannot be sent again."""
+        return bool(self._field(HAD_FILE))
 
     @property
     def is_small(self) -> bool:

@@ -7,9 +7,9 @@ from grader import points
 from grader.course.assignments import assignments, extensions
 from grader.course.assignments.assignments import Assignment
 from grader.course.exercises.previews import solve
-from grader.course.grades import exports, gradebook, overview, regrades, schemes
+from grader.course.grades import exports, gradebook, overview, re_marks, regrades, schemes
 from grader.course.people import duplicates, enrolments
-from grader.course.work import staff_marks, views, work
+from grader.course.work import views, work
 from grader.course.work.work import Work
 from grader.errors import InputError
 from grader.problems import SpecError
@@ -107,7 +107,7 @@ def _issued(visit: Visit, theirs: Work) -> dict[str, object]:
         solved, fault = None, error
     return {
         "work": views.problem(visit.actor, theirs),
-        "part_marks": staff_marks.parts_of(visit.db, visit.actor, theirs),
+        "part_marks": re_marks.parts_of(visit.db, visit.actor, theirs),
         "history": views.submissions(visit.db, visit.actor, theirs, number),
         "paging": (number, -(-theirs.standing.submitted // views.HISTORY_PAGE)),
         "solved": solved,

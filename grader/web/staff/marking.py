@@ -8,8 +8,9 @@ from werkzeug.datastructures import MultiDict
 from wtforms import BooleanField
 
 from grader.course.exercises.previews import Solution, solve
-from grader.course.work import marking_queue, regrade_requests, rubrics, views
-from grader.course.work.marking_queue import Choice, Key, Opened, ReplacedError
+from grader.course.grades import marking_queue
+from grader.course.grades.marking_queue import Choice, Key, Opened, ReplacedError
+from grader.course.work import regrade_requests, rubrics, views
 from grader.course.work.rubrics import Rubric, WrittenPart
 from grader.course.work.work import Work
 from grader.errors import InputError
@@ -88,7 +89,7 @@ def overview(visit: Visit, item_id: int, part_id: str) -> ResponseReturnValue:
 
 
 def _rubric_form(part: WrittenPart, rubric: Rubric) -> RubricForm:
-    stored, labels = {}, {f"text-{row}": "New item" for row in NEW_ROWS}
+    stored, labels = dict[str, str](), {f"text-{row}": "New item" for row in NEW_ROWS}
     for number, (id, text, share) in enumerate(rubric.shown, 1):
         stored |= {f"text-{id}": text, f"points-{id}": show(share * part.worth)}
         labels |= {f"text-{id}": f"Item {number}", f"points-{id}": f"Points of item {number}"}
@@ -120,7 +121,7 @@ def start(visit: Visit, item_id: int, part_id: str) -> ResponseReturnValue:
 
 def _go_on(visit: Visit, part: WrittenPart, after: Key | None = None) -> ResponseReturnValue:
     if key := marking_queue.take_next(visit.db, visit.actor, part, after or (0, 0)):
-        back = {"last": after[0], "last_position": after[1]} if after else {}
+        back: dict[str, Any] = {"last": after[0], "last_position": after[1]} if after else {}
         return go(".answer", **_address(part, key), **back)
     has_more = marking_queue.tally(visit.db, visit.actor, part).waiting
     message = "Other markers have the rest open." if has_more else "No answer is waiting."

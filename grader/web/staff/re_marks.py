@@ -3,9 +3,11 @@
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from grader.course.work import regrade_requests, staff_marks, views, work
+from grader.course.grades import re_marks
+from grader.course.grades.re_marks import PartMark
+from grader.course.work import regrade_requests, views, work
 from grader.course.work.regrade_requests import Request
-from grader.course.work.staff_marks import OvertakenError, PartMark
+from grader.course.work.staff_marks import OvertakenError
 from grader.course.work.work import Work
 from grader.errors import InputError
 from grader.points import rounded, show
@@ -45,7 +47,7 @@ def re_mark(visit: Visit, enrolment_id: int, item_id: int) -> ResponseReturnValu
     theirs, form = _work(visit, enrolment_id, item_id, whole_number("number")), request.form
     points = None if "undo" in form else read_points(form.get("points", ""))
     part, comment, seen = (form.get(name, "") for name in ("part", "comment", "seen"))
-    score = staff_marks.re_mark(visit.db, visit.actor, theirs, part, points, comment, seen)
+    score = re_marks.re_mark(visit.db, visit.actor, theirs, part, points, comment, seen)
     where = {"enrolment_id": enrolment_id, "item_id": item_id, "number": theirs.issued.number}
     return go("staff.grades.problem", f"The mark is saved. {_outcome(score, theirs)}", **where)
 
@@ -56,7 +58,7 @@ def answer(visit: Visit, request_id: int) -> ResponseReturnValue:
     db, actor, refusal = visit.db, visit.actor, ""
     asked = regrade_requests.get(db, actor, request_id)
     theirs = _work(visit, asked.enrolment_id, asked.item_id, asked.number)
-    part = staff_marks.parts_of(db, actor, theirs).get(asked.part)
+    part = re_marks.parts_of(db, actor, theirs).get(asked.part)
     waiting = [each.id for each in regrade_requests.waiting(db, actor) if each.id != asked.id]
     following = min(waiting, key=lambda id: id < asked.id, default=None)
     if request.method == "POST":
@@ -92,7 +94,5 @@ def _reply(visit: Visit, asked: Request, theirs: Work, part: PartMark | None) ->
             raise OvertakenError("The answer or its mark has just changed. Look at it again.")
         if not (part and typed) or read_points(typed) == rounded(part.points):
             return "The reply is sent."
-        score = staff_marks.re_mark(
-            db, actor, theirs, part.id, read_points(typed), reply, part.seen
-        )
+        score = re_marks.re_mark(db, actor, theirs, part.id, read_points(typed), reply, part.seen)
     return f"The reply is sent. {_outcome(score, theirs)}"

@@ -78,14 +78,15 @@ def tally(
     results = dict(zip(students, scores.of_students(db, [part.assignment], students), strict=True))
     hides_names, markers = rubrics.get(db, part).hides_names, _other_markers(db, actor, part)
     listed = []
-    for id, student, number, name in sorted(rows):
-        score = results[student][0].scores.get(part.item.id)
-        who = f"Answer {id}" if hides_names else name
+    for row in sorted(rows):
+        if (score := results[row.enrolment_id][0].scores.get(part.item.id)) is None:
+            continue  # the exercise is in a pool, and no longer theirs
+        id, who = row.id, f"Answer {row.id}" if hides_names else row.name
         listed += [
             Listed((id, answer.position), who, answer.score, bool(answer.until), markers.get(id))
-            for each in (score.sets if score else ())
+            for each in score.sets
             for answer in each.for_staff(score.deadline.late_from)
-            if (each.number, answer.part) == (number, part.id)
+            if (each.number, answer.part) == (row.number, part.id)
         ]
     return Tally(part, listed)
 
@@ -160,7 +161,9 @@ class ReplacedError(OvertakenError):
 
 
 def open_answer(db: Connection, actor: Actor, part: WrittenPart, key: Key) -> Opened:
-    """Claims it, unless someone else has it."""
+    """Claims it, unless someone else has it. In an archived course it can still be read."""
+    if actor.course.is_archived:
+        return _read(db, actor, part, key)
     with writing(db):
         rubrics.lock(db, part)
         opened = _read(db, actor, part, key)
