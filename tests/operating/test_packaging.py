@@ -54,6 +54,8 @@ def test_the_installed_wheel_grades_and_serves(tmp_path, monkeypatch):
         assert health(service) == (200, "ok")
         for path in ("/practice/positive-test", "/explore", "/static/site.css"):
             assert browser.get(path).status == 200
+        for path in ("/manual/instructors", "/manual/pictures/gradebook.png"):
+            assert browser.get(path).status == 200
         assert "Create the first instructor" in browser.get(service.set_up_link).text
         assert service.stop() == 0
     finally:

@@ -14,7 +14,7 @@ from grader.web.settings import Settings
 from tests.support.service import run_grader
 
 NOT_PAGES = ("static", "home.health", "staff.grades.export_", "staff.exercises.download")
-NOT_PAGES += ("pictures.", "staff.exercises.words", "staff.assignments.notes")
+NOT_PAGES += ("pictures.", "manual.picture", "staff.exercises.words", "staff.assignments.notes")
 # tests/browser/test_marking.py has the work that these need, and checks them.
 NOT_PAGES += ("written.", "staff.marking.overview", "staff.marking.answer", "staff.re_marks.")
 NOT_PAGES += ("lti.", "sso.")  # steps of a handshake, which answer only in their turn
@@ -34,6 +34,7 @@ class Tour:
             item = assignments.of_course(db, course)[0].items[0]
             self.values = {
                 "course": "demo",
+                "chapter": "instructors",
                 "assignment_id": item.assignment_id,
                 "item_id": item.id,
                 "regrade_id": regrade_jobs.preview(db, courses.Actor(course), item, given=None),

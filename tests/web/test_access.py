@@ -28,6 +28,7 @@ EVERYONE = SIGNED_IN | {"stranger"}
 # Who may reach each endpoint, by a pattern for its name. The first match counts.
 ROUTES = {
     r"static|home\.(index|health)|practice\..*|assets\.font|explore\..*": EVERYONE,
+    r"manual\..*": EVERYONE,
     r"accounts\.(login|logout|resume|join|link)": EVERYONE,
     r"accounts\.account": SIGNED_IN,
     r"home\.new_course": {"instructor", "rival", "admin"},
@@ -79,6 +80,8 @@ def campus(school):
         "regrade_id": school.preview(item).id,
         "enrolment_id": student.enrolment_id,
         "picture": read_picture("coin.svg", SVG).name,
+        "chapter": "students",
+        "picture_file": "screenshot",
         "piece": "common",
         "filename": "site.css",
         "code": courses.join_code(school.db, school.course),
