@@ -191,6 +191,7 @@ UNREADABLE = [
     (CHAIN, "P(A) +\n" * 80 + "1", "at most 80 lines"),
     (CHAIN, "Σ_b" * 1300, "at most 20 sums"),
     (CHAIN, "P(" + "B=" * 1900 + "B)", "out of place"),
+    (CHAIN, "sum_i " * 300 + "a" * 2000, "“i” is not one of the names"),
     (CHAIN, "P(A^)", "which value of A"),
     (CHAIN, "P(A) " * 900, "at most 4,000 characters"),
     (CHAIN, "P(C|B)P(B|A) + P(C|B=0)P(B=0|A)", "for every value of B"),

@@ -64,7 +64,7 @@ GOOD = spec()
                 "p(1 - p)": "is a * missing",
                 "max(1e-3 if p else 2": "never closed",
                 "randint(1, 9)": "'between'",
-                "dag(5)": "wrong kind",
+                "dag(5)": "cannot take a number",
             }.items()
         ),
         (spec(params="p: q\nq: 1"), 3, "params.p", "defined above"),

@@ -65,3 +65,9 @@ def test_a_regrade_marks_a_formula_by_the_mended_key(school, data):
     school.publish(SPEC)
     grader("regrade", "two-draws", "--course", "sample", "--data", data, "--apply")
     assert school.points(student, item) == 5
+
+
+def test_the_solution_typesets_the_model_answers(browse):
+    page = browse().get("/practice/deriving-bayes?seed=1&show-solution=yes")
+    assert len(page.tree.css(".keys li > math mfrac, .keys li > span mfrac")) == 2
+    assert not page.tree.css(".keys .typed")

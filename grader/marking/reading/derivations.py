@@ -86,14 +86,14 @@ def _expression(text: str, terms: Terms) -> Expression:
 
 def _without_indices(text: str, terms: Terms) -> str:
     """Writes sum_i P(H_i), sum_i P(H = h_i) and sum_x P(H = x) as sum_H P(H)."""
-    for sum_ in reversed(list(re.finditer(_SUM_OVER_LETTER, text))):
+    for sum_ in reversed(list(re.finditer(_SUM_OVER_LETTER, text))[:MAX_SUMS]):
         index, before, after = sum_[1], text[: sum_.start(1)], text[sum_.end(1) :]
-        use = rf"([^\W\d_]+)(?: ?= ?(?:[^\W\d_]_)?|_)(?:{index}|\({index}\))(?![\w'])"
+        use = rf"\b([^\W\d_]+)(?: ?= ?(?:[^\W\d_]_)?|_)(?:{index}|\({index}\))(?![\w'])"
         names = {terms.names.find(name) for name in re.findall(use, after)}
         if len(names) != 1 or None in names or terms.is_variable(index):
             continue
         name = str(names.pop())
-        if not re.search(rf"(?i)\b{re.escape(name)}\b", re.sub(use, "", after)):  # or it is captured
+        if not re.search(rf"(?i)\b{re.escape(name)}\b", re.sub(use, "", after)):
             text = before + name + re.sub(use, r"\1", after)
     return text
 
