@@ -44,9 +44,7 @@ def test_from_a_photo_to_an_answered_request(school, line, new_tab):
         found.extend(violations(tab) if AXE.exists() else ())
 
     student = signed_in("student1", school.path(item), **PHONE)
-    student.fill(
-        "textarea", "They are independent:\n$$P(R_1, R_2) = P(R_1) P(R_2)$$\nso we multiply."
-    )
+    student.fill("textarea", "They are independent:\n$$P(R_1, R_2) = P(R_1) P(R_2)$$")
     student.wait_for_selector(".reading math")
     student.set_input_files("[type=file]", large_photo())
     student.wait_for_selector("text=Not attached yet")

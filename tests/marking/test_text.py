@@ -69,7 +69,10 @@ def test_it_works_in_the_terminal(tmp_path):
     )
     said = grader("practice", spec, input="0.37\n0.1369\nBecause.\nn\n")
     assert "Score: 2 of 5, with 3 for you to judge" in said and "Try again" not in said
+    grader("check", spec, "--seeds", 5)
     table = tmp_path / "answers.csv"
     table.write_text("student,exercise,seed,part,answer\na,explain,1,why,Because.\n")
     (row,) = json.loads(grader("grade", table, "--exercises", tmp_path, "--json"))
     assert (row["verdict"], row["score"]) == ("pending", None)
+    grader("grade", table, "--exercises", tmp_path, "--totals", totals := tmp_path / "totals.csv")
+    assert "waiting,waiting,1,waiting" in totals.read_text()

@@ -29,6 +29,9 @@ def explain(score: Score, terms: Terms, zone: ZoneInfo) -> list[str]:
 def _sentences(score: Score, terms: Terms, zone: ZoneInfo) -> Iterator[str]:
     if score.counting is None:
         yield "Nothing is submitted."
+    elif score.is_waiting and not score.points:
+        yield "An answer is still waiting to be marked, so there is no score yet."
+        return
     else:
         yield from _by_marks(score, terms, zone)
         yield from _by_staff(score)

@@ -137,6 +137,8 @@ def _add_note(view: PartView, work: Work, withheld: bool) -> None:
         notes.append(f"The answer {answer} was not counted: this part could not change.")
     elif rejected:
         notes += [f"The earlier answer still counts: {_start_of(view.text)}"] * bool(view.text)
+        if view.mark and view.mark.get("comment") and not withheld:
+            notes.append(f"Staff said of it: {view.mark['comment']}")
         view.text, view.mark = rejected["answer"], rejected["mark"]
     if id in standing.parts and standing.parts[id]["lapsed"] and not withheld:
         notes.append(
