@@ -113,6 +113,13 @@ def _create_tables() -> None:
         required("is_applied", sa.Boolean),
     )
     op.create_table(
+        "previewed_marks",
+        owner("problem_id", "problems", primary_key=True, autoincrement=False),
+        owner("regrade_id", "regrades", index=True),
+        required("revision", sa.Integer),
+        required("marks", sa.JSON),
+    )
+    op.create_table(
         "standings",
         owner("problem_id", "problems", primary_key=True, autoincrement=False),
         required("revision", sa.Integer),

@@ -401,3 +401,14 @@ def test_services_check_the_role_themselves(school):
     ):
         with pytest.raises(ForbiddenError):
             act()
+
+
+def test_applying_a_preview_marks_nothing_again(school, monkeypatch):
+    item, student = school.assign(WRONG_KEY), school.enrol()
+    school.submit(student, item, **RIGHT)
+    school.publish(TWO_DRAWS)
+    preview = school.preview(item)
+    monkeypatch.setattr(Problem, "mark", None)
+    school.apply(preview.id)
+    assert school.points(student, item) == 10
+    assert not school.db.execute(select(schema.previewed_marks)).all()

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, insert, select, union, update
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, union, update
 
 from grader import clock
 from grader.course import outbox
@@ -129,7 +129,9 @@ def preview(db: Connection, actor: Actor, regrade: Regrade, report: Report) -> N
     target, unfit, listed = _target(db, actor, regrade), Counter[str](), []
     students = _students(db, actor, regrade)
     for batch in _batches(students, report):
-        for outcome in replays.outcomes(db, target, batch):
+        found = replays.outcomes(db, target, batch)
+        replays.remember(db, target, found)
+        for outcome in found:
             unfit.update(replay.unfit for replay in outcome.replays if replay.unfit)
             if students[outcome.student] and _moves(outcome):
                 listed.append(_listing(outcome))
@@ -238,6 +240,7 @@ def _announce(
 def _finish(db: Connection, regrade: Regrade, left_out: Sequence[Outcome]) -> None:
     running = update(regrades).filter_by(id=regrade.id, finished_at=None)
     with writing(db):
+        db.execute(delete(schema.previewed_marks).filter_by(regrade_id=regrade.id))
         if db.execute(running.values(finished_at=clock.now())).rowcount and left_out:
             new = insert(regrades).values(
                 item_id=regrade.item_id,
@@ -254,7 +257,11 @@ def _target(db: Connection, actor: Actor, regrade: Regrade) -> Target:
     item = assignments.get_item(db, actor.course, regrade.item_id)
     exercise = versions.exercise_of(versions.get(db, regrade.version_id))
     return Target(
-        assignments.get(db, actor.course, item.assignment_id), item, exercise, regrade.given
+        regrade.id,
+        assignments.get(db, actor.course, item.assignment_id),
+        item,
+        exercise,
+        regrade.given,
     )
 
 

@@ -1,11 +1,11 @@
 """What a regrade makes of some students' work on an exercise, and storing that."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, and_, delete, insert, select
 
 from grader import clock
 from grader.course.assignments import extensions
@@ -18,13 +18,22 @@ from grader.sandbox.python.errors import Unconfined
 from grader.scoring.marks import Marks, marker_of
 from grader.scoring.score import NOISE, Kept, Reason, Score
 from grader.scoring.standing import Standing, Submission
-from grader.storage.schema import Record, kept_scores, later_marks, problems, standings
+from grader.storage.database import writing
+from grader.storage.schema import (
+    Record,
+    kept_scores,
+    later_marks,
+    previewed_marks,
+    problems,
+    standings,
+)
 
 
 @dataclass(frozen=True)
 class Target:
     """An exercise in an assignment, and what it is to be marked by."""
 
+    regrade_id: int
     assignment: Assignment
     item: Item
     exercise: Exercise
@@ -63,8 +72,14 @@ def outcomes(db: Connection, target: Target, students: Collection[int]) -> list[
     """Changes nothing."""
     item, rules = target.item, target.assignment.rules
     # The problems are read first. Whatever is stored after that has moved their revision.
+    more = *problems.c["seed", "stored"], standings.c.state, previewed_marks.c.marks
+    still_holds = and_(
+        previewed_marks.c.problem_id == problems.c.id,
+        previewed_marks.c.regrade_id == target.regrade_id,
+        previewed_marks.c.revision == standings.c.revision,
+    )
     rows = db.execute(
-        _problems(item, students, *problems.c["seed", "stored"], standings.c.state)
+        _problems(item, students, *more).outerjoin(previewed_marks, still_holds)
     ).all()
     sent = history.of_problems(db, [row.id for row in rows])
     old = Records.read(db, students, [item.id], [item.assignment_id])
@@ -91,7 +106,7 @@ def outcomes(db: Connection, target: Target, students: Collection[int]) -> list[
 def _problems(item: Item, students: Collection[int], *more: Any) -> Any:
     return (
         select(*problems.c["id", "enrolment_id", "number"], standings.c.revision, *more)
-        .join(standings)
+        .select_from(problems.join(standings))
         .where(problems.c.item_id == item.id, problems.c.enrolment_id.in_(students))
         .order_by(problems.c.enrolment_id, problems.c.number)
     )
@@ -100,7 +115,9 @@ def _problems(item: Item, students: Collection[int], *more: Any) -> Any:
 def _replay(target: Target, row: Record, sent: Sequence[Submission]) -> Replay:
     try:
         problem = restore(target.exercise, row.stored)
-        standing, marks = _mark_again(problem, row.seed, target.given, sent)
+        standing = Standing.of_problem(problem, target.given)
+        previewed = None if row.marks is None else dict(row.marks)
+        marks = _mark_again(problem, row.seed, standing, sent, previewed)
     except SpecError as fault:
         like = Standing(row.state["weights"], row.state["guessable"], target.given)
         standing, _ = history.read(like, sent)
@@ -109,26 +126,53 @@ def _replay(target: Target, row: Record, sent: Sequence[Submission]) -> Replay:
 
 
 def _mark_again(
-    problem: Problem, seed: int, given: Sequence[str], sent: Sequence[Submission]
-) -> tuple[Standing, dict[int, Marks]]:
-    standing = Standing.of_problem(problem, given)
-    marker, changed = marker_of(problem), {}
-    for position, old in enumerate(sent):
-        answers = {id: text for id, text in old.answers.items() if id not in old.refused}
-        marks = standing.mark(marker, answers, withheld=old.is_unseen)
-        for id in [id for id in marks if code_jobs.is_for_job(problem, id, marks[id])]:
-            try:
-                marks[id] = code_jobs.job_mark(problem, id, answers[id], seed, position)
-                if id not in old.marks or "was_unmarked" in old.marks[id]:
-                    marks[id]["was_unmarked"] = True
-            except Unconfined:  # the answer stays as it was, marked or not
-                del marks[id]
-                marks |= {id: old.marks[id]} if id in old.marks else {}
+    problem: Problem,
+    seed: int,
+    standing: Standing,
+    sent: Sequence[Submission],
+    previewed: Mapping[int, Marks] | None,
+) -> dict[int, Marks]:
+    """Take the submissions into the standing, and return the marks that change."""
+    changed = {}
+    for old in sent:
+        if previewed is None:
+            marks = _new_marks(problem, seed, standing, old)
+        else:
+            marks = previewed.get(old.id, old.marks)
         if marks != old.marks:
             changed[old.id] = marks
             old = replace(old, marks=marks, is_regraded=True)
         standing.take(old)
-    return standing, changed
+    return changed
+
+
+def _new_marks(problem: Problem, seed: int, standing: Standing, old: Submission) -> Marks:
+    answers = {id: text for id, text in old.answers.items() if id not in old.refused}
+    marks = standing.mark(marker_of(problem), answers, withheld=old.is_unseen)
+    for id in [id for id in marks if code_jobs.is_for_job(problem, id, marks[id])]:
+        try:
+            marks[id] = code_jobs.job_mark(problem, id, answers[id], seed, standing.submitted)
+            if id not in old.marks or "was_unmarked" in old.marks[id]:
+                marks[id]["was_unmarked"] = True
+        except Unconfined:  # the answer stays as it was, marked or not
+            del marks[id]
+            marks |= {id: old.marks[id]} if id in old.marks else {}
+    return marks
+
+
+def remember(db: Connection, target: Target, found: Sequence[Outcome]) -> None:
+    """Keep a preview's marks for applying it."""
+    rows = [
+        {"problem_id": each.problem_id, "revision": each.revision, "marks": [*each.marks.items()]}
+        for outcome in found
+        for each in outcome.replays
+        if not each.unfit
+    ]
+    if rows:
+        theirs = previewed_marks.c.problem_id.in_([row["problem_id"] for row in rows])
+        with writing(db):
+            db.execute(delete(previewed_marks).where(theirs))
+            db.execute(insert(previewed_marks).values(regrade_id=target.regrade_id), rows)
 
 
 def unchanged_since(db: Connection, item: Item, found: Sequence[Outcome]) -> list[Outcome]:

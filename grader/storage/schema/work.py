@@ -136,6 +136,16 @@ regrade_changes = Table(
     required("is_applied", Boolean, default=False),
 )
 
+# The marks that the latest preview found for a problem, so that applying need not mark it again.
+previewed_marks = Table(
+    "previewed_marks",
+    metadata,
+    owner("problem_id", "problems", primary_key=True),
+    owner("regrade_id", "regrades", index=True),
+    required("revision", Integer),  # of the standing that was read
+    required("marks", JSON),
+)
+
 # Where a problem stands. The columns from `timeline` on are a cache of its submissions and marks.
 # Every write raises `revision`, so that of two writers who started from the same row, the second
 # notices and starts again.
