@@ -211,8 +211,7 @@ class Standing:
         first = submission.first_share if submission.is_regraded else None
         entry = Entry(submission.at, self.share, first, lines)
         self._note_score(entry, is_unseen=submission.is_unseen)
-        short = [line._replace(answer=_cut(line.answer)) for line in lines]
-        self.recent = [*self.recent[1 - RECENT :], entry._replace(lines=short)]
+        self.recent = [*self.recent[1 - RECENT :], Entry(*entry[:-1], [*map(_cut, lines)])]
         return entry
 
     def _note_staff_answers(self, at: float) -> None:
@@ -349,8 +348,10 @@ _UNTRIED = PartStanding(
 )
 
 
-def _cut(answer: str) -> str:
-    return answer if len(answer) <= RECENT_LENGTH else f"{answer[: RECENT_LENGTH - 1]}…"
+def _cut(line: Line) -> Line:
+    if len(line.answer) <= RECENT_LENGTH:
+        return line
+    return line._replace(answer=f"{line.answer[: RECENT_LENGTH - 1]}…")
 
 
 @lru_cache(maxsize=256)
