@@ -1,6 +1,7 @@
 """Marking by staff: its rules, and that they hold over random histories."""
 
 import json
+from base64 import b64decode
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from random import Random
@@ -22,6 +23,7 @@ from grader.errors import ForbiddenError, NotFoundError, RefusedError
 from grader.marking.kinds.text import Written
 from grader.scoring.stored import to_columns
 from grader.storage import schema
+from tests.support.commands import grader
 from tests.support.school import RIGHT
 from tests.support.written import EXPLAIN, PDF, mark, part_of, re_mark, waiting
 
@@ -143,6 +145,8 @@ def test_an_unreadable_or_blank_part_can_be_given_credit(school):
     school.submit(student, item, red="about a third, I think")
     re_mark(school, student, item, "red", 2)
     assert re_mark(school, student, item, "why", 3, "Handed in on paper.").points == 5
+    edit = [(0, "Other words", 1)]
+    marking_queue.edit_rubric(school.db, school.instructor, part_of(school, item), edit, False)
     school.regrade(item, may_fall=True)
     work = school.submit(student, item, twice=RIGHT["twice"])
     red = views.problem(student, work).parts[0]
@@ -198,6 +202,16 @@ def test_files_marks_and_requests_go_with_the_students_work(school):
     for table in (schema.attachments, schema.staff_marks, schema.regrade_requests):
         assert len(exported[table.name]) == 1
         assert db.scalar(select(func.count()).select_from(table)) == 0
+
+
+def test_a_file_is_backed_up_and_exported(school, data, tmp_path, monkeypatch):
+    work, content = school.open(school.enrol(), school.assign(EXPLAIN)), PDF + bytes(range(256))
+    attachments.revised(school.db, work, work.parts[2], "", [("mine.pdf", content)], ())
+    grader("backup", "--data", data, tmp_path / "backup.gz")
+    monkeypatch.delenv("GRADER_DATABASE_URL", raising=False)
+    grader("restore", "--data", tmp_path / "new", tmp_path / "backup.gz")
+    exported = json.loads(grader("export", "student", "student1", "--data", tmp_path / "new"))
+    assert b64decode(exported["attachments"][0]["content"]) == content
 
 
 def counted(work):

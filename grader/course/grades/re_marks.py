@@ -88,7 +88,8 @@ def re_mark(
         # Raising a mark must not cap an earlier answer that had earned still more.
         lowers = bool(counted and share is not None and share <= automatic(counted)["score"])
         submission = _submission_of(db, now, part)
-        given = Given(submission.id, id, share, comment, (), 0, lowers, actor.account_id)
+        extra = (share or 0) - _start(db, actor, item_id, id)
+        given = Given(submission.id, id, share, comment, (), extra, lowers, actor.account_id)
         store(db, {now.issued.id: [given]})
         assignment = assignments.get(db, actor.course, now.setting.assignment_id)
         after = scores.of_student(db, assignment, student.enrolment_id).scores[item_id]
@@ -117,6 +118,12 @@ def _to_re_mark(db: Connection, actor: Actor, theirs: Work, id: str, seen: str) 
     if not part.position and theirs.withholds_marks:  # their page would show it as answered
         raise RefusedError("A part that has no answer can be marked once the marks are open.")
     return part
+
+
+def _start(db: Connection, actor: Actor, item_id: int, id: str) -> int:
+    """The share that a part's rubric starts from. Editing the rubric keeps what is added to it."""
+    written = rubrics.parts_of_item(db, actor, item_id)
+    return any(part.id == id and rubrics.get(db, part).starts_full for part in written)
 
 
 def _share(part: PartMark, points: float) -> float:
