@@ -62,7 +62,8 @@ def _assignment(db: Connection, course: Course, id: str, *titles: str) -> Assign
 def _copy_of(db: Connection, course: Course, id: int) -> int | None:
     column = schema.assignments.c
     original = db.scalar(select(column.original_id).filter_by(id=id)) or id
-    return db.scalar(select(column.id).filter_by(course_id=course.id, original_id=original))
+    copy = select(column.id).filter_by(course_id=course.id, original_id=original)
+    return db.scalars(copy).first()
 
 
 def _number(text: str) -> int:

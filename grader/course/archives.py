@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection, select, update
 
+from grader import clock
 from grader.course.courses import Actor, Role, lock
 from grader.errors import RefusedError
 from grader.storage.database import writing
@@ -19,10 +20,14 @@ def archive(db: Connection, actor: Actor) -> None:
 
 
 def _refuse_unfinished_work(db: Connection, actor: Actor) -> None:
-    """It could never store its result. Scores can still be sent to the LMS afterwards."""
+    """Work for a student, or work that is due, should get to store its result first.
+
+    A job for a later day waits while the course is archived, and scores are still sent to the LMS.
+    """
     outgoing = [name for name, task in TASKS.items() if task.lane == Lane.LMS]
     unfinished = select(jobs.c.id).where(jobs.c.due_at.is_not(None), jobs.c.task.not_in(outgoing))
-    if db.scalar(unfinished.filter_by(course_id=actor.course.id).limit(1)):
+    is_under_way = jobs.c.enrolment_id.is_not(None) | (jobs.c.due_at <= clock.now())
+    if db.scalar(unfinished.filter_by(course_id=actor.course.id).where(is_under_way).limit(1)):
         raise RefusedError(
             "Something in this course is still under way, such as an exam, a regrade or the "
             "marking of a program. Archive it when that has ended."

@@ -23,6 +23,7 @@ from sqlalchemy import (
 
 from grader import clock
 from grader.errors import InputError
+from grader.storage.archiving import ArchivedError
 from grader.storage.database import writing
 from grader.storage.jobs import LEASE, TASKS, Interrupted, Lane, Run, Task, TryAgainError
 from grader.storage.locks import LEASING_LOCK
@@ -31,6 +32,7 @@ from grader.storage.schema import Moment, Record, jobs
 log = logging.getLogger("grader.jobs")
 
 KEPT = timedelta(days=30)  # how long the result of a job that succeeded can be read
+WHILE_ARCHIVED = timedelta(hours=1)  # between tries of a job that may not change its course
 CLOCK_SKEW = timedelta(seconds=10)  # between nodes; more means that a clock was set back
 OUR_FAULT = "The server failed at this. Its operator can find job {} in the log."
 
@@ -108,6 +110,8 @@ def perform(run: Run) -> None:
         _release(run, run.repeat_at, result=result, error=None, tries=0)
     except Interrupted:
         _release(run, run.row.due_at, tries=run.row.tries - 1)
+    except ArchivedError:  # the course may be reopened
+        _release(run, clock.now() + WHILE_ARCHIVED, tries=0)
     except InputError as error:
         log.warning("Job %d (%s) failed: %s", run.id, task.name, error)
         _fail(run, task, str(error), may_pass=isinstance(error, TryAgainError))

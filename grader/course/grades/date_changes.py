@@ -33,7 +33,7 @@ class ScoresWouldChangeError(Exception):
 
 @contextmanager
 def agreed(
-    db: Connection, actor: Actor, assignment_id: int, rules: Rules, digest: str
+    db: Connection, actor: Actor, assignment_id: int, rules: Rules, digest: str | None
 ) -> Iterator[None]:
     """A transaction for an edit to these rules. It is undone if it moves deadlines in a way that
     changes scores, unless `digest` shows that the instructor has seen those very changes."""

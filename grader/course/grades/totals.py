@@ -89,7 +89,8 @@ def total(scheme: Scheme, student: int, results: Sequence[Result], at: datetime)
     """For the student's own eyes, give it their results `as_shown`."""
     lines = {it.assignment.id: Line(it, _use(scheme, student, it, at)) for it in results}
     subtotals = []
-    for category in scheme.categories or [None]:
+    groups: Sequence[Category | None] = scheme.categories or (None,)
+    for category in groups:
         ids = [id for id in lines if scheme.counts(id) and scheme.category_of(id) == category]
         for id in _lowest([lines[id] for id in ids], category.drops if category else 0):
             lines[id] = Line(lines[id].result, Use.DROPPED)

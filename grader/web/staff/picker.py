@@ -42,7 +42,7 @@ _BOXES = ("points", "order", "pool")
 
 
 def _boxes(assignment: Assignment | None) -> dict[str, str]:
-    boxes = {}
+    boxes: dict[str, str] = {}
     for order, item in enumerate(assignment.items if assignment else (), 1):
         texts = points.show(item.points), str(order), str(item.pool or "")
         boxes |= {f"{box}-{item.name}": text for box, text in zip(_BOXES, texts, strict=True)}
@@ -112,8 +112,8 @@ class Choice:
             worth, pools = self.points(), self.pools()
         except InputError:
             return ""
-        for pool in pools:
-            worth = {name: it for name, it in worth.items() if name not in pool.names[pool.take :]}
+        spare = {name for names, take in pools for name in list(names)[take:]}
+        worth = {name: it for name, it in worth.items() if name not in spare}
         if not worth:
             return "Nothing is chosen yet."
         count = f"{len(worth)} exercise{'s' * (len(worth) != 1)}"
@@ -132,7 +132,8 @@ def cannot_mark(exercise: Exercise) -> str | None:
 
 def notes(exercise: Exercise, own: Entry | None) -> list[str]:
     """What to know before setting an exercise. `own` is its version, unless it is a built-in."""
-    said = list((own and own.advice) or advice(exercise))
+    # Advice takes half a second to find, and the built-ins' own tests see that they need none.
+    said = list(own.advice or advice(exercise)) if own else []
     if is_fixed(exercise):
         said.append(ONE_SET)
     if not own and has_fixed_answer(exercise):
