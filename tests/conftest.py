@@ -90,11 +90,11 @@ def db(data):
 @pytest.fixture
 def school(db, monkeypatch):
     """Its exercise `two-draws` stands for one whose keys vary, though tests must know them."""
-    from grader.course.work import issuing
+    from grader.course.assignments import spares
     from grader.problems import is_fixed
     from tests.support.school import School
 
-    monkeypatch.setattr(issuing, "is_fixed", lambda it: it.id != "two-draws" and is_fixed(it))
+    monkeypatch.setattr(spares, "is_fixed", lambda it: it.id != "two-draws" and is_fixed(it))
     return School(db)
 
 

@@ -78,8 +78,9 @@ def current(db: Connection, lms: LmsCourse, assignment_id: int, enrolment: Recor
     result = scores.of_student(db, found[0], enrolment.id)
     if result.points is None or not result.assignment.points:
         return Score(None, 0)
-    if result.terms.closes_at and result.terms.withholds_marks(clock.now()):
-        return Score(None, 0, hidden_until=clock.end_of(result.terms.closes_at))
+    terms, now = result.terms, clock.now()
+    if terms.withholds_marks(now):  # once it has closed, the release queues the score again
+        return Score(None, 0, hidden_until=None if terms.is_closed(now) else terms.ends_at)
     submitted_at = clock.from_timestamp(result.submitted_at) if result.submitted_at else None
     if result.is_waiting:
         return Score(None, 0, submitted_at, is_waiting=True)

@@ -10,6 +10,7 @@ from grader.course.assignments.terms import RULES, Rules
 from grader.course.courses import Course
 from grader.course.exercises.versions import is_own
 from grader.errors import NotFoundError
+from grader.lazy import lazy
 from grader.points import rounded
 from grader.storage.schema import assignments, items, versions
 
@@ -48,6 +49,11 @@ class Assignment:
     def points(self) -> float:
         """What it is worth to each student."""
         return rounded(sum(members[0].points * take for members, take in groups(self.items)))
+
+    @lazy
+    def varies(self) -> bool:
+        """Whether students differ in which exercises they have, or in their order."""
+        return self.rules.shuffled or any(item.pool for item in self.items)
 
     @property
     def pools(self) -> list[Pool]:

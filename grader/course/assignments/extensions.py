@@ -1,17 +1,17 @@
-"""Later deadlines and extra attempts for one student."""
+"""Later deadlines and extra attempts for one student, and reading each student's terms."""
 
 from collections.abc import Collection
 from dataclasses import asdict, replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, Connection, func, insert, select
+from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, select
 
 from grader import clock
 from grader.course import outbox
 from grader.course.assignments import assignments, wording
 from grader.course.assignments.assignments import Assignment
-from grader.course.assignments.terms import EXTENSION, IN_FORCE, NO_EXTENSION, Extension, Terms
+from grader.course.assignments.terms import EXTENSION, IN_FORCE, NO_EXTENSION, UNSTARTED, USUAL_PERCENT, ExamState, Extension, Terms
 from grader.course.courses import Actor, Role, lock
 from grader.course.people import enrolments
 from grader.course.people.enrolments import Enrolment
@@ -19,6 +19,29 @@ from grader.errors import InputError
 from grader.storage import schema
 from grader.storage.database import writing
 from grader.storage.schema import extensions, grants
+from grader.storage.schema.exams import accommodations, sittings
+
+_STUDENT, _EXAM = schema.enrolments.c, schema.assignments.c
+_EXAM_STATES = (
+    select(_STUDENT.id, _EXAM.id, _EXAM.released_at.is_not(None), _EXAM.added_minutes)
+    .add_columns(func.coalesce(accommodations.c.time_percent, USUAL_PERCENT))
+    .add_columns(*sittings.c["started_at", "finished_at", "seen_at"])
+    .select_from(schema.enrolments)
+    .join(schema.assignments, _EXAM.course_id == _STUDENT.course_id)
+    .outerjoin(accommodations, accommodations.c.enrolment_id == _STUDENT.id)
+    .outerjoin(
+        sittings, (sittings.c.enrolment_id == _STUDENT.id) & (sittings.c.assignment_id == _EXAM.id)
+    )
+    .where(_STUDENT.id.in_(bindparam("students")), _EXAM.id.in_(bindparam("exams")))
+)
+
+
+def exam_states(
+    db: Connection, students: Collection[int], exams: Collection[int]
+) -> dict[tuple[int, int], ExamState]:
+    """By enrolment and assignment. Only assignments that need a release have one."""
+    rows = db.execute(_EXAM_STATES, {"students": [*students], "exams": [*exams]}) if exams else ()
+    return {(row[0], row[1]): ExamState(*row[2:]) for row in rows}
 
 
 def _in_force(db: Connection, *which: ColumnElement[bool]) -> dict[tuple[int, int], Extension]:
@@ -35,7 +58,7 @@ def of_students(db: Connection, ids: Collection[int]) -> dict[tuple[int, int], E
 
 def _of_class(db: Connection, assignment: Assignment) -> dict[int, Terms]:
     found = _in_force(db, extensions.c.assignment_id == assignment.id)
-    return {id: Terms.of(assignment.rules, each) for (id, _), each in found.items() if each}
+    return terms_of_students(db, assignment, [id for (id, _), each in found.items() if each])
 
 
 def of_assignment(
@@ -48,8 +71,19 @@ def of_assignment(
 
 
 def terms_of(db: Connection, assignment: Assignment, enrolment_id: int) -> Terms:
-    found = of_students(db, [enrolment_id]).get((enrolment_id, assignment.id), NO_EXTENSION)
-    return Terms.of(assignment.rules, found)
+    return terms_of_students(db, assignment, [enrolment_id])[enrolment_id]
+
+
+def terms_of_students(
+    db: Connection, assignment: Assignment, ids: Collection[int]
+) -> dict[int, Terms]:
+    rules, extended = assignment.rules, of_students(db, ids)
+    states = exam_states(db, ids, [assignment.id] * rules.needs_release)
+    keys = [(id, assignment.id) for id in ids]
+    return {
+        key[0]: Terms.of(rules, extended.get(key, NO_EXTENSION), states.get(key, UNSTARTED))
+        for key in keys
+    }
 
 
 def last_closing(db: Connection, assignment_id: int) -> datetime | None:
@@ -87,11 +121,11 @@ def grant(
         extension = _with_times(old, days, due_at, zone)
         if extra_attempts is not None:
             extension = replace(extension, extra_attempts=extra_attempts)
-        new = Terms.of(assignment.rules, extension)
+        new = Terms.of(assignment.rules, extension, old.exam)
         if extension != old.extension:
             if extension.due_at not in (None, old.extension.due_at) and not may_have_passed:
                 _refuse_passed(new, zone)
-            _append(db, actor, assignment, enrolment_id, old, new)
+            append(db, actor, assignment, enrolment_id, old, extension)
     return new
 
 
@@ -102,7 +136,7 @@ def _with_times(
     if days is not None and due_at:
         raise InputError("Give a number of days or a new due time, not both.")
     if days == 0:
-        return replace(extension, due_at=None, closes_at=None)
+        return Extension(extra_attempts=extension.extra_attempts, created_at=extension.created_at)
     if not (days or due_at):
         return extension
     if not rules.due_at:
@@ -110,26 +144,28 @@ def _with_times(
     if days:
         due_at = clock.days_later(rules.due_at, days, zone)
         closes_at = clock.days_later(rules.closes_at or rules.due_at, days, zone)
-        return replace(extension, due_at=due_at, closes_at=closes_at)
-    if due_at and due_at <= rules.due_at:
-        raise InputError(f"An extension must end after {clock.show(rules.due_at, zone)}.")
+        return replace(extension, opens_at=None, due_at=due_at, closes_at=closes_at)
+    if due_at and due_at <= (earliest := extension.opens_at or rules.due_at):
+        raise InputError(f"An extension must end after {clock.show(earliest, zone)}.")
     return replace(extension, due_at=due_at)
 
 
 def _refuse_passed(terms: Terms, zone: ZoneInfo) -> None:
-    if terms.due_at and terms.is_late(clock.now()):
+    if terms.due_at and clock.has_passed(terms.due_at, clock.now()):
         raise InputError(
             f"That makes it due {clock.show(terms.due_at, zone)}, which has passed. "
             "Choose a later time, or say that it is only to excuse late work."
         )
 
 
-def _append(
-    db: Connection, actor: Actor, assignment: Assignment, enrolment_id: int, old: Terms, new: Terms
+def append(
+    db: Connection, actor: Actor, assignment: Assignment, enrolment_id: int, old: Terms, extension: Extension, *, is_easier: bool = False
 ) -> None:
+    """Put an extension in force. `is_easier` says that it gives time which its dates do not show."""
+    new = Terms.of(assignment.rules, extension, old.exam)
     whose = {"assignment_id": assignment.id, "enrolment_id": enrolment_id}
     db.execute(insert(extensions), asdict(new.extension) | whose | {"created_at": clock.now()})
-    if new.eases(old):
+    if is_easier or new.eases(old):
         db.execute(insert(grants), whose | {"was_due_at": old.due_at})
     outbox.queue(db, assignment.id, enrolment_id)
     now, before = (wording.extension(each, actor.course.zone) for each in (new, old))

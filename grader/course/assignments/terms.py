@@ -1,19 +1,20 @@
 """The terms on which a student works on an assignment."""
 
 from dataclasses import dataclass, fields, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
-from math import inf
-from typing import Any, Self
+from math import ceil, inf
+from typing import Any, NamedTuple, Self
 
 from sqlalchemy import exists
 
 from grader.clock import end_of, has_passed
 from grader.errors import InputError
-from grader.scoring.score import Deadline
+from grader.scoring.score import ANY_TIME, Deadline
 from grader.storage.schema import assignments, extensions
 
 MAX_MINUTES = 7 * 24 * 60
+USUAL_PERCENT = 100  # of a time limit, for a student with no accommodation
 
 
 class When(StrEnum):
@@ -96,10 +97,12 @@ class Extension:
     due_at: datetime | None = None
     closes_at: datetime | None = None
     extra_attempts: int = 0
+    opens_at: datetime | None = None  # with `due_at`, their own window for an exam
+    extra_minutes: int = 0  # in an exam
     created_at: datetime | None = None
 
     def __bool__(self) -> bool:
-        return bool(self.due_at or self.extra_attempts)
+        return bool(self.due_at or self.extra_attempts or self.extra_minutes)
 
 
 NO_EXTENSION = Extension()
@@ -116,23 +119,68 @@ IN_FORCE = ~exists().where(
 )
 
 
+class ExamState(NamedTuple):
+    """What bears on one student's terms in an exam, besides its rules and their extension."""
+
+    is_released: bool = False
+    added_minutes: int = 0  # for the whole class
+    time_percent: int = USUAL_PERCENT  # their accommodation
+    started_at: datetime | None = None
+    finished_at: datetime | None = None
+    seen_at: datetime | None = None
+
+
+UNSTARTED = ExamState()
+
+
 @dataclass(frozen=True, slots=True)
 class Terms:
-    """The rules as they apply to one student, whose extension can only ease them."""
+    """The rules as they apply to one student.
+
+    An extension can only ease them, except that a window of their own replaces an exam's.
+    """
 
     rules: Rules
     extension: Extension
+    opens_at: datetime | None
     due_at: datetime | None
     closes_at: datetime | None
+    ends_at: datetime | None  # the first instant at which they can no longer work
+    exam: ExamState = UNSTARTED
+    minutes: int | None = None  # their time limit
+    runs_out_at: datetime | None = None  # when their exam ends, unless they finish early
 
     @classmethod
-    def of(cls, rules: Rules, extension: Extension = NO_EXTENSION) -> Self:
+    def of(
+        cls, rules: Rules, extension: Extension = NO_EXTENSION, exam: ExamState = UNSTARTED
+    ) -> Self:
         due_at = rules.due_at and _latest(rules.due_at, extension.due_at)
+        if due_at and rules.is_exam:
+            return cls._of_exam(rules, extension, exam, due_at)
         closes_at = due_at and _latest(due_at, rules.closes_at, extension.closes_at)
-        return cls(rules, extension, due_at, closes_at)
+        ends_at = closes_at and end_of(closes_at)
+        return cls(rules, extension, rules.opens_at, due_at, closes_at, ends_at, exam)
+
+    @classmethod
+    def _of_exam(cls, rules: Rules, extension: Extension, exam: ExamState, due: datetime) -> Self:
+        """Extra time lengthens the window too, or one as long as the limit would cut it off."""
+        opens_at, usual = rules.opens_at, rules.minutes or 0
+        if extension.opens_at and extension.due_at:
+            opens_at, due = extension.opens_at, extension.due_at
+        accommodated = ceil((usual + exam.added_minutes) * exam.time_percent / USUAL_PERCENT)
+        allowed = accommodated + extension.extra_minutes
+        due += timedelta(minutes=allowed - usual)
+        minutes, runs_out_at = rules.minutes and allowed, end_of(due)
+        if minutes and exam.started_at:
+            runs_out_at = min(runs_out_at, exam.started_at + timedelta(minutes=minutes))
+        ends_at = min(runs_out_at, exam.finished_at or runs_out_at)
+        return cls(rules, extension, opens_at, due, due, ends_at, exam, minutes, runs_out_at)
 
     @property
     def deadline(self) -> Deadline:
+        """Whatever an exam has taken was in time."""
+        if self.rules.is_exam:
+            return ANY_TIME
         return Deadline(late_from(self.due_at), self.rules.late_percent)
 
     def eases(self, old: Self) -> bool:
@@ -140,19 +188,46 @@ class Terms:
         return _any_eased(self._limits(), old._limits())
 
     def _limits(self) -> tuple[Any, ...]:
-        return self.due_at, self.closes_at, self.attempts(guessable=True)
+        attempts = (self.attempts(guessable=each) for each in (True, False))
+        return self.due_at, self.closes_at, *attempts
 
     def has_opened(self, at: datetime) -> bool:
-        return self.rules.opens_at is None or at >= self.rules.opens_at
+        return self.opens_at is None or at >= self.opens_at or bool(self.exam.started_at)
+
+    @property
+    def awaits_start(self) -> bool:
+        return self.rules.is_exam and not self.exam.started_at
+
+    def is_sitting(self, at: datetime) -> bool:
+        return self.rules.is_exam and bool(self.exam.started_at) and not self.is_closed(at)
+
+    def seconds_left(self, at: datetime) -> float:
+        return max(0.0, (self.ends_at - at).total_seconds()) if self.ends_at else inf
+
+    @property
+    def last_moment(self) -> datetime | None:
+        """For pages, which show it to the minute, as they do a due time."""
+        return self.ends_at and self.ends_at - timedelta(microseconds=1)
 
     def is_late(self, at: datetime) -> bool:
-        return has_passed(self.due_at, at)
+        return has_passed(self.due_at, at) and not self.rules.is_exam
 
     def is_closed(self, at: datetime) -> bool:
-        return has_passed(self.closes_at, at)
+        return self.ends_at is not None and at >= self.ends_at
+
+    def why_closed(self, at: datetime) -> str | None:
+        if not self.is_closed(at):
+            return None
+        if not (self.rules.is_exam and self.exam.started_at):
+            return "This assignment has closed."
+        return "You have finished this exam." if self.exam.finished_at else "Your time is up."
+
+    def is_over(self, at: datetime) -> bool:
+        """Whether the marks, hints and solutions that open after closing are open."""
+        return self.is_closed(at) and (self.exam.is_released or not self.rules.needs_release)
 
     def withholds_marks(self, at: datetime) -> bool:
-        return self.rules.feedback == When.CLOSED and not self.is_closed(at)
+        return self.rules.feedback == When.CLOSED and not self.is_over(at)
 
     def attempts(self, *, guessable: bool) -> int | None:
         limit = self.rules.guesses if guessable else self.rules.attempts

@@ -82,6 +82,10 @@ def _pools(assignment: Assignment) -> str:
 def extension(terms: Terms, zone: ZoneInfo) -> str:
     """What a student has in force, such as "due Mon 04 Jan 2027, 12:00 UTC, 1 extra attempt"."""
     has = [f"due {clock.show(terms.due_at, zone)}" if terms.due_at else "no due time"]
+    if terms.opens_at and terms.extension.opens_at:
+        has.insert(0, f"opens {clock.show(terms.opens_at, zone)}")
+    if minutes := terms.extension.extra_minutes:
+        has.append(f"{minutes} extra minute{'s' * (minutes > 1)}")
     if terms.closes_at and terms.closes_at != terms.due_at:
         has.append(f"late work until {clock.show(terms.closes_at, zone)}")
     if extra := terms.extension.extra_attempts:

@@ -55,7 +55,7 @@ def mastery(db: Connection, actor: Actor, results: Sequence[Result]) -> dict[str
     tried = {
         item.id: (item, score)
         for result in results
-        for item in result.assignment.items
+        for item in result.items
         if (score := result.scores[item.id]).counting
     }
     query = select(problems.c.item_id, standings.c.efforts).join(standings)

@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Self
 
 from sqlalchemy import Connection, Table, or_, select
 
 from grader import points
-from grader.course.assignments import extensions
-from grader.course.assignments.assignments import Assignment
-from grader.course.assignments.terms import NO_EXTENSION, Terms, late_from
+from grader.course.assignments import extensions, pools
+from grader.course.assignments.assignments import Assignment, Item
+from grader.course.assignments.terms import NO_EXTENSION, UNSTARTED, Terms, late_from
 from grader.course.work.work import Assigned, Work
 from grader.scoring.score import Grant, Kept, Override, Progress, Score, score
 from grader.scoring.standing import Standing
@@ -60,6 +60,14 @@ class Records:
             found.grants.setdefault((row.enrolment_id, row.assignment_id), []).append(grant)
         return found
 
+    def deal(self, student: int, assignment: Assignment) -> Sequence[Item]:
+        """The student's own exercises, in their order."""
+        if not assignment.varies:
+            return assignment.items
+        keys = ((student, item.id) for item in assignment.items)
+        had = {k[1] for k in keys if k in self.sets or k in self.kept or k in self.overrides}
+        return pools.deal(assignment.items, student, had, shuffled=assignment.rules.shuffled)
+
     def score(
         self, student: int, item_id: int, assignment_id: int, out_of: float, terms: Terms
     ) -> Score:
@@ -79,12 +87,20 @@ class Result:
 
     assignment: Assignment
     terms: Terms
-    scores: dict[int, Score]  # by item
+    scores: dict[int, Score]  # by item, for the student's own exercises
+    items: Sequence[Item]  # those exercises, in the student's order
     is_withheld: bool = False
 
     @property
     def points(self) -> float | None:
-        return points.total(each.points for each in self.scores.values())
+        if not self.assignment.varies:
+            return points.total(each.points for each in self.scores.values())
+        theirs = (item for item in self.assignment.items if item.id in self.scores)
+        return points.total(each for pool in pools.groups(theirs) for each in self._best(*pool))
+
+    def _best(self, members: Sequence[Item], take: int) -> list[float]:
+        earned = (self.scores[item.id].points for item in members)
+        return sorted((each for each in earned if each is not None), reverse=True)[:take]
 
     @property
     def is_waiting(self) -> bool:
@@ -97,10 +113,11 @@ class Result:
 
     def as_shown(self, at: datetime) -> "Result":
         """What the student may know of it."""
+        shown = replace(self, items=()) if self.terms.awaits_start else self
         if not self.terms.withholds_marks(at):
-            return self
+            return shown
         hidden = {id: withhold(each) for id, each in self.scores.items()}
-        return Result(self.assignment, self.terms, hidden, is_withheld=True)
+        return replace(shown, scores=hidden, is_withheld=True)
 
 
 def withhold(of: Score) -> Score:
@@ -119,25 +136,30 @@ def of_students(
     """For each student in turn, a result per assignment. The caller decides who may see them."""
     items = [item.id for assignment in assignments for item in assignment.items]
     usual = {assignment.id: Terms.of(assignment.rules) for assignment in assignments}
+    exams = [assignment.id for assignment in assignments if assignment.rules.needs_release]
     for start in range(0, len(students), BATCH):
         batch = students[start : start + BATCH]
         records = Records.read(db, batch, items, usual.keys())
         extended = extensions.of_students(db, batch)
+        states = extensions.exam_states(db, batch, exams)
         for student in batch:
             results = []
             for assignment in assignments:
-                extension = extended.get((student, assignment.id), NO_EXTENSION)
-                terms = Terms.of(assignment.rules, extension) if extension else usual[assignment.id]
+                key, terms = (student, assignment.id), usual[assignment.id]
+                if key in extended or key in states:
+                    own = extended.get(key, NO_EXTENSION), states.get(key, UNSTARTED)
+                    terms = Terms.of(assignment.rules, *own)
                 results.append(_result(records, student, assignment, terms))
             yield results
 
 
 def _result(records: Records, student: int, assignment: Assignment, terms: Terms) -> Result:
+    items = records.deal(student, assignment)
     scores = {
         item.id: records.score(student, item.id, assignment.id, item.points, terms)
-        for item in assignment.items
+        for item in items
     }
-    return Result(assignment, terms, scores)
+    return Result(assignment, terms, scores, items)
 
 
 def of_student(db: Connection, assignment: Assignment, student: int) -> Result:

@@ -2,9 +2,6 @@
 
 from contextlib import suppress
 from datetime import datetime
-from functools import partial
-from secrets import randbits
-from typing import Any
 
 from sqlalchemy import Connection, insert, select, update
 from sqlalchemy.exc import IntegrityError
@@ -12,34 +9,46 @@ from sqlalchemy.exc import IntegrityError
 from grader import clock
 from grader.accounts import rate_limits
 from grader.accounts.rate_limits import Rate
-from grader.course import audit, outbox
+from grader.course import outbox
+from grader.course.assignments import spares
 from grader.course.courses import Actor
 from grader.course.exercises.versions import Version, exercise_of
+from grader.course.work import progress
 from grader.course.work.work import Assigned, Work, load
 from grader.errors import NotFoundError, RefusedError
-from grader.problems import Problem, SpecError, is_fixed
-from grader.problems.practice import draw_graded
 from grader.scoring.standing import Standing
 from grader.scoring.stored import to_columns
 from grader.storage.database import writing
 from grader.storage.schema import items, problems, standings, versions
 
-SEED_BITS = 63
-SEEDS_TO_TRY = 5
 REDRAWING = Rate("requests for new numbers", burst=60, seconds=10)
 
 _NEW_PROBLEM = insert(problems).returning(problems.c.id)
 _NEW_STANDING = insert(standings)
 
 
+class NotStartedError(RefusedError):
+    def __init__(self, assignment_id: int) -> None:
+        super().__init__("You have not started this exam.")
+        self.assignment_id = assignment_id
+
+
 def _visible(
     db: Connection, actor: Actor, item_id: int, at: datetime, number: int | None
 ) -> Assigned:
-    """A student sees nothing before the assignment opens."""
+    """A student sees nothing before the opening or their Start, or outside their pool."""
     assigned = load(db, actor, item_id, at, number)
-    opens_at = assigned.terms.rules.opens_at
-    if opens_at and not assigned.terms.has_opened(at) and not actor.is_staff:
-        raise RefusedError(f"This assignment opens {clock.show(opens_at, actor.course.zone)}.")
+    terms, setting = assigned.terms, assigned.setting
+    if actor.is_staff:
+        return assigned
+    if terms.awaits_start:
+        raise NotStartedError(setting.assignment_id)
+    if terms.opens_at and not terms.has_opened(at):
+        raise RefusedError(f"This assignment opens {clock.show(terms.opens_at, actor.course.zone)}.")
+    if setting.pool and not setting.drawn:
+        theirs = progress.steps(db, actor, setting.assignment_id)
+        if item_id not in {step.id for step in theirs}:
+            raise NotFoundError("There is no such problem in this course.")
     return assigned
 
 
@@ -58,7 +67,8 @@ def open_problem(
     assigned = _visible(db, actor, item_id, at, number)
     if isinstance(assigned, Work):
         return assigned
-    _issue(db, assigned, assigned.version)
+    with suppress(IntegrityError):  # if another tab was first, its problem is the one
+        _issue_first(db, assigned)
     return issued(db, actor, item_id, at, None)
 
 
@@ -71,39 +81,34 @@ def redraw(db: Connection, work: Work) -> None:
     rate_limits.charge(db, {f"redraw {work.actor.enrolment_id}": REDRAWING})
     latest = select(*versions.c[Version._fields]).join(items)
     row = db.execute(latest.where(items.c.id == work.setting.item_id)).one()
-    _issue(db, work, Version.load(db, row))
-
-
-def _issue(db: Connection, assigned: Assigned, version: Version) -> None:
-    setting, student = assigned.setting, assigned.actor.enrolment_id
-    problem, row = _draw(db, assigned.actor, version)
-    row |= {
-        "enrolment_id": student,
-        "item_id": setting.item_id,
-        "version_id": version.id,
-        "number": setting.drawn + 1,
-    }
-    standing = to_columns(Standing.of_problem(problem, setting.given)) | {
-        "key_version_id": version.id
-    }
-    # If another tab was first, its problem is the one.
+    version = Version.load(db, row)
+    drawn = spares.draw(db, work.actor.course, exercise_of(version))
     with suppress(IntegrityError), writing(db):
-        id = db.execute(_NEW_PROBLEM, row).scalar_one()
-        db.execute(_NEW_STANDING, standing | {"problem_id": id})
-        if setting.given:
-            outbox.queue(db, setting.assignment_id, student)
+        _store(db, work, version, drawn)
 
 
-def _draw(db: Connection, actor: Actor, version: Version) -> tuple[Problem, dict[str, Any]]:
-    """A seed on which the spec fails is the instructor's to see; the student gets another."""
-    for _ in range(SEEDS_TO_TRY):
-        try:
-            seed, problem = draw_graded(exercise_of(version), partial(randbits, SEED_BITS))
-            sheet = problem.sheet() | {"fixed": is_fixed(problem.exercise)}
-            return problem, {"seed": seed, "sheet": sheet, "stored": problem.stored}
-        except SpecError as fault:
-            audit.record_fault(db, actor.course.id, fault)
-    raise RefusedError("This exercise has a fault. Your instructor has been told.")
+def _issue_first(db: Connection, assigned: Assigned) -> None:
+    """A spare problem, or else one that is drawn now."""
+    setting, course, version = assigned.setting, assigned.actor.course, assigned.version
+    with writing(db):
+        if drawn := spares.take(db, setting.item_id, version.id):
+            return _store(db, assigned, version, drawn)
+    drawn = spares.draw(db, course, exercise_of(version))
+    with writing(db):
+        _store(db, assigned, version, drawn)
+        spares.schedule(db, course, setting.assignment_id, assigned.terms.rules)
+
+
+def _store(db: Connection, assigned: Assigned, version: Version, drawn: spares.Drawn) -> None:
+    setting, student, parts = assigned.setting, assigned.actor.enrolment_id, drawn["sheet"]["parts"]
+    whose = {"enrolment_id": student, "item_id": setting.item_id, "number": setting.drawn + 1}
+    weights = {part["id"]: part["weight"] for part in parts}
+    guessable = [part["id"] for part in parts if part["guessable"]]
+    standing = to_columns(Standing.start(weights, guessable, setting.given))
+    id = db.execute(_NEW_PROBLEM, drawn | whose | {"version_id": version.id}).scalar_one()
+    db.execute(_NEW_STANDING, standing | {"problem_id": id, "key_version_id": version.id})
+    if setting.given:
+        outbox.queue(db, setting.assignment_id, student)
 
 
 def open_solution(db: Connection, work: Work) -> None:

@@ -1,27 +1,43 @@
 """How far a student is through an assignment. It says nothing of marks, which may be withheld."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, exists, select
 
+from grader.course.assignments import pools
 from grader.course.courses import Actor
-from grader.storage.schema import assignments, items, problems, standings, versions
+from grader.storage.schema import (
+    assignments,
+    items,
+    kept_scores,
+    overrides,
+    problems,
+    standings,
+    versions,
+)
 
 
 class Step(NamedTuple):
-    item_id: int
+    id: int  # of the item
     title: str
     is_answered: bool  # in every part, on some set of numbers
+    pool: int | None
+    take: int | None
 
 
-_IS_ANSWERED = exists().where(
-    problems.c.item_id == items.c.id,
-    problems.c.enrolment_id == bindparam("student"),
-    standings.c.problem_id == problems.c.id,
-    standings.c.answered >= standings.c.asked,
+def _any(table: Any) -> Any:
+    return exists().where(
+        table.c.item_id == items.c.id, table.c.enrolment_id == bindparam("student")
+    )
+
+
+_IS_ANSWERED = _any(problems).where(
+    standings.c.problem_id == problems.c.id, standings.c.answered >= standings.c.asked
 )
+_HAD = items.c.pool.is_not(None) & (_any(problems) | _any(overrides) | _any(kept_scores))
 _STEPS = (
-    select(items.c.id, versions.c.title, _IS_ANSWERED)
+    select(items.c.id, versions.c.title, _IS_ANSWERED, *items.c["pool", "take"])
+    .add_columns(_HAD.label("had"), assignments.c.shuffled)
     .select_from(items.join(versions).join(assignments, items.c.assignment_id == assignments.c.id))
     .where(assignments.c.id == bindparam("id"), assignments.c.course_id == bindparam("course"))
     .order_by(items.c.position, items.c.id)
@@ -29,6 +45,8 @@ _STEPS = (
 
 
 def steps(db: Connection, actor: Actor, assignment_id: int) -> list[Step]:
-    """The assignment's exercises, in order. Every problem page shows them, so this is one query."""
+    """The student's exercises, in their order. Every problem page shows them, so it is one query."""
     keys = {"id": assignment_id, "course": actor.course.id, "student": actor.enrolment_id}
-    return [Step(*row) for row in db.execute(_STEPS, keys)]
+    rows = db.execute(_STEPS, keys).all()
+    every, had = [Step(*row[:-2]) for row in rows], {row[0] for row in rows if row[-2]}
+    return pools.deal(every, actor.enrolment_id, had, shuffled=bool(rows and rows[0][-1]))

@@ -16,6 +16,7 @@ from grader.course.assignments.terms import (
     IN_FORCE,
     NO_EXTENSION,
     RULES,
+    UNSTARTED,
     Extension,
     Rules,
     Terms,
@@ -51,6 +52,7 @@ class Setting(NamedTuple):
     assignment_title: str
     points: float
     given: list[str]
+    pool: int | None
     drawn: int  # the sets of numbers that this student has had
     is_adjusted: bool  # whether they have ever had an override or a kept score here
 
@@ -78,7 +80,7 @@ _DRAWN = select(func.max(_all.c.number)).where(_theirs(_all)).correlate(items).s
 _SETTING = [
     *items.c["id", "assignment_id"],
     assignments.c.title,
-    *items.c["points", "given"],
+    *items.c["points", "given", "pool"],
     func.coalesce(_DRAWN, 0),
     exists().where(_theirs(overrides)) | exists().where(_theirs(kept_scores)),
 ]
@@ -144,8 +146,8 @@ class Work(Assigned):
 
     def why_shut(self) -> str | None:
         """Why this problem takes no answers now, if it does not."""
-        if self.terms.is_closed(self.at):
-            return "This assignment has closed."
+        if reason := self.terms.why_closed(self.at):
+            return reason
         if self.issued.solution_shown_at:
             return "You have seen this problem's solution, so it earns nothing more."
         return None
@@ -184,19 +186,19 @@ class Work(Assigned):
     def hints_are_open(self, part: SheetPart) -> bool:
         match self.terms.rules.hints:
             case When.ATTEMPTED:
-                return part["id"] in self.standing.parts or self.terms.is_closed(self.at)
+                return part["id"] in self.standing.parts or self.terms.is_over(self.at)
             case When.CLOSED:
-                return self.terms.is_closed(self.at)
+                return self.terms.is_over(self.at)
         return self.terms.rules.hints == When.ALWAYS
 
     def solution_is_open(self) -> bool:
-        is_closed = self.terms.is_closed(self.at)
+        is_over = self.terms.is_over(self.at)
         match self.terms.rules.solutions:
             case When.FINISHED:
-                return is_closed or self.is_finished() or self.standing.score == 1
+                return is_over or self.is_finished() or self.standing.score == 1
             case When.CLOSED:
                 others = self.others_close_at
-                return is_closed and (others is None or clock.has_passed(others, self.at))
+                return is_over and (others is None or clock.has_passed(others, self.at))
         return self.terms.rules.solutions == When.ALWAYS
 
 
@@ -209,18 +211,29 @@ def load(
     if row is None:
         raise NotFoundError("There is no such problem in this course.")
     rules, extension, setting, version, issued, cached = _grouped(row)
-    terms = Terms.of(Rules(*rules), Extension(*extension) if extension[-1] else NO_EXTENSION)
-    assigned = (actor, at, terms, Setting(*setting), Version.load(db, version))
+    where = Setting(*setting)
+    terms = _terms(db, actor, where.assignment_id, Rules(*rules), extension)
+    assigned = (actor, at, terms, where, Version.load(db, version))
     if issued[0] is None:
         if number is not None:
             raise NotFoundError("There is no such set of numbers.")
         return Assigned(*assigned)
     work = Work(*assigned, Issued(*issued), from_columns(*cached))
-    if work.is_fixed and terms.is_closed(at):
+    if work.is_fixed and terms.is_closed(at) and not terms.rules.needs_release:
         return replace(
             work, others_close_at=extensions.last_closing(db, work.setting.assignment_id)
         )
     return work
+
+
+def _terms(
+    db: Connection, actor: Actor, assignment_id: int, rules: Rules, extension: tuple[Any, ...]
+) -> Terms:
+    """Only an exam pays for a second query."""
+    exam, key = UNSTARTED, (actor.enrolment_id, assignment_id)
+    if rules.needs_release:
+        exam = extensions.exam_states(db, key[:1], key[1:]).get(key, UNSTARTED)
+    return Terms.of(rules, Extension(*extension) if extension[-1] else NO_EXTENSION, exam)
 
 
 def of_student(

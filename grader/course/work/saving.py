@@ -1,0 +1,165 @@
+"""Answers that are saved as they are typed in an exam, and submitted when the sitting ends.
+
+Saving uses no attempt and marks nothing. Each save is stored together with the job that will
+collect it, so neither the student's browser nor this process has to live until then.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, func, or_, select, update
+
+from grader import clock
+from grader.course import courses
+from grader.course.assignments import assignments, extensions, sittings
+from grader.course.courses import Actor
+from grader.course.people import enrolments
+from grader.course.work import submissions
+from grader.course.work.work import Work, load
+from grader.errors import NotFoundError, RefusedError
+from grader.marking import Mark
+from grader.problems import SpecError
+from grader.scoring.marks import UNREAD
+from grader.storage import jobs
+from grader.storage.database import upsert, writing
+from grader.storage.jobs import Lane, Run, TryAgainError
+from grader.storage.schema import grants, items, problems
+from grader.storage.schema.exams import saved_answers
+
+PAUSE = timedelta(minutes=5)  # the job looks this often, in case the time is shortened
+
+
+class Saved(NamedTuple):
+    text: str
+    saved_at: datetime
+    is_collected: bool
+
+
+def of_work(db: Connection, work: Work) -> dict[str, Saved]:
+    """By part."""
+    if not work.terms.rules.is_exam:
+        return {}
+    query = select(*saved_answers.c["part", *Saved._fields]).filter_by(problem_id=work.issued.id)
+    return {part: Saved(*values) for part, *values in db.execute(query)}
+
+
+def save(db: Connection, work: Work, answers: Mapping[str, str]) -> None:
+    """Store what is in these parts' boxes at `work.at`. An empty box takes back what was saved."""
+    terms, actor, exam_id = work.terms, work.actor, work.setting.assignment_id
+    if reason := work.why_shut():
+        raise RefusedError(reason)
+    if not (terms.exam.started_at and terms.ends_at):
+        raise RefusedError("Answers are saved as they are typed only in an exam that has started.")
+    with writing(db):
+        for part in work.parts:
+            if part["id"] in answers and work.can_change(part):
+                _store(db, work, part["id"], answers[part["id"]])
+        sittings.note_contact(db, actor, exam_id, terms, work.at)
+        _schedule(db, actor, exam_id, terms.exam.started_at, min(terms.ends_at, work.at + PAUSE))
+
+
+def _store(db: Connection, work: Work, part: str, text: str) -> None:
+    key = {"problem_id": work.issued.id, "part": part}
+    if not text.strip():
+        db.execute(delete(saved_answers).filter_by(**key))
+        return
+    values = {"text": text, "saved_at": work.at, "is_collected": False}
+    new = upsert(db, saved_answers).values(key | values)
+    db.execute(new.on_conflict_do_update(index_elements=list(key), set_=values))
+
+
+def finish(db: Connection, actor: Actor, assignment_id: int, at: datetime) -> None:
+    """Hand in early. The job is for a crash before the saved answers are collected here."""
+    exam = assignments.get(db, actor.course, assignment_id)
+    terms = extensions.terms_of(db, exam, actor.enrolment_id)
+    if terms.exam.started_at and terms.is_sitting(at):
+        with writing(db):
+            sittings.finish(db, actor, exam.id, at)
+            _schedule(db, actor, exam.id, terms.exam.started_at, at)
+        collect(db, actor, exam.id)
+
+
+def _schedule(db: Connection, actor: Actor, exam_id: int, started: datetime, at: datetime) -> None:
+    key = f"{exam_id} {actor.enrolment_id} {started.timestamp()}"
+    owner = {"course_id": actor.course.id, "enrolment_id": actor.enrolment_id}
+    _collect.add(db, {"assignment_id": exam_id}, key=key, at=at, again=True, **owner)
+
+
+@jobs.task("collect-answers", Lane.LONG, tries=50)
+def _collect(run: Run, assignment_id: int) -> None:
+    db, course, now = run.db, courses.get(run.db, run.row.course_id), clock.now()
+    try:
+        exam = assignments.get(db, course, assignment_id)
+    except NotFoundError:
+        return
+    student = enrolments.actor_of(course, enrolments.get(db, course, run.row.enrolment_id))
+    terms = extensions.terms_of(db, exam, student.enrolment_id)
+    if terms.ends_at and terms.is_sitting(now):
+        run.repeat_at = min(terms.ends_at, now + PAUSE)
+        return
+    try:
+        collect(db, student, exam.id)
+    except RefusedError as error:  # their terms changed under it
+        raise TryAgainError(str(error)) from error
+
+
+def collect(db: Connection, student: Actor, assignment_id: int) -> None:
+    """Submit each saved answer that is readable and changed, once. Safe to repeat."""
+    waiting = (
+        select(problems.c.item_id, problems.c.number)
+        .select_from(saved_answers.join(problems).join(items))
+        .where(problems.c.enrolment_id == student.enrolment_id, ~saved_answers.c.is_collected)
+        .where(items.c.assignment_id == assignment_id)
+    )
+    for item_id, number in db.execute(waiting.distinct()).all():
+        work = load(db, student, item_id, clock.now(), number)
+        assert isinstance(work, Work)
+        saved = {part: each for part, each in of_work(db, work).items() if not each.is_collected}
+        if answers := _to_submit(work, saved):
+            saved_at = max(each.saved_at for each in saved.values())
+            form = submissions.Form(f"saved {saved_at.timestamp()}", answers)
+            submissions.submit(db, _when_saved(db, work, saved_at), form)
+        with writing(db):
+            for part, each in saved.items():  # unless it has been saved again meanwhile
+                same = {"problem_id": work.issued.id, "part": part, "text": each.text}
+                db.execute(update(saved_answers).filter_by(**same).values(is_collected=True))
+
+
+def _to_submit(work: Work, saved: Mapping[str, Saved]) -> dict[str, str]:
+    changeable = {part["id"] for part in work.parts if work.can_change(part)}
+    return {
+        id: text
+        for id, (text, saved_at, _) in saved.items()
+        if id in changeable and work.standing.is_new(id, text) and _is_readable(work, id, text)
+        if saved_at < (work.issued.solution_shown_at or datetime.max.replace(tzinfo=saved_at.tzinfo))
+    }
+
+
+def _is_readable(work: Work, part: str, text: str) -> bool:
+    """In doubt it is submitted, which reports the fault and keeps the answer for a regrade."""
+    try:
+        problem = work.problem()
+        with problem.working():
+            read = problem.parts[part].kind.read_or_mark(text)
+    except Exception:
+        return True
+    return not (isinstance(read, Mark) and read.verdict in UNREAD)
+
+
+def _when_saved(db: Connection, work: Work, saved_at: datetime) -> Work:
+    """The answers count from when they were saved, which was in time.
+
+    A history runs forwards, so they come after the last submission. They also come after time
+    that was added in the sitting, since the score before that stays as a minimum.
+    """
+    whose = or_(grants.c.enrolment_id.is_(None), grants.c.enrolment_id == work.actor.enrolment_id)
+    granted = select(func.max(grants.c.created_at)).where(
+        grants.c.assignment_id == work.setting.assignment_id, whose
+    )
+    granted_at = db.scalar(granted.where(grants.c.created_at < work.terms.ends_at))
+    earlier = [clock.from_timestamp(entry.at) for entry in work.standing.recent]
+    issued = work.issued._replace(solution_shown_at=None, limited_until=0.0)
+    at = max(saved_at, granted_at or saved_at, *earlier)
+    return replace(work, at=at, terms=replace(work.terms, ends_at=None), issued=issued)
