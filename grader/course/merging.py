@@ -35,6 +35,7 @@ from grader.scoring.score import Score, score
 from grader.storage import schema
 from grader.storage.database import writing
 from grader.storage.schema import kept_scores, lms_scores, lms_users, overrides, problems
+from grader.storage.schema.exams import accommodations, saved_answers
 from grader.storage.schema.people import distinct_people
 
 _NONE = score((), 0)  # of an exercise in a pool that one of the two did not get
@@ -129,6 +130,9 @@ def _merge_records(db: Connection, actor: Actor, stays: int, goes: int) -> None:
     db.execute(
         delete(distinct_people).where(*(column.in_(both) for column in distinct_people.columns))
     )
+    theirs = accommodations.c.enrolment_id.in_(both)
+    longer = select(func.max(accommodations.c.time_percent)).where(theirs)
+    db.execute(update(accommodations).where(theirs).values(time_percent=db.scalar(longer) or 0))
     _move_problems(db, stays, goes)
     # Following the foreign keys covers new tables too.
     for table in schema.metadata.sorted_tables:
@@ -158,6 +162,7 @@ def _move_problems(db: Connection, stays: int, goes: int) -> None:
     highest = select(problems.c.item_id, func.max(problems.c.number)).group_by(problems.c.item_id)
     drawn = {row[0]: row[1] for row in db.execute(highest.filter_by(enrolment_id=stays))}
     is_answered = exists().where(schema.submissions.c.problem_id == problems.c.id)
+    is_answered |= exists().where(saved_answers.c.problem_id == problems.c.id)
     theirs = select(problems.c.id, problems.c.item_id, is_answered).filter_by(enrolment_id=goes)
     had_one = set(drawn)
     for id, item, answered in db.execute(theirs.order_by(problems.c.number)).all():

@@ -13,6 +13,7 @@ from werkzeug.exceptions import HTTPException, Unauthorized
 from wtforms import ValidationError
 
 from grader.accounts.accounts import Rank
+from grader.course.assignments import sittings
 from grader.errors import RefusedError
 from grader.web.posts import repeats, stamps
 from grader.web.visit import Visit, current
@@ -122,6 +123,8 @@ def _check(rule: Rule, visit: Visit) -> None:
         return
     if not visit.signed_in:
         abort(401)
+    if rule is Rule.PUBLIC and (exam := sittings.in_progress(visit.db, visit.account.id, visit.at)):
+        raise RefusedError(f"Practice and the explorers are closed to you while you sit “{exam}”.")
     if rule in (Rule.ENROLLED, Rule.STAFF, Rule.INSTRUCTOR) and not visit.is_enrolled:
         if visit.was_dropped:
             raise DroppedError

@@ -4,14 +4,23 @@ from flask import Blueprint, flash, request
 from flask.typing import ResponseReturnValue
 
 from grader.course import audit
+from grader.course.assignments import sittings
 from grader.course.exercises.previews import Solution, answers_in, solve
 from grader.course.grades import overview as overviews
 from grader.course.grades import schemes, totals
-from grader.course.work import code_jobs, issuing, progress, regrade_requests, submissions, views
+from grader.course.work import (
+    code_jobs,
+    issuing,
+    progress,
+    regrade_requests,
+    saving,
+    submissions,
+    views,
+)
 from grader.course.work.work import Work
 from grader.problems import SpecError
 from grader.scoring.marks import UNMARKED
-from grader.web import programs, sheets, written
+from grader.web import programs, sheets, sitting, written
 from grader.web.access import Rule, allow
 from grader.web.pages import go, page, whole_number
 from grader.web.posts import stale, stamps, unsent
@@ -21,6 +30,7 @@ from grader.web.readings import reading_of
 from grader.web.visit import Visit
 
 blueprint = Blueprint("student", __name__, url_prefix="/c/<course>")
+blueprint.register_blueprint(sitting.blueprint)
 
 GIVING_UP = (
     "You will see its solution, and can submit no more answers to it. "
@@ -48,12 +58,18 @@ def assignment(visit: Visit, assignment_id: int) -> ResponseReturnValue:
 @blueprint.get("/problems/<id:item_id>")
 @allow(Rule.ENROLLED)
 def problem(visit: Visit, item_id: int) -> ResponseReturnValue:
-    work = issuing.open_problem(visit.db, visit.actor, item_id, visit.at, whole_number("number"))
-    view, examples = views.problem(visit.actor, work), code_jobs.examples(visit.db, work)
+    db, actor = visit.db, visit.actor
+    try:
+        work = issuing.open_problem(db, actor, item_id, visit.at, whole_number("number"))
+    except issuing.NotStartedError as error:
+        return go("student.assignment", assignment_id=error.assignment_id)
+    sittings.note_contact(db, actor, work.setting.assignment_id, work.terms, visit.at)
+    saved, examples = saving.of_work(db, work), code_jobs.examples(db, work)
+    view = views.problem(actor, work, saved)
     return page(
         "work.html",
         work=view,
-        parts=programs.as_last_sent(view.parts, examples),
+        parts=programs.as_last_sent(view.parts, None if saved else examples),
         examples=examples,
         marking=code_jobs.marking(visit.db, work),
         score=overviews.of_work(visit.db, visit.actor, work),
@@ -86,22 +102,36 @@ def _back(work: Work, anchor: str | None = None) -> ResponseReturnValue:
 @allow(Rule.ENROLLED, once=False, max_bytes=programs.MAX_BYTES)
 def submit(visit: Visit, item_id: int) -> ResponseReturnValue:
     work = _issued(visit, item_id)
-    answers = programs.with_uploads(_changed_answers(work), work)
+    answers = programs.with_uploads(_changed_answers(visit, work), work)
     answers = written.with_attachments(visit, answers, work)
     form = submissions.Form(request.form.get(stamps.ID, ""), answers, unsent.first_arrival())
+    _save(visit, submissions.as_first_sent(work, form), answers)
     if submissions.submit(visit.db, work, form):
         return _back(work, "feedback")
     flash("There was no new answer to submit, so nothing has changed.")
     return _back(work)
 
 
-def _changed_answers(work: Work) -> dict[str, str]:
+def _save(visit: Visit, work: Work, answers: dict[str, str]) -> None:
+    """In an exam, what is saved must never be older than what was submitted."""
+    if work.terms.is_sitting(work.at) and not work.why_shut():
+        untouched = stale.untouched(answers_in(sheets.posted(), work.parts))
+        saving.save(
+            visit.db, work, {id: t for id, t in answers.items() if t or id not in untouched}
+        )
+
+
+def _changed_answers(visit: Visit, work: Work) -> dict[str, str]:
     """An answer that the student left as the page showed it may be out of date, so it is blanked.
 
-    The exception is one that a fault still keeps from being marked, which is tried again.
+    The exceptions are one that a fault still keeps from being marked, which is tried again, and
+    one that is still the latest saved in an exam.
     """
     answers = answers_in(sheets.posted(), work.parts)
+    saved = saving.of_work(visit.db, work)
     for id in stale.untouched(answers):
+        if id in saved and saved[id].text.split() == answers[id].split():
+            continue
         kept = work.standing.rejected.get(id)
         if not (kept and (kept["verdict"], kept["answer"]) == (UNMARKED, answers[id])):
             answers[id] = ""
@@ -113,7 +143,8 @@ def _changed_answers(work: Work) -> dict[str, str]:
 def examples(visit: Visit, item_id: int) -> ResponseReturnValue:
     work = _issued(visit, item_id)
     code = {id: request.form.get(id, "") for id in code_jobs.code_parts(work.issued.sheet)}
-    answers = programs.with_uploads(_changed_answers(work) | code, work)
+    answers = programs.with_uploads(_changed_answers(visit, work) | code, work)
+    _save(visit, work, answers)
     code_jobs.try_examples(visit.db, work, answers)
     return _back(work, "examples")
 

@@ -44,6 +44,7 @@ class Assignment:
     title: str
     rules: Rules
     items: Sequence[Item]
+    instructions: str = ""  # Markdown
 
     @property
     def points(self) -> float:
@@ -71,19 +72,21 @@ _ITEMS = (
 
 
 def _load(db: Connection, which: ColumnElement[bool]) -> list[Assignment]:
-    order = (assignments.c.due_at.asc().nulls_last(), assignments.c.id)
-    query = select(assignments.c.id, assignments.c.title, *RULES).where(which).order_by(*order)
+    order = [column.asc().nulls_last() for column in assignments.c["position", "due_at", "id"]]
+    query = (
+        select(*assignments.c["id", "title", "instructions"], *RULES).where(which).order_by(*order)
+    )
     contents: dict[int, list[Item]] = {}
     for row in db.execute(_ITEMS.where(which)):
         contents.setdefault(row.assignment_id, []).append(Item(*row))
     return [
-        Assignment(id, title, Rules(*rules), contents.get(id, []))
-        for id, title, *rules in db.execute(query)
+        Assignment(id, title, Rules(*rules), contents.get(id, []), instructions)
+        for id, title, instructions, *rules in db.execute(query)
     ]
 
 
 def of_course(db: Connection, course: Course) -> list[Assignment]:
-    """In the order in which they are due."""
+    """In the instructor's order, or else in the order in which they are due."""
     return _load(db, assignments.c.course_id == course.id)
 
 

@@ -11,7 +11,16 @@ from grader import clock
 from grader.course import outbox
 from grader.course.assignments import assignments, wording
 from grader.course.assignments.assignments import Assignment
-from grader.course.assignments.terms import EXTENSION, IN_FORCE, NO_EXTENSION, UNSTARTED, USUAL_PERCENT, ExamState, Extension, Terms
+from grader.course.assignments.terms import (
+    EXTENSION,
+    IN_FORCE,
+    NO_EXTENSION,
+    UNSTARTED,
+    USUAL_PERCENT,
+    ExamState,
+    Extension,
+    Terms,
+)
 from grader.course.courses import Actor, Role, lock
 from grader.course.people import enrolments
 from grader.course.people.enrolments import Enrolment
@@ -159,7 +168,14 @@ def _refuse_passed(terms: Terms, zone: ZoneInfo) -> None:
 
 
 def append(
-    db: Connection, actor: Actor, assignment: Assignment, enrolment_id: int, old: Terms, extension: Extension, *, is_easier: bool = False
+    db: Connection,
+    actor: Actor,
+    assignment: Assignment,
+    enrolment_id: int,
+    old: Terms,
+    extension: Extension,
+    *,
+    is_easier: bool = False,
 ) -> None:
     """Put an extension in force. `is_easier` says that it gives time which its dates do not show."""
     new = Terms.of(assignment.rules, extension, old.exam)

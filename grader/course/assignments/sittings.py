@@ -11,7 +11,7 @@ from grader.accounts import rate_limits
 from grader.accounts.rate_limits import Rate
 from grader.clock import show
 from grader.course import outbox
-from grader.course.assignments import assignments, extensions
+from grader.course.assignments import extensions
 from grader.course.assignments.assignments import Assignment
 from grader.course.assignments.terms import RULES, Rules, Terms
 from grader.course.courses import Actor, Role
@@ -60,12 +60,11 @@ def of_class(db: Connection, actor: Actor, exam: Assignment, at: datetime) -> li
     return sorted(found, key=lambda each: list(Status).index(each.status))
 
 
-def start(db: Connection, actor: Actor, assignment_id: int, at: datetime, code: str = "") -> None:
+def start(db: Connection, actor: Actor, exam: Assignment, at: datetime, code: str = "") -> None:
     """Start the clock. Pressed again, on any device, it changes nothing.
 
     Staff may try an exam before it opens, and start again once their time is over.
     """
-    exam = assignments.get(db, actor.course, assignment_id)
     terms = extensions.terms_of(db, exam, actor.enrolment_id)
     if not exam.rules.is_exam or terms.is_sitting(at):
         return

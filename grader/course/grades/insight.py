@@ -82,7 +82,7 @@ def _attempted(
             sets[id, item_id].append(counts)
         for student, results in zip(batch, scores.of_students(db, listed, ids), strict=True):
             for result in results:
-                for item in result.assignment.items:
+                for item in result.items:
                     if (score := result.scores[item.id]).points is not None:
                         efforts = _efforts(sets[student.id, item.id], result.terms)
                         yield Attempted(student, item, score, efforts)

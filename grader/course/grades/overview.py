@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from sqlalchemy import Connection, select
@@ -11,6 +11,7 @@ from grader.course.assignments import assignments
 from grader.course.courses import Actor, Role
 from grader.course.grades import scores
 from grader.course.grades.scores import Result
+from grader.course.work import saving
 from grader.course.work.work import Assigned
 from grader.problems import mistake_id
 from grader.scoring.score import Score
@@ -38,7 +39,10 @@ def of_course(db: Connection, actor: Actor, at: datetime) -> list[Result]:
 
 def of_assignment(db: Connection, actor: Actor, assignment_id: int, at: datetime) -> Result:
     assignment = assignments.get(db, actor.course, assignment_id)
-    return scores.of_student(db, assignment, actor.enrolment_id).as_shown(at)
+    result = scores.of_student(db, assignment, actor.enrolment_id).as_shown(at)
+    if not result.terms.exam.started_at:
+        return result
+    return replace(result, unsubmitted=saving.unsubmitted(db, actor, assignment_id))
 
 
 def of_work(db: Connection, actor: Actor, assigned: Assigned) -> Score:

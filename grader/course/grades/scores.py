@@ -90,6 +90,7 @@ class Result:
     scores: dict[int, Score]  # by item, for the student's own exercises
     items: Sequence[Item]  # those exercises, in the student's order
     is_withheld: bool = False
+    unsubmitted: Collection[int] = ()  # items with saved answers; known on an exam's own page
 
     @property
     def points(self) -> float | None:

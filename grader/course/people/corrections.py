@@ -13,13 +13,18 @@ from grader.quoting import one_line
 from grader.storage import schema
 from grader.storage.database import writing
 from grader.storage.schema import identities, kept_scores, lms_users, overrides, problems
+from grader.storage.schema.exams import saved_answers, sittings
 
-_WORK = (problems, overrides, kept_scores, schema.regrade_changes)
+_WORK = (problems, overrides, kept_scores, schema.regrade_changes, sittings)
 
 
 def count_submissions(db: Connection, enrolment_id: int) -> int:
-    theirs = select(func.count()).select_from(schema.submissions.join(problems))
-    return db.execute(theirs.where(problems.c.enrolment_id == enrolment_id)).scalar_one()
+    """A problem whose saved answers wait for the end of an exam counts as one more."""
+    sent = select(func.count()).select_from(schema.submissions.join(problems))
+    saved = select(func.count(problems.c.id.distinct())).select_from(saved_answers.join(problems))
+    counts = sent, saved.where(~saved_answers.c.is_collected)
+    theirs = problems.c.enrolment_id == enrolment_id
+    return sum(db.execute(count.where(theirs)).scalar_one() for count in counts)
 
 
 def detach(db: Connection, actor: Actor, enrolment_id: int, *, with_work: bool) -> int | None:
@@ -41,7 +46,8 @@ def detach(db: Connection, actor: Actor, enrolment_id: int, *, with_work: bool) 
         db.execute(linked.where(lms_users.c.subject.in_(subjects)))
         new_id = None
         if not count_submissions(db, enrolment.id):  # so that the right person starts afresh
-            db.execute(delete(problems).filter_by(enrolment_id=enrolment.id))
+            for table in (problems, sittings):
+                db.execute(delete(table).filter_by(enrolment_id=enrolment.id))
         elif with_work:
             new_id = _move_work(db, actor, enrolment, enrolment.account_id)
         detail = "The submitted work went with it." if new_id else ""
@@ -59,8 +65,8 @@ def _move_work(db: Connection, actor: Actor, enrolment: Enrolment, account_id: i
     db.execute(update(schema.enrolments).filter_by(id=new_id).values(account_id=account.id))
     for table in _WORK:
         db.execute(update(table).filter_by(enrolment_id=enrolment.id).values(enrolment_id=new_id))
-    of_problems = update(schema.jobs).where(schema.jobs.c.problem_id.is_not(None))
-    db.execute(of_problems.filter_by(enrolment_id=enrolment.id).values(enrolment_id=new_id))
+    on_work = update(schema.jobs).where(schema.jobs.c.task != outbox.TASK)
+    db.execute(on_work.filter_by(enrolment_id=enrolment.id).values(enrolment_id=new_id))
     # Both keep the extensions: the work may be on time by one that was meant for either.
     for table in (schema.extensions, schema.grants):
         theirs = select(*(c for c in table.c if c.name != "id")).filter_by(

@@ -44,7 +44,9 @@ def _visible(
     if terms.awaits_start:
         raise NotStartedError(setting.assignment_id)
     if terms.opens_at and not terms.has_opened(at):
-        raise RefusedError(f"This assignment opens {clock.show(terms.opens_at, actor.course.zone)}.")
+        raise RefusedError(
+            f"This assignment opens {clock.show(terms.opens_at, actor.course.zone)}."
+        )
     if setting.pool and not setting.drawn:
         theirs = progress.steps(db, actor, setting.assignment_id)
         if item_id not in {step.id for step in theirs}:

@@ -9,18 +9,17 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, func, or_, select, update
+from sqlalchemy import Connection, Select, delete, func, or_, select, update
 
 from grader import clock
 from grader.course import courses
 from grader.course.assignments import assignments, extensions, sittings
 from grader.course.courses import Actor
 from grader.course.people import enrolments
-from grader.course.work import submissions
+from grader.course.work import attachments, submissions
 from grader.course.work.work import Work, load
 from grader.errors import NotFoundError, RefusedError
 from grader.marking import Mark
-from grader.problems import SpecError
 from grader.scoring.marks import UNREAD
 from grader.storage import jobs
 from grader.storage.database import upsert, writing
@@ -42,7 +41,25 @@ def of_work(db: Connection, work: Work) -> dict[str, Saved]:
     if not work.terms.rules.is_exam:
         return {}
     query = select(*saved_answers.c["part", *Saved._fields]).filter_by(problem_id=work.issued.id)
-    return {part: Saved(*values) for part, *values in db.execute(query)}
+    return {
+        part: Saved(attachments.with_latest_files(work, part, text), *more)
+        for part, text, *more in db.execute(query)
+    }
+
+
+def unsubmitted(db: Connection, student: Actor, assignment_id: int) -> set[int]:
+    """The exercises that have saved answers which are not collected yet."""
+    return {item_id for item_id, _ in db.execute(_uncollected(student, assignment_id))}
+
+
+def _uncollected(student: Actor, assignment_id: int) -> Select[int, int]:
+    return (
+        select(problems.c.item_id, problems.c.number)
+        .select_from(saved_answers.join(problems).join(items))
+        .where(problems.c.enrolment_id == student.enrolment_id, ~saved_answers.c.is_collected)
+        .where(items.c.assignment_id == assignment_id)
+        .distinct()
+    )
 
 
 def save(db: Connection, work: Work, answers: Mapping[str, str]) -> None:
@@ -107,13 +124,7 @@ def _collect(run: Run, assignment_id: int) -> None:
 
 def collect(db: Connection, student: Actor, assignment_id: int) -> None:
     """Submit each saved answer that is readable and changed, once. Safe to repeat."""
-    waiting = (
-        select(problems.c.item_id, problems.c.number)
-        .select_from(saved_answers.join(problems).join(items))
-        .where(problems.c.enrolment_id == student.enrolment_id, ~saved_answers.c.is_collected)
-        .where(items.c.assignment_id == assignment_id)
-    )
-    for item_id, number in db.execute(waiting.distinct()).all():
+    for item_id, number in db.execute(_uncollected(student, assignment_id)).all():
         work = load(db, student, item_id, clock.now(), number)
         assert isinstance(work, Work)
         saved = {part: each for part, each in of_work(db, work).items() if not each.is_collected}
@@ -123,21 +134,22 @@ def collect(db: Connection, student: Actor, assignment_id: int) -> None:
             submissions.submit(db, _when_saved(db, work, saved_at), form)
         with writing(db):
             for part, each in saved.items():  # unless it has been saved again meanwhile
-                same = {"problem_id": work.issued.id, "part": part, "text": each.text}
+                same = {"problem_id": work.issued.id, "part": part, "saved_at": each.saved_at}
                 db.execute(update(saved_answers).filter_by(**same).values(is_collected=True))
 
 
 def _to_submit(work: Work, saved: Mapping[str, Saved]) -> dict[str, str]:
+    shown_at = work.issued.solution_shown_at
     changeable = {part["id"] for part in work.parts if work.can_change(part)}
     return {
         id: text
         for id, (text, saved_at, _) in saved.items()
-        if id in changeable and work.standing.is_new(id, text) and _is_readable(work, id, text)
-        if saved_at < (work.issued.solution_shown_at or datetime.max.replace(tzinfo=saved_at.tzinfo))
+        if id in changeable and work.standing.is_new(id, text) and is_readable(work, id, text)
+        if not (shown_at and saved_at > shown_at)
     }
 
 
-def _is_readable(work: Work, part: str, text: str) -> bool:
+def is_readable(work: Work, part: str, text: str) -> bool:
     """In doubt it is submitted, which reports the fault and keeps the answer for a regrade."""
     try:
         problem = work.problem()

@@ -49,7 +49,7 @@ def submit(db: Connection, work: Work, form: Form) -> bool:
     Returns False if the form held no new answer, so that there was nothing to store.
     """
     try:
-        while sent := _marked(db, _as_first_sent(work, form), form.answers):
+        while sent := _marked(db, as_first_sent(work, form), form.answers):
             if _store(db, work, form, sent):
                 return True
             work = issuing.issued(db, work.actor, work.setting.item_id, work.at, work.issued.number)
@@ -64,7 +64,7 @@ def _is_stored(db: Connection, work: Work, form: Form) -> bool:
     return db.scalar(same) is not None
 
 
-def _as_first_sent(work: Work, form: Form) -> Work:
+def as_first_sent(work: Work, form: Form) -> Work:
     """Answers count from their first arrival, unless others have been stored since."""
     first, recent = form.first_arrived, work.standing.recent
     if first is None or (recent and recent[-1].at > first.timestamp()):

@@ -1,6 +1,6 @@
 """A problem as a page may show it. For a student, withheld marks are already gone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -10,7 +10,8 @@ from sqlalchemy import Connection
 from grader import clock
 from grader.course.assignments.terms import Terms
 from grader.course.courses import Actor, Role
-from grader.course.work import history
+from grader.course.work import history, saving
+from grader.course.work.saving import Saved
 from grader.course.work.work import Setting, SheetPart, Work
 from grader.marking import Verdict, split_answer
 from grader.scoring.marks import SAVED, UNCOUNTED, UNMARKED, UNREAD, StoredMark, withhold
@@ -29,7 +30,7 @@ class PartView:
     locked: bool = False
     attempts_left: int | None = None
     note: str = ""
-    status: str = ""  # "given" or "dropped", where a regrade has taken the place of a mark
+    status: str = ""  # in place of a mark: "given" or "dropped" by a regrade, or only "saved"
     takes_file: bool = False  # whether its form can be sent with an upload
 
     @property
@@ -73,16 +74,20 @@ class ProblemView:
     solution_shown_at: datetime | None
 
 
-def problem(actor: Actor, work: Work) -> ProblemView:
+def problem(actor: Actor, work: Work, saved: Mapping[str, Saved] | None = None) -> ProblemView:
     standing, withheld, is_own = work.standing, _is_withheld(actor, work), actor == work.actor
     shut = work.why_shut()
+    parts = [_part(work, part, withheld, bool(shut) or not is_own) for part in work.parts]
+    for part in parts:
+        if saved and (latest := saved.get(part.sheet["id"])):
+            _show_saved(part, work, latest)
     return ProblemView(
         id=work.issued.id,
         number=work.issued.number,
         setting=work.setting,
         terms=work.terms,
         sheet=work.issued.sheet,
-        parts=[_part(work, part, withheld, bool(shut) or not is_own) for part in work.parts],
+        parts=parts,
         submitted=standing.submitted,
         recent=[_submission(work, entry, withheld) for entry in reversed(standing.recent)],
         share=None if withheld else standing.share,
@@ -146,6 +151,23 @@ def _add_note(view: PartView, work: Work, withheld: bool) -> None:
             "carried. An attempt has been given back to work it out again."
         )
     view.note = " ".join(notes)
+
+
+def _show_saved(view: PartView, work: Work, saved: Saved) -> None:
+    """An exam's box holds the text that was saved last, even if it is not submitted."""
+    id = view.sheet["id"]
+    if saved.text.strip() == view.text.strip() or not work.can_change(view.sheet):
+        return
+    if not saving.is_readable(work, id, saved.text):
+        fate = "was not" if saved.is_collected else "will not be"
+        view.note = f"“{_start_of(saved.text)}” cannot be read, so it {fate} submitted."
+    elif work.why_shut() and not saved.is_collected:
+        view.note = "This was saved in time. It is being submitted, and counts as on time."
+    else:
+        view.note = ""
+    if counted := work.standing.parts.get(id):
+        view.note += f" The answer last submitted is: {_start_of(counted['answer'])}"
+    view.text, view.mark, view.status = saved.text, None, SAVED
 
 
 def _start_of(answer: str) -> str:

@@ -9,6 +9,7 @@ from grader.storage.schema.campus import (
     platforms,
 )
 from grader.storage.schema.columns import Moment, Record, metadata
+from grader.storage.schema.exams import accommodations, saved_answers, sittings, spare_problems
 from grader.storage.schema.exercises import drafts, spec_files, versions
 from grader.storage.schema.jobs import jobs
 from grader.storage.schema.marking import (
@@ -48,6 +49,7 @@ from grader.storage.schema.work import (
 __all__ = [
     "Moment",
     "Record",
+    "accommodations",
     "accounts",
     "assignment_categories",
     "assignments",
@@ -82,8 +84,11 @@ __all__ = [
     "regrade_requests",
     "regrades",
     "rubrics",
+    "saved_answers",
     "secrets",
     "sign_ins",
+    "sittings",
+    "spare_problems",
     "spec_files",
     "staff_marks",
     "standings",

@@ -15,7 +15,6 @@ from sqlalchemy import (
     true,
 )
 
-import grader.storage.schema.exams  # noqa: F401 (adds its tables to the metadata)
 from grader.storage.schema.columns import Moment, actor, created, metadata, owner, required, serial
 
 assignments = Table(

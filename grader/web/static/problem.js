@@ -172,11 +172,12 @@ function start() {
   const parts = form.querySelectorAll(".part");
   parts.forEach(showReadings);
   form.addEventListener("draft-changed", flagInSummary);
-  draft = new Draft(form);
+  draft = form.hasAttribute("data-saves") ? new SavedDraft(form) : new Draft(form); // see exam.js
   parts.forEach(rememberOpened);
   offerResend();
-  form.addEventListener("submit", (event) => {
+  form.addEventListener("submit", async (event) => {
     event.preventDefault();
+    if (draft.flush) await draft.flush();
     const [url, target] = (event.submitter?.getAttribute("formaction") ?? form.getAttribute("action")).split("#");
     send(url, new FormData(form, event.submitter), target === "feedback" ? null : target);
   });

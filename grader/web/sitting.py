@@ -1,0 +1,67 @@
+"""A student's exam: starting, saving answers as they are typed, and finishing."""
+
+from flask import Blueprint, flash, request
+from flask.typing import ResponseReturnValue
+
+from grader.course.assignments import assignments, extensions, sittings
+from grader.course.assignments.terms import Terms
+from grader.course.exercises.previews import answers_in
+from grader.course.work import issuing, progress, saving
+from grader.errors import InputError
+from grader.web import programs, sheets
+from grader.web.access import Rule, allow
+from grader.web.pages import go, whole_number
+from grader.web.posts.asking import ask_first
+from grader.web.visit import Visit
+
+blueprint = Blueprint("sitting", __name__)
+
+FINISHING = "Your saved answers are submitted, and you cannot change them afterwards."
+
+
+@blueprint.post("/assignments/<id:assignment_id>/start")
+@allow(Rule.ENROLLED, once=False, keeps_text=False)
+def start(visit: Visit, assignment_id: int) -> ResponseReturnValue:
+    db, actor = visit.db, visit.actor
+    exam = assignments.get(db, actor.course, assignment_id)
+    try:
+        sittings.start(db, actor, exam, visit.at, request.form.get("code", ""))
+    except InputError as error:
+        flash(str(error), "bad")
+        return go("student.assignment", assignment_id=exam.id)
+    return go("student.problem", item_id=progress.steps(db, actor, exam.id)[0].id)
+
+
+@blueprint.post("/assignments/<id:assignment_id>/finish")
+@allow(Rule.ENROLLED)
+def finish(visit: Visit, assignment_id: int) -> ResponseReturnValue:
+    is_sitting = _terms(visit, assignment_id).is_sitting(visit.at)
+    if is_sitting and (asking := ask_first("Finish the exam?", FINISHING, "Yes, finish")):
+        return asking
+    saving.finish(visit.db, visit.actor, assignment_id, visit.at)
+    return go("student.assignment", assignment_id=assignment_id)
+
+
+@blueprint.get("/assignments/<id:assignment_id>/clock")
+@allow(Rule.ENROLLED)
+def clock(visit: Visit, assignment_id: int) -> ResponseReturnValue:
+    """An open page asks now and then, which also tells staff that it is in contact."""
+    terms = _terms(visit, assignment_id)
+    sittings.note_contact(visit.db, visit.actor, assignment_id, terms, visit.at)
+    return {"left": terms.seconds_left(visit.at) if terms.is_sitting(visit.at) else 0}
+
+
+def _terms(visit: Visit, assignment_id: int) -> Terms:
+    exam = assignments.get(visit.db, visit.actor.course, assignment_id)
+    return extensions.terms_of(visit.db, exam, visit.actor.enrolment_id)
+
+
+@blueprint.post("/problems/<id:item_id>/saved")
+@allow(Rule.ENROLLED, once=False, keeps_text=False, max_bytes=programs.MAX_BYTES)
+def save(visit: Visit, item_id: int) -> ResponseReturnValue:
+    """The page's script sends the parts that it names as `saved-part`, and reads only the status."""
+    work = issuing.issued(visit.db, visit.actor, item_id, visit.at, whole_number("problem-number"))
+    typed = programs.with_uploads(answers_in(sheets.posted(), work.parts), work)
+    changed = request.form.getlist("saved-part")
+    saving.save(visit.db, work, {id: text for id, text in typed.items() if id in changed})
+    return "", 204
