@@ -10,7 +10,7 @@ from grader import clock
 from grader.campus.connections import LmsCourse
 from grader.course.assignments import assignments
 from grader.course.courses import Role
-from grader.course.grades import scores
+from grader.course.grades import schemes, scores
 from grader.storage.schema import Record
 
 NO_SCORE = "none"
@@ -77,6 +77,8 @@ def current(db: Connection, lms: LmsCourse, assignment_id: int, enrolment: Recor
         return Score(None, 0)
     result = scores.of_student(db, found[0], enrolment.id)
     if result.points is None or not result.assignment.points:
+        return Score(None, 0)
+    if schemes.excuses(db, assignment_id, enrolment.id):
         return Score(None, 0)
     terms, now = result.terms, clock.now()
     if terms.withholds_marks(now):  # once it has closed, the release queues the score again

@@ -59,7 +59,7 @@ def _terms(visit: Visit, assignment_id: int) -> Terms:
 @blueprint.post("/problems/<id:item_id>/saved")
 @allow(Rule.ENROLLED, once=False, keeps_text=False, max_bytes=programs.MAX_BYTES)
 def save(visit: Visit, item_id: int) -> ResponseReturnValue:
-    """The page's script sends the parts that it names as `saved-part`, and reads only the status."""
+    """The page's script sends the parts that it names as `saved-part`."""
     work = issuing.issued(visit.db, visit.actor, item_id, visit.at, whole_number("problem-number"))
     typed = programs.with_uploads(answers_in(sheets.posted(), work.parts), work)
     changed = request.form.getlist("saved-part")

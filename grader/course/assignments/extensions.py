@@ -177,7 +177,7 @@ def append(
     *,
     is_easier: bool = False,
 ) -> None:
-    """Put an extension in force. `is_easier` says that it gives time which its dates do not show."""
+    """Put an extension in force. `is_easier` says that it gives time, whatever its dates."""
     new = Terms.of(assignment.rules, extension, old.exam)
     whose = {"assignment_id": assignment.id, "enrolment_id": enrolment_id}
     db.execute(insert(extensions), asdict(new.extension) | whose | {"created_at": clock.now()})

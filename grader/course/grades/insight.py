@@ -163,6 +163,7 @@ class Overview:
     students: int
     assignments: list[Assignment]
     summaries: Mapping[int, Summary]  # by item
+    dealt: Mapping[int, int]  # by item: how many students have it
 
     @property
     def commonest(self) -> list[CommonMistake]:
@@ -182,7 +183,11 @@ def overview(db: Connection, actor: Actor) -> Overview:
     summaries: dict[int, Summary] = defaultdict(Summary)
     for each in _attempted(db, listed, students):
         summaries[each.item.id].add(each)
-    return Overview(len(students), listed, summaries)
+    ids = [student.id for student in students]
+    dealt = {
+        item.id: len(scores.dealt_to(db, each, item, ids)) for each in listed for item in each.items
+    }
+    return Overview(len(students), listed, summaries, dealt)
 
 
 # One exercise
@@ -256,7 +261,12 @@ def of_item(db: Connection, actor: Actor, item: Item, section: str = "") -> Item
     actor.require(Role.ASSISTANT)
     everyone = enrolments.read(db, enrolments.students(actor.course))
     students = [each for each in everyone if section in ("", each.section)]
-    alone = replace(assignments.get(db, actor.course, item.assignment_id), items=[item])
+    assignment = assignments.get(db, actor.course, item.assignment_id)
+    dealt = scores.dealt_to(db, assignment, item, [each.id for each in students])
+    students, alone = (
+        [each for each in students if each.id in dealt],
+        replace(assignment, items=[item]),
+    )
     parts: dict[str, PartFigures] = defaultdict(PartFigures)
     summary, stuck = Summary(), []
     for each in _attempted(db, [alone], students):

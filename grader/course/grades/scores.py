@@ -126,9 +126,14 @@ def withhold(of: Score) -> Score:
     return score([each._replace(timeline=(), is_waiting=False) for each in of.sets], of.out_of)
 
 
-def total(results: Sequence[Result]) -> float | None:
-    """The sum of the assignments' printed points, which is what an LMS would add up."""
-    return points.total(result.points for result in results)
+def dealt_to(
+    db: Connection, assignment: Assignment, item: Item, students: Collection[int]
+) -> set[int]:
+    """Those of the students who have this exercise."""
+    if not item.pool:
+        return set(students)
+    records = Records.read(db, students, [each.id for each in assignment.items], ())
+    return {id for id in students if any(it.id == item.id for it in records.deal(id, assignment))}
 
 
 def of_students(

@@ -94,7 +94,8 @@ def _issue_first(db: Connection, assigned: Assigned) -> None:
     setting, course, version = assigned.setting, assigned.actor.course, assigned.version
     with writing(db):
         if drawn := spares.take(db, setting.item_id, version.id):
-            return _store(db, assigned, version, drawn)
+            _store(db, assigned, version, drawn)
+            return
     drawn = spares.draw(db, course, exercise_of(version))
     with writing(db):
         _store(db, assigned, version, drawn)

@@ -45,7 +45,7 @@ _STEPS = (
 
 
 def steps(db: Connection, actor: Actor, assignment_id: int) -> list[Step]:
-    """The student's exercises, in their order. Every problem page shows them, so it is one query."""
+    """The student's exercises, in their order. Every problem page shows them: one query."""
     keys = {"id": assignment_id, "course": actor.course.id, "student": actor.enrolment_id}
     rows = db.execute(_STEPS, keys).all()
     every, had = [Step(*row[:-2]) for row in rows], {row[0] for row in rows if row[-2]}

@@ -91,11 +91,10 @@ def sitting(visit: Visit, assignment_id: int, enrolment_id: int) -> ResponseRetu
     exam = assignments.get(db, actor.course, assignment_id)
     student = enrolments.get(db, actor.course, enrolment_id)
     terms = extensions.terms_of(db, exam, student.id)
-    time, window = TimeForm(formdata=None), WindowForm(formdata=None)
-    form: Form = time
-    if request.method == "POST":
-        form = TimeForm() if "minutes" in request.form else WindowForm()
-        time, window = (form, window) if isinstance(form, TimeForm) else (time, form)  # type: ignore[assignment]
+    adds_time = "minutes" in request.form
+    time = TimeForm() if adds_time else TimeForm(formdata=None)
+    window = WindowForm(formdata=None) if adds_time else WindowForm()
+    form = time if adds_time else window
     if form.is_valid_post():
         with form.reporting():
             if terms.is_closed(visit.at):  # so that the score which must not fall is complete

@@ -9,7 +9,7 @@ from grader.course.assignments.assignments import Assignment
 from grader.course.exercises.previews import solve
 from grader.course.grades import exports, gradebook, overview, re_marks, regrades, schemes
 from grader.course.people import duplicates, enrolments
-from grader.course.work import views, work
+from grader.course.work import saving, views, work
 from grader.course.work.work import Work
 from grader.errors import InputError
 from grader.problems import SpecError
@@ -106,7 +106,7 @@ def _issued(visit: Visit, theirs: Work) -> dict[str, object]:
     except SpecError as error:
         solved, fault = None, error
     return {
-        "work": views.problem(visit.actor, theirs),
+        "work": views.problem(visit.actor, theirs, saving.of_work(visit.db, theirs)),
         "part_marks": re_marks.parts_of(visit.db, visit.actor, theirs),
         "history": views.submissions(visit.db, visit.actor, theirs, number),
         "paging": (number, -(-theirs.standing.submitted // views.HISTORY_PAGE)),
