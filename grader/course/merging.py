@@ -161,8 +161,8 @@ def _move_problems(db: Connection, stays: int, goes: int) -> None:
     """They become further sets of numbers. One that was only looked at would displace real work."""
     highest = select(problems.c.item_id, func.max(problems.c.number)).group_by(problems.c.item_id)
     drawn = {row[0]: row[1] for row in db.execute(highest.filter_by(enrolment_id=stays))}
-    is_answered = exists().where(schema.submissions.c.problem_id == problems.c.id)
-    is_answered |= exists().where(saved_answers.c.problem_id == problems.c.id)
+    is_sent = exists().where(schema.submissions.c.problem_id == problems.c.id)
+    is_answered = is_sent | exists().where(saved_answers.c.problem_id == problems.c.id)
     theirs = select(problems.c.id, problems.c.item_id, is_answered).filter_by(enrolment_id=goes)
     had_one = set(drawn)
     for id, item, answered in db.execute(theirs.order_by(problems.c.number)).all():

@@ -124,7 +124,7 @@ def test_practice_that_needs_an_account_is_closed_in_a_sitting(school, make_app,
     browser = Browser(make_app(public_pages=False))
     browser.sign_in("student1", PASSWORD)
     sittings.start(school.db, student, exam, clock.now())
-    assert [browser.get(path).status for path in ("/practice", "/explore")] == [409, 409]
+    assert [browser.get(path).status for path in ("/practice", "/explore")] == [403, 403]
     wait(60)
     assert browser.get("/practice").status == 200
 

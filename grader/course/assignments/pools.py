@@ -8,7 +8,7 @@ from grader.errors import InputError
 
 
 class Pool(NamedTuple):
-    names: Collection[str]  # of its exercises
+    names: Sequence[str]  # of its exercises
     take: int  # how many of them each student gets
 
 

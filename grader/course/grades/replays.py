@@ -11,7 +11,7 @@ from grader import clock
 from grader.course.assignments import extensions
 from grader.course.assignments.assignments import Assignment, Item
 from grader.course.assignments.terms import NO_EXTENSION, Terms
-from grader.course.grades.scores import Records, progress_of
+from grader.course.grades.scores import Records, dealt_to, progress_of
 from grader.course.work import code_jobs, history
 from grader.problems import Exercise, Problem, SpecError, restore
 from grader.sandbox.python.errors import Unconfined
@@ -83,6 +83,7 @@ def outcomes(db: Connection, target: Target, students: Collection[int]) -> list[
     ).all()
     sent = history.of_problems(db, [row.id for row in rows])
     old = Records.read(db, students, [item.id], [item.assignment_id])
+    dealt = dealt_to(db, target.assignment, item, students)
     extended = extensions.of_students(db, students)
     replays: dict[int, list[Replay]] = defaultdict(list)
     for row in rows:
@@ -93,7 +94,7 @@ def outcomes(db: Connection, target: Target, students: Collection[int]) -> list[
     for student in students:
         key, theirs = (student, item.id), replays[student]
         new.sets[key] = [progress_of(replay.number, replay.standing) for replay in theirs]
-        new.kept[key] = None if theirs else given
+        new.kept[key] = given if student in dealt and not theirs else None
         terms = Terms.of(rules, extended.get((student, item.assignment_id), NO_EXTENSION))
         before, after = (
             records.score(student, item.id, item.assignment_id, item.points, terms)

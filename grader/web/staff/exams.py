@@ -51,7 +51,7 @@ def index(visit: Visit, assignment_id: int) -> ResponseReturnValue:
     exam = assignments.get(db, actor.course, assignment_id)
     if form.is_valid_post():
         with form.reporting():
-            extra_time.add_for_all(db, actor, exam.id, form.minutes.data)
+            extra_time.add_for_all(db, actor, exam.id, form.minutes.data or 0)
             return go(".index", "Everyone's time is changed.", assignment_id=exam.id)
     candidates = sittings.of_class(db, actor, exam, visit.at) if exam.rules.is_exam else []
     return page(
@@ -109,13 +109,13 @@ def sitting(visit: Visit, assignment_id: int, enrolment_id: int) -> ResponseRetu
         exam=exam,
         student=student,
         terms=terms,
-        status=sittings.status(terms, visit.at),
+        state=sittings.status(terms, visit.at),
     )
 
 
 def _give_time(visit: Visit, exam: Assignment, student: int, form: Form) -> None:
     if isinstance(form, TimeForm):
-        extra_time.add_for_one(visit.db, visit.actor, exam.id, student, form.minutes.data)
+        extra_time.add_for_one(visit.db, visit.actor, exam.id, student, form.minutes.data or 0)
     elif all(form.data.values()):
         extra_time.give_window(visit.db, visit.actor, exam.id, student, **form.data)
     else:
@@ -128,6 +128,6 @@ def accommodation(visit: Visit, enrolment_id: int) -> ResponseReturnValue:
     student = enrolments.get(visit.db, visit.actor.course, enrolment_id)
     form = AccommodationForm(data={"factor": extra_time.accommodation(visit.db, student.id) / 100})
     if form.is_valid_post():
-        extra_time.accommodate(visit.db, visit.actor, student.id, round(form.factor.data * 100))
+        extra_time.accommodate(visit.db, visit.actor, student.id, round(form.data["factor"] * 100))
         return go("staff.people.person", "The accommodation is saved.", enrolment_id=student.id)
     return page("staff/accommodation.html", form=form, student=student)
