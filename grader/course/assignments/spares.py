@@ -32,7 +32,6 @@ from grader.storage.schema.exams import spare_problems
 
 Drawn = dict[str, Any]  # a problem's `seed`, `stored` and `sheet`
 
-TASK = "draw-ahead"
 SEED_BITS = 63
 SEEDS_TO_TRY = 5
 SMALL_CLASS = 20  # so few students can have their problems drawn while they wait
@@ -88,7 +87,7 @@ def _class_size(db: Connection, course: Course) -> int:
     return db.execute(count.where(enrolments.is_student(course))).scalar_one()
 
 
-@jobs.task(TASK, Lane.LONG)
+@jobs.task("draw-ahead", Lane.LONG)
 def _draw_ahead(run: Run, assignment_id: int) -> None:
     db, course = run.db, courses.get(run.db, run.row.course_id)
     try:

@@ -60,7 +60,7 @@ def mastery(db: Connection, actor: Actor, results: Sequence[Result]) -> dict[str
         item.id: (item, score)
         for result in results
         for item in result.items
-        if (score := result.scores[item.id]).counting
+        if (score := result.scores[item.id]).counting and not score.is_waiting
     }
     query = select(problems.c.item_id, standings.c.efforts).join(standings)
     query = query.where(problems.c.enrolment_id == actor.enrolment_id, standings.c.submitted > 0)

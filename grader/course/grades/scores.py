@@ -123,7 +123,10 @@ class Result:
 
 def withhold(of: Score) -> Score:
     """All that is left is how many parts are answered."""
-    return score([each._replace(timeline=(), is_waiting=False) for each in of.sets], of.out_of)
+    return score(
+        [each._replace(timeline=(), is_waiting=False, staff_answers=()) for each in of.sets],
+        of.out_of,
+    )
 
 
 def dealt_to(
@@ -196,4 +199,12 @@ def _stands_alone(work: Work) -> bool:
 def progress_of(number: int, standing: Standing) -> Progress:
     latest = standing.recent[-1].at if standing.recent else None
     answered, asked = len(standing.parts), len(standing.weights)
-    return Progress(number, standing.timeline, answered, asked, standing.is_waiting, latest)
+    return Progress(
+        number,
+        standing.timeline,
+        answered,
+        asked,
+        standing.is_waiting,
+        latest,
+        standing.staff_answers,
+    )
