@@ -1,8 +1,10 @@
-"""An LMS course beside a course that is copied or archived."""
+"""An LMS course beside a course that is copied or archived, or that excuses a student."""
 
 from grader.course import archives, copying
 from grader.course.assignments import assignments, editing
 from grader.course.assignments.terms import Rules
+from grader.course.grades import schemes
+from tests.support.school import RIGHT
 
 
 def test_links_of_any_earlier_term_find_their_copies_whatever_the_titles(lms, school, browse):
@@ -32,3 +34,13 @@ def test_a_launch_into_an_archived_course_lets_in_only_its_own(
     assert "It can be read" in lms.open(browse(), "student1", "Homework").text
     lms.add("student2", ext_user_username="student2")
     assert "archived, so nothing" in lms.open(browse(), "student2", "Homework").text
+
+
+def test_an_excused_student_has_no_score_in_the_lms(lms, school, link_to, student, send):
+    item, actor = link_to(school.assign()), student()
+    school.submit(actor, item, **RIGHT)
+    for is_excused, points in [(False, 10), (True, None), (False, 10)]:
+        ids = item.assignment_id, actor.enrolment_id
+        schemes.excuse(school.db, school.instructor, *ids, is_excused=is_excused)
+        send()
+        assert lms.points("Homework") == {"student1": points}

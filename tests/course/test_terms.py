@@ -89,8 +89,21 @@ def test_a_copy_has_all_but_the_people_and_refers_to_nothing_of_the_original(
     assert (copy.pools, copy.rules.attempts, copy.points) == (homework.pools, 7, 15)
     assert [(item.name, item.given) for item in copy.items] == [(name, []) for name in POINTS]
     assert versions.get(db, copy.items[1].version_id).source == WRONG_KEY
-    assert layout.instructions(db, copy.id) == "Use $P(A)$."
+    assert copy.instructions == "Use $P(A)$."
     assert schemes.read(db, new).describe(copy.id) == "Homework"
+
+
+def test_a_copied_exam_keeps_its_marks_back_and_releases_them_on_its_new_date(school):
+    db, now = school.db, clock.now()
+    school.assign(due_at=now - timedelta(days=1), minutes=60, feedback="closed")
+    leases.run_due(db)
+    copying.copy_course(db, school.instructor, school.teacher, "new", "New", 7)
+    leases.run_due(db)
+    released = select(schema.assignments.c.released_at.is_not(None)).order_by("id")
+    assert db.scalars(released).all() == [True, False]
+    with time_machine.travel(now + timedelta(days=7)):
+        leases.run_due(db)
+    assert db.scalars(released).all() == [True, True]
 
 
 def test_a_refused_copy_leaves_nothing(school, homework, browse):
@@ -109,7 +122,7 @@ def test_a_duplicate_exists_only_once_it_is_saved(school, homework, browse):
     instructor.press(form, "Save", {"due_at": "2030-01-01T12:00", "closes_at": ""})
     old, new = assignments.of_course(school.db, school.course)
     assert (old, new.title, new.pools, new.points) == (homework, "Copy of Week 1", old.pools, 15)
-    assert layout.instructions(school.db, new.id) == "Use $P(A)$."
+    assert new.instructions == "Use $P(A)$."
     assert schemes.read(school.db, school.course).describe(new.id) == "Homework"
 
 

@@ -1,6 +1,6 @@
 """How assignments are presented: their instructions, and their order."""
 
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Connection, bindparam, update
 
 from grader.course.assignments import assignments
 from grader.course.courses import Actor, Role, lock
@@ -10,11 +10,6 @@ from grader.storage import schema
 from grader.storage.database import writing
 
 MAX_INSTRUCTIONS = 10_000  # characters
-_ASSIGNMENT = schema.assignments.c
-
-
-def instructions(db: Connection, assignment_id: int) -> str:
-    return db.scalar(select(_ASSIGNMENT.instructions).filter_by(id=assignment_id)) or ""
 
 
 def set_instructions(db: Connection, actor: Actor, assignment_id: int, text: str) -> None:
@@ -28,12 +23,10 @@ def set_instructions(db: Connection, actor: Actor, assignment_id: int, text: str
     except RenderError as error:
         raise InputError(f"The instructions cannot be shown. {error}") from error
     with writing(db):
-        title = assignments.get(db, actor.course, assignment_id).title
-        this = update(schema.assignments).filter_by(id=assignment_id)
-        if db.execute(
-            this.where(_ASSIGNMENT.instructions != text), {"instructions": text}
-        ).rowcount:
-            actor.record(db, "wrote instructions", f"“{title}”.")
+        old = assignments.get(db, actor.course, assignment_id)
+        if old.instructions != text:
+            db.execute(update(schema.assignments).filter_by(id=old.id).values(instructions=text))
+            actor.record(db, "wrote instructions", f"“{old.title}”.")
 
 
 def move(db: Connection, actor: Actor, assignment_id: int, steps: int) -> None:
@@ -45,7 +38,7 @@ def move(db: Connection, actor: Actor, assignment_id: int, steps: int) -> None:
         ids = [assignment.id for assignment in assignments.of_course(db, actor.course)]
         place = ids.index(assignment_id)
         ids.insert(max(0, place + steps), ids.pop(place))
-        each = update(schema.assignments).where(_ASSIGNMENT.id == bindparam("which"))
+        each = update(schema.assignments).where(schema.assignments.c.id == bindparam("which"))
         db.execute(each, [{"which": id, "position": place} for place, id in enumerate(ids)])
 
 

@@ -46,7 +46,7 @@ class WholeForm(AssignmentForm):
 def _form(visit: Visit, old: Assignment | None, title: str = "") -> WholeForm:
     data = WholeForm.data_of(old.rules if old else Rules()) | {
         "title": title,
-        "instructions": layout.instructions(visit.db, old.id) if old else "",
+        "instructions": old.instructions if old else "",
         "category": place_value(schemes.read(visit.db, visit.actor.course), old.id if old else 0),
     }
     return WholeForm(*picker.stored(old), data=data)
