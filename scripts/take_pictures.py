@@ -19,7 +19,7 @@ from tests.support.clicking import choose_exercise, fill, follow, press, sign_in
 from tests.support.service import Service, run_grader
 
 DOCS = Path(__file__).parents[1] / "docs"
-COLOURS = 48  # enough for text, and a third of the bytes
+COLOURS = 128  # enough for a page, at a third of the bytes
 
 
 def main() -> None:
@@ -53,7 +53,7 @@ def save(tab: Page, name: str, down_to: str, width: int = 1000, start: str = "bo
         full_page=True, clip={"x": 0, "y": top, "width": width, "height": foot - top}
     )
     picture = Image.open(BytesIO(shot)).convert("RGB")
-    picture.quantize(COLOURS, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
+    picture.quantize(COLOURS, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE).save(
         DOCS / f"{name}.png", optimize=True
     )
 

@@ -15,7 +15,7 @@ from tests.support.service import run_grader
 
 NOT_PAGES = ("static", "home.health", "staff.grades.export_", "staff.exercises.download")
 NOT_PAGES += ("assets.", "pictures.", "manual.picture")
-NOT_PAGES += ("staff.exercises.words", "staff.assignments.notes")
+NOT_PAGES += ("staff.exercises.words", "staff.assignments.notes", "student.sitting.clock")
 # tests/browser/test_marking.py has the work that these need, and checks them.
 NOT_PAGES += ("written.", "staff.marking.overview", "staff.marking.answer", "staff.re_marks.")
 NOT_PAGES += ("lti.", "sso.")  # steps of a handshake, which answer only in their turn
