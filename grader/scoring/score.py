@@ -23,8 +23,6 @@ class Progress(NamedTuple):
 
     def for_staff(self, late_from: float) -> list[StaffAnswer]:
         """The answers that count, and that wait for a mark or have one from staff."""
-        if not self.timeline:  # as while marks are withheld
-            return []
         answers = (StaffAnswer(*each) for each in self.staff_answers)
         return [each for each in answers if each.counts(late_from)]
 

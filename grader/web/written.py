@@ -6,7 +6,7 @@ from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from grader.course.work import attachments, issuing, regrade_requests
+from grader.course.work import attachments, issuing, regrade_requests, saving
 from grader.course.work.work import Work
 from grader.marking.kinds.text import Written
 from grader.rendering.written import written_html
@@ -41,7 +41,8 @@ def with_attachments(visit: Visit, answers: Mapping[str, str], work: Work) -> di
         # A box that was left as the page showed it may be out of date.
         is_left = id not in request.form or stale.untouched({id: str(posted)})
         if uploads or removed or not is_left:
-            typed = None if is_left else posted.typed
+            saved = saving.of_work(visit.db, work).get(id)  # in an exam, the latest text
+            typed = (Written.of(saved.text).typed if saved else None) if is_left else posted.typed
             merged[id] = attachments.revised(visit.db, work, part, typed, uploads, removed)
     return merged
 

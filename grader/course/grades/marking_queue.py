@@ -20,7 +20,7 @@ from grader.course.work.rubrics import Line, Rubric, WrittenPart
 from grader.course.work.staff_marks import Given, OvertakenError, Signed
 from grader.course.work.work import Work
 from grader.errors import InputError, NotFoundError
-from grader.points import show
+from grader.points import rounded, show
 from grader.storage.database import writing
 from grader.storage.schema import accounts, claims, enrolments, problems
 
@@ -221,7 +221,7 @@ def mark(
             staff_marks.store(db, {key[0]: [replace(given, actor_id=actor.account_id)]})
             _record_change(db, actor, part, opened, score)
         release(db, actor, part)
-    return score * part.worth
+    return rounded(score * part.worth)
 
 
 def _refuse_overtaken(opened: Opened, seen: str) -> None:
