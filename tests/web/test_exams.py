@@ -1,12 +1,15 @@
 """Exams through their pages, and the rules of exams and pools over random histories."""
 
 import random
+import sys
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import func, select
 
 from grader import clock
+from grader.campus import scores as lms_scores
 from grader.course import merging
 from grader.course.assignments import assignments, editing, extra_time, sittings, spares
 from grader.course.assignments.pools import Pool
@@ -110,6 +113,28 @@ def test_submit_sends_what_was_saved_and_the_instructor_releases(school, browse,
     assert "10 / 30" in browser.get("/c/sample/").text
 
 
+def test_the_lms_is_told_nothing_before_the_release(school, wait):
+    student, exam = school.enrol(), set_exam(school, take=2)
+    start_and_save(school, exam, student)
+    lms = SimpleNamespace(course=school.course)
+    enrolment = SimpleNamespace(id=student.enrolment_id, role="student")
+    wait(180)
+    score = lms_scores.current(school.db, lms, exam.id, enrolment)
+    assert (score.points, score.hidden_until) == (None, None)
+    wait(1)
+    assert str(lms_scores.current(school.db, lms, exam.id, enrolment)) == "10.0/20.0"
+
+
+def test_a_crash_while_collecting_submits_once(school, wait, monkeypatch):
+    student, exam = school.enrol(), set_exam(school)
+    item, submit = start_and_save(school, exam, student), saving.submissions.submit
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(saving.submissions, "submit", lambda *args: sys.exit(submit(*args)))
+        wait(60)
+    assert wait(1) and not saving.unsubmitted(school.db, student, exam.id)
+    assert count(school, schema.submissions) == 1 and school.points(student, item) == 10
+
+
 def test_guessing_the_code_is_limited(school, wait):
     student, exam = school.enrol(), set_exam(school, access_code="right")
     for guess in "abcdef":
@@ -157,7 +182,9 @@ def test_problems_are_drawn_ahead_from_the_latest_version(school, wait, monkeypa
     assert "In urn" in school.open(students[0], item).issued.sheet["statement"]
     wait(0)
     monkeypatch.setattr(spares, "draw", None)
-    assert all("In urn" in school.open(s, item).issued.sheet["statement"] for s in students)
+    for student in students:
+        work = school.open(student, item)
+        assert "In urn" in work.issued.sheet["statement"] and work == school.open(student, item)
     assert count(school, schema.spare_problems) == 0
 
 

@@ -14,7 +14,7 @@ from grader.course.assignments import spares
 from grader.course.courses import Actor
 from grader.course.exercises.versions import Version, exercise_of
 from grader.course.work import progress
-from grader.course.work.work import Assigned, Work, load
+from grader.course.work.work import Assigned, Issued, Work, load
 from grader.errors import NotFoundError, RefusedError
 from grader.scoring.standing import Standing
 from grader.scoring.stored import to_columns
@@ -70,7 +70,9 @@ def open_problem(
     if isinstance(assigned, Work):
         return assigned
     with suppress(IntegrityError):  # if another tab was first, its problem is the one
-        _issue_first(db, assigned)
+        work = _issue_first(db, assigned)
+        if work and not work.terms.is_closed(at):  # a class that opens at once saves a query each
+            return work
     return issued(db, actor, item_id, at, None)
 
 
@@ -89,29 +91,32 @@ def redraw(db: Connection, work: Work) -> None:
         _store(db, work, version, drawn)
 
 
-def _issue_first(db: Connection, assigned: Assigned) -> None:
-    """A spare problem, or else one that is drawn now."""
+def _issue_first(db: Connection, assigned: Assigned) -> Work | None:
+    """A spare problem, which is returned. Without one, a problem is drawn now."""
     setting, course, version = assigned.setting, assigned.actor.course, assigned.version
     with writing(db):
         if drawn := spares.take(db, setting.item_id, version.id):
-            _store(db, assigned, version, drawn)
-            return
+            return _store(db, assigned, version, drawn)
     drawn = spares.draw(db, course, exercise_of(version))
     with writing(db):
         _store(db, assigned, version, drawn)
         spares.schedule(db, course, setting.assignment_id, assigned.terms.rules)
+    return None
 
 
-def _store(db: Connection, assigned: Assigned, version: Version, drawn: spares.Drawn) -> None:
-    setting, student, parts = assigned.setting, assigned.actor.enrolment_id, drawn["sheet"]["parts"]
-    whose = {"enrolment_id": student, "item_id": setting.item_id, "number": setting.drawn + 1}
+def _store(db: Connection, assigned: Assigned, version: Version, drawn: spares.Drawn) -> Work:
+    setting = assigned.setting._replace(drawn=assigned.setting.drawn + 1)
+    student, parts = assigned.actor.enrolment_id, drawn["sheet"]["parts"]
+    whose = {"enrolment_id": student, "item_id": setting.item_id, "number": setting.drawn}
     weights = {part["id"]: part["weight"] for part in parts}
-    guessable = [part["id"] for part in parts if part["guessable"]]
-    standing = to_columns(Standing.start(weights, guessable, setting.given))
+    standing = Standing.start(weights, [p["id"] for p in parts if p["guessable"]], setting.given)
     id = db.execute(_NEW_PROBLEM, drawn | whose | {"version_id": version.id}).scalar_one()
-    db.execute(_NEW_STANDING, standing | {"problem_id": id, "key_version_id": version.id})
+    keys = {"problem_id": id, "key_version_id": version.id}
+    db.execute(_NEW_STANDING, to_columns(standing) | keys)
     if setting.given:
         outbox.queue(db, setting.assignment_id, student)
+    new = Issued(id, setting.drawn, drawn["stored"], drawn["sheet"])
+    return Work(assigned.actor, assigned.at, assigned.terms, setting, version, new, standing)
 
 
 def open_solution(db: Connection, work: Work) -> None:

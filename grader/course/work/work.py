@@ -62,10 +62,10 @@ class Issued(NamedTuple):
     number: int  # of the set of numbers
     stored: dict[str, Any]
     sheet: dict[str, Any]
-    revision: int
-    limited_until: float
-    solution_shown_at: datetime | None
-    by_student: bool
+    revision: int = 0
+    limited_until: float = 0.0
+    solution_shown_at: datetime | None = None
+    by_student: bool = False
 
 
 _STUDENT = bindparam("student", type_=Integer)
