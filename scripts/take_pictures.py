@@ -69,7 +69,7 @@ def first_homework(tab: Page) -> None:
     for name in ("marginals", "positive-test"):
         choose_exercise(tab, name)
     tab.fill("#search", "")
-    save(tab, "pictures/new-assignment", "button:text('Save the assignment')", width=1100)
+    save(tab, "pictures/new-assignment", "#topics", width=1100)
     press(tab, "Save the assignment")
 
     tab.goto("/c/stats-101/staff/")

@@ -11,6 +11,7 @@ SECTIONS = {
     "student.overview": "students#your-course-page",
     "student.assignment": "students#your-course-page",
     "student.history": "students#scores",
+    "student.sitting": "students#exams",
     "written": "students#written-answers",
     "practice": "students#practice",
     "explore": "explorers",
