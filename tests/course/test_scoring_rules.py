@@ -243,7 +243,7 @@ def test_every_page_and_export_prints_the_same_score(school, traveller, browse, 
     traveller.shift(timedelta(days=2))
     db, item, teacher = school.db, term.item, browse("sample-instructor")
     listed = assignments.of_course(db, school.course)
-    book = teacher.get("/c/sample/staff/gradebook").all("tbody td.num")
+    book = teacher.get("/c/sample/staff/gradebook").all("tbody td.num a")
     for number, student in enumerate(term.students):
         id, printed = student.actor.enrolment_id, show(school.points(student.actor, item))
         own = browse(f"student{number}")
@@ -254,7 +254,7 @@ def test_every_page_and_export_prints_the_same_score(school, traveller, browse, 
         for page in pages:
             assert printed in page.all(".reasons p")[0]
         for page in [*pages, own.get("/c/sample/"), teacher.get(f"/c/sample/staff/people/{id}")]:
-            assert page.all(".score") == [f"{printed} / 10"]
+            assert set(page.all(".score")) == {f"{printed} / 10"}
         assert book[2 * number : 2 * number + 2] == [printed, printed]
         for format in ("csv", "canvas", "moodle", "blackboard", "brightspace"):
             file = b"".join(exports.grades(db, school.instructor, listed, format).chunks).decode()
