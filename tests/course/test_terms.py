@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import time_machine
 from click.testing import CliRunner
-from sqlalchemy import select, update
+from sqlalchemy import insert, select, update
 
 from grader import clock
 from grader.cli import main
@@ -13,7 +13,7 @@ from grader.course import archives, copying, courses
 from grader.course.assignments import assignments, editing, layout
 from grader.course.assignments.pools import Pool
 from grader.course.assignments.terms import Rules
-from grader.course.exercises import versions
+from grader.course.exercises import authoring, versions
 from grader.course.grades import regrade_jobs, regrades, schemes
 from grader.course.grades.schemes import Category, Place
 from grader.course.people import privacy
@@ -21,6 +21,7 @@ from grader.errors import ForbiddenError, RefusedError
 from grader.storage import archiving, leases, schema
 from grader.storage.archiving import ArchivedError
 from tests.support.school import RIGHT, WRONG_KEY, School
+from tests.support.specs import PICTURED, SVG
 from tests.web.test_access import send
 
 STAFF = "/c/sample/staff"
@@ -51,7 +52,11 @@ def homework(school):
     schemes.set_places(
         db, teacher, {id: Place(True, schemes.read(db, school.course).categories[1].id)}
     )
-    return assignments.get(db, school.course, id)
+    authoring.save(db, teacher, "coin", versions.Text(PICTURED, {"coin.svg": SVG}))
+    made = assignments.get(db, school.course, id)
+    rubric = {"part": "red", "starts_full": True, "hides_names": False, "lines": []}
+    db.execute(insert(schema.rubrics).values(item_id=made.items[1].id, **rubric))
+    return made
 
 
 def test_every_table_of_a_course_is_copied_or_left_behind():
@@ -81,7 +86,7 @@ def test_a_copy_has_all_but_the_people_and_refers_to_nothing_of_the_original(
     after, (copy,) = contents(db, new), assignments.of_course(db, new)
     assert contents(db, school.course) == before
     for name in copying.COPIED:
-        assert len(after[name]) == len(before[name]), name
+        assert len(after[name]) == len(before[name]) > 0, name
         for key in schema.metadata.tables[name].foreign_keys:
             ours = {row.id for row in after.get(key.column.table.name, [new])} | {None}
             assert {getattr(row, key.parent.name) for row in after[name]} <= ours, key
@@ -122,6 +127,8 @@ def test_a_duplicate_exists_only_once_it_is_saved(school, homework, browse):
     instructor.press(form, "Save", {"due_at": "2030-01-01T12:00", "closes_at": ""})
     old, new = assignments.of_course(school.db, school.course)
     assert (old, new.title, new.pools, new.points) == (homework, "Copy of Week 1", old.pools, 15)
+    rubrics = contents(school.db, school.course)["rubrics"]
+    assert [rubric.item_id for rubric in rubrics] == [old.items[1].id, new.items[1].id]
     assert new.instructions == "Use $P(A)$."
     assert schemes.read(school.db, school.course).describe(new.id) == "Homework"
 
