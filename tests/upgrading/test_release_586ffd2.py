@@ -30,7 +30,9 @@ PROBLEM = "/c/sample/problems/{}"
 @pytest.fixture
 def folder(tmp_path):
     """The data folder as that release left it."""
-    (tmp_path / "grader.sqlite3").write_bytes(gzip.decompress((OLD / "grader.sqlite3.gz").read_bytes()))
+    (tmp_path / "grader.sqlite3").write_bytes(
+        gzip.decompress((OLD / "grader.sqlite3.gz").read_bytes())
+    )
     return tmp_path
 
 

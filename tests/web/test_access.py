@@ -132,9 +132,8 @@ def send(app, browser, method, path):
     with app.test_request_context() as context:
         context.session["csrf_token"] = secret
         token = generate_csrf()
-    return browser.request(
-        method, path, {"csrf_token": token} if method == "POST" else None, follow=False
-    )
+    fields = {"csrf_token": token, "other": "1"}  # some posts name a second enrolment
+    return browser.request(method, path, fields if method == "POST" else None, follow=False)
 
 
 def was_refused(page):

@@ -7,7 +7,7 @@ import pytest
 
 from grader import clock
 from grader.accounts import links
-from grader.course.assignments import assignments
+from grader.course.assignments import assignments, spares
 from grader.course.grades import gradebook
 from grader.course.work import issuing
 from grader.spreadsheets import GRADE_FORMATS
@@ -109,7 +109,7 @@ def test_the_gradebook_pages_and_searches(instructor):
 
 
 def test_the_extension_form_names_a_problem_that_cannot_reopen(school, instructor, monkeypatch):
-    monkeypatch.setattr(issuing, "is_fixed", lambda _: True)
+    monkeypatch.setattr(spares, "is_fixed", lambda _: True)
     item, student = school.assign(solutions="always"), school.enrol()
     address = f"{STAFF}/people/{student.enrolment_id}/extensions/{item.assignment_id}"
     work = school.open(student, item)
@@ -214,7 +214,8 @@ def test_the_log_has_request_ids_and_no_secrets(school, browse, caplog):
 
 
 def test_the_extension_form_shows_what_is_in_force_and_keeps_it(school, instructor):
-    item, student = school.assign(due_at=clock.now()), school.enrol()
+    item = school.assign(due_at=clock.now().replace(second=0, microsecond=0))
+    student = school.enrol()
     form = f"{STAFF}/people/{student.enrolment_id}/extensions/{item.assignment_id}"
     instructor.press(form, "Save the extension", {"days": "2"})
     due_at = school.open(student, item).terms.due_at

@@ -110,9 +110,7 @@ def test_resent_answers_count_from_their_first_arrival(student, turned_away):
 
 
 @pytest.mark.parametrize("goes_back", [False, True])
-def test_so_do_answers_that_are_reloaded_or_retyped(
-    school, student, monkeypatch, goes_back
-):
+def test_so_do_answers_that_are_reloaded_or_retyped(school, student, monkeypatch, goes_back):
     due = clock.now() + DAY
     path = school.path(school.assign(due_at=due))
     first, second = student.get(path), student.get(path)

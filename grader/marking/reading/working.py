@@ -37,7 +37,9 @@ _LEAD_IN = (
     rf"|(?:and )?(?:so|therefore|thus|hence|then)[, ])(?=.*[={PROPORTIONAL}])"
     r"|^(?!sum|sigma)(?:[a-z]{3,}(?: [a-z]+)*|pr?\([^()]*\))(?:: | is )|^ans(?:wer)? ?:"
 )
-_REASON_FIRST = rf"(?i)^(?:by|using|from|applying|we) [a-z' -]+[,:]? ?(?=\b\\?pr?\(.*[={PROPORTIONAL}])"
+_REASON_FIRST = (
+    rf"(?i)^(?:by|using|from|applying|we) [a-z' -]+[,:]? ?(?=\b\\?pr?\(.*[={PROPORTIONAL}])"
+)
 _DEFINITION = r"(?i)(?:^|,? )(?:where|with|and) (?=\\?pr?\([^()]*\) ?=)"
 _REASON = (
     r"rule|theorem|bayes|independen|marginali|total prob|definition|normali|separat|conditioning"
@@ -68,10 +70,7 @@ def steps(text: str) -> list[Step]:
     >>> [(step.line, step.relation, step.text) for step in steps("a = b +\n c\n∝ d  (by Bayes)")]
     [(1, '', 'a'), (1, '=', 'b + c'), (3, '∝', 'd')]
     """
-    if len(text.splitlines()) > MAX_LINES or len(re.findall(r"\\\\|(?<!\\);", text)) > MAX_LINES:
-        raise Unreadable(f"An answer can have at most {MAX_LINES} lines.")
-    if re.search(_DRAWN_BAR, text) or (" \\ " in text and not re.search(r"\\[a-zA-Z]", text)):
-        raise Unreadable("Type a fraction as (top) / (bottom).")
+    _check_layout(text)
     found: list[Step] = []
     for number, line in _lines(text):
         start, *rest = _split(number, line)
@@ -93,6 +92,13 @@ def steps(text: str) -> list[Step]:
     if not found or not found[-1].text:
         raise Unreadable("An expression is missing at the end.")
     return found
+
+
+def _check_layout(text: str) -> None:
+    if len(text.splitlines()) > MAX_LINES or len(re.findall(r"\\\\|(?<!\\);", text)) > MAX_LINES:
+        raise Unreadable(f"An answer can have at most {MAX_LINES} lines.")
+    if re.search(_DRAWN_BAR, text) or (" \\ " in text and not re.search(r"\\[a-zA-Z]", text)):
+        raise Unreadable("Type a fraction as (top) / (bottom).")
 
 
 def _continues(before: str, after: str) -> bool:
