@@ -37,7 +37,7 @@ def result(id, share, out_of=10, due_in=-1, is_waiting=False, **rules):
 
 def with_share(old, share):
     id, due_in = old.assignment.id, (old.terms.due_at - NOW).days
-    return result(id, share, old.assignment.points, due_in)
+    return result(id, share, old.assignment.points, due_in, minutes=old.terms.minutes)
 
 
 def random_course(seed):
@@ -50,6 +50,7 @@ def random_course(seed):
             rng.choice([None, 0, 1, rng.random(), rng.random()]),
             out_of,
             rng.choice([-2, -2, 2]),
+            minutes=rng.choice([None, None, 90]),
         )
         for id, out_of in enumerate(rng.choices([1, 5, 10, 12.5, 100], k=rng.randrange(1, 9)))
     ]

@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from grader import points
+from grader.clock import has_passed
 from grader.course.grades.schemes import Category, Scheme
 from grader.course.grades.scores import Result
 
@@ -109,7 +110,7 @@ def _use(scheme: Scheme, student: int, result: Result, at: datetime) -> Use:
         return Use.UNCOUNTED
     if result.is_withheld:
         return Use.WITHHELD
-    is_due = terms.is_late(at) if terms.due_at else terms.has_opened(at)
+    is_due = has_passed(terms.due_at, at) if terms.due_at else terms.has_opened(at)
     is_begun = result.points is not None or result.is_waiting
     return Use.COUNTED if is_due or is_begun or not scheme.categories else Use.NOT_DUE
 
