@@ -49,9 +49,9 @@ def test_every_page(tour, tab_of):
     assert found == []
 
 
-def test_every_exercise_with_its_solution(tab_of):
-    tab, found = tab_of(None), []
-    for exercise in filter(is_in_practice, Library()):
+def test_every_exercise_with_its_solution(tab_of, pytestconfig):
+    tab, found, offered = tab_of(None), [], list(filter(is_in_practice, Library()))
+    for exercise in offered if pytestconfig.getoption("thorough") else offered[::10]:
         assert tab.goto(f"/practice/{exercise.id}?seed=1&show-solution").status == 200
         found += violations(tab)
     assert found == []

@@ -68,7 +68,8 @@ def test_work_from_before_the_link_is_sent(lms, school, link_to, student, send, 
     link_to(item), send()
     assert lms.points("Homework") == {"student1": 10}
     lms.add("student2")
-    teacher.press(teacher.press(LMS_PAGE, "Preview its roster"), "Import", {"confirm-all": "on"})
+    preview = teacher.press(LMS_PAGE, "Preview its roster")
+    teacher.press(preview, "Import", {"is-student2": early.enrolment_id})
     send()
     assert lms.points("Homework") == {"student1": 10, "student2": 5}
 

@@ -14,6 +14,7 @@ from grader.campus import sender
 from grader.course import outbox
 from grader.errors import InputError, TooFastError
 from grader.storage import leases, schema, upgrading
+from grader.storage.database import writing
 from grader.storage.jobs import Lane
 from tests.support.school import RIGHT, School
 
@@ -71,7 +72,7 @@ def test_waiting_and_failed_scores_survive_the_upgrade(data):
     cells = [waiting, waiting, failed, ("NULL", "NULL", "'5.0/10.0'"), ("NULL", "NULL", "NULL")]
     script = ";".join([OLD_ROWS, *(OLD_CELL.format(n, *cell) for n, cell in enumerate(cells, 1))])
     with upgrading.connect(data, create=True, upgrade=False) as db:
-        with upgrading.reshaping(db):
+        with writing(db):
             command.upgrade(upgrading.alembic_config(db), "0002")
             for statement in script.split(";"):
                 db.exec_driver_sql(statement)
