@@ -42,4 +42,4 @@ def test_a_worksheet_has_room_for_working_and_the_key_has_the_answer(tmp_path):
         (tmp_path / "out" / name).read_text("utf-8") for name in ("sheets.html", "key.html")
     )
     assert 'class="box long tall"' in sheets and "a formula in p." in sheets
-    assert "<mfrac>" in key and "<mfrac>" not in sheets, "the key's formulas are typeset"
+    assert "<mfrac" in key and "<mfrac" not in sheets, "the key's formulas are typeset"
