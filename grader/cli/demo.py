@@ -9,11 +9,10 @@ import click
 
 from grader.cli.options import data_option, json_option, print_json
 from grader.demo.demo import MAX_STUDENTS, SHORT_NAME, fill
+from grader.demo.exams import SHOWN
 from grader.errors import InputError
 from grader.storage import keys, upgrading
 from grader.storage.database import SQLITE_FILE, database_url
-
-SHOWN = 3
 
 
 @click.command()
@@ -29,6 +28,7 @@ SHOWN = 3
 def demo(data: Path, students: int, as_json: bool) -> None:
     """Fill an empty data folder with a sample course, whose students make typical mistakes.
 
+    It has homework, a midterm that is partly marked, and a quiz that can be started now.
     The passwords are random, and are shown only now.
     """
     if database_url(data).get_backend_name() == "sqlite":
@@ -42,15 +42,14 @@ def demo(data: Path, students: int, as_json: bool) -> None:
     ):
         made = fill(db, students, bar.update)
     if as_json:
-        people = {
-            "instructor": asdict(made.instructor),
-            "students": list(map(asdict, made.students)),
-        }
-        print_json(people | {"problem": f"/c/{SHORT_NAME}/problems/{made.item_id}"})
+        fields = asdict(made)
+        problem = f"/c/{SHORT_NAME}/problems/{fields.pop('item_id')}"
+        print_json(fields | {"problem": problem})
         return
     click.echo(f"The course {SHORT_NAME} is ready, with {students} sample students. Sign in as:")
-    for each in [made.instructor, *made.students[:SHOWN]]:
+    for each in [made.instructor, *made.assistants, *made.students[:SHOWN]]:
         click.echo(f"  {each.login:12}password {each.password}")
+    click.echo("Mark the midterm as an assistant, or start the quiz as a student.")
     click.echo(f"Start it with: grader serve --data {shlex.quote(str(data))}")
 
 

@@ -1,41 +1,34 @@
-"""A sample course, part of the way through its term."""
+"""A sample course, part of the way through its term, and the archived one of the term before."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from datetime import datetime, timedelta
-from random import Random
 from secrets import token_hex
 
 from sqlalchemy import Connection, select
 
-from grader import clock
 from grader.accounts import accounts
-from grader.accounts.accounts import Rank
-from grader.course import courses
-from grader.course.assignments import assignments, editing
+from grader.accounts.accounts import Account, Rank
+from grader.course import archives, courses
+from grader.course.assignments import extra_time
 from grader.course.assignments.assignments import Assignment
-from grader.course.assignments.terms import Rules, When
 from grader.course.courses import Actor, Role
+from grader.course.grades import schemes
+from grader.course.grades.schemes import Category, Place
 from grader.course.people import enrolments
-from grader.course.work import issuing, submissions
-from grader.course.work.work import Work
+from grader.demo import exams, homework
 from grader.demo.simulation import Learner
 from grader.errors import RefusedError
 from grader.storage import schema
 from grader.storage.database import writing
 
 SHORT_NAME = "demo"
+LAST_TERM = "demo-last-term"
+TITLE = "Sample course in probability"
 MAX_STUDENTS = 5000
-POINTS = 10
-PATIENCE = 5  # tries at one problem
-
-# Title, days until it is due, and exercises.
-HOMEWORK = (
-    ("Homework 1: joint distributions", -15, ("marginals",)),
-    ("Homework 2: Bayes' theorem", -8, ("positive-test",)),
-    ("Homework 3: Bayesian networks", 4, ("cpt-size", "d-separation")),
-)
+FORMER_STUDENTS = 4
+TERM_DAYS = 182
+ACCOMMODATED, EXCUSED = 2, 3  # the students with these numbers
 
 
 @dataclass(frozen=True)
@@ -47,6 +40,7 @@ class Login:
 @dataclass(frozen=True)
 class Demo:
     instructor: Login
+    assistants: list[Login]
     students: list[Login]
     item_id: int  # an open `positive-test` that nobody has answered
 
@@ -54,49 +48,66 @@ class Demo:
 def fill(db: Connection, students: int, progress: Callable[[int], None] = lambda _: None) -> Demo:
     """All or nothing, and only in a database that has no account yet."""
     teacher = Login("instructor", token_hex(8))
-    logins = [Login(f"student{n}", token_hex(8)) for n in range(1, students + 1)]
+    assistants, logins = _logins("assistant", 2), _logins("student", students)
     with writing(db):
         if db.scalar(select(schema.accounts.c.id).limit(1)):
             raise RefusedError("This database is in use. The demo fills only an empty one.")
-        instructor = _start_course(db, teacher)
-        homework = [_set_homework(db, instructor, *each) for each in HOMEWORK]
-        rules = Rules(attempts=None, draws=None, solutions=When.FINISHED)
-        warm_up = _set(db, instructor, "Try it yourself", rules, ("positive-test",))
-        # Hashing releases the interpreter's lock, so it runs beside the simulation.
-        with ThreadPoolExecutor(1) as pool:
-            hashes = pool.map(accounts.hash_password, [each.password for each in logins])
-            try:
-                for number, (each, hashed) in enumerate(zip(logins, hashes, strict=True), 1):
-                    _take_course(db, _enrol(db, instructor, number, each, hashed), homework)
-                    progress(1)
-            finally:
-                pool.shutdown(cancel_futures=True)
-    return Demo(teacher, logins, warm_up.items[0].id)
+        hashed = accounts.hash_password(teacher.password)
+        account = accounts.create(db, teacher.login, "Sample Instructor", hashed, Rank.ADMIN)
+        instructor = courses.create(db, account, SHORT_NAME, TITLE, "UTC")
+        simulated = homework.set_simulated(db, instructor)
+        warm_up = homework.set_warm_up(db, instructor)
+        homework.set_other_kinds(db, instructor)
+        midterm, quiz = exams.set_midterm(db, instructor), exams.set_quiz(db, instructor)
+        _set_categories(db, instructor, [midterm, quiz], warm_up)
+        _teach(db, instructor, logins, simulated, midterm, progress)
+        markers = [_add_assistant(db, instructor, n, it) for n, it in enumerate(assistants, 1)]
+        exams.mark_and_release(db, instructor, markers, midterm)
+        _add_last_term(db, account, min(students, FORMER_STUDENTS))
+    return Demo(teacher, assistants, logins, warm_up.items[0].id)
 
 
-def _start_course(db: Connection, teacher: Login) -> Actor:
-    hashed = accounts.hash_password(teacher.password)
-    account = accounts.create(db, teacher.login, "Sample Instructor", hashed, Rank.ADMIN)
-    return courses.create(db, account, SHORT_NAME, "Sample course in probability", "UTC")
+def _logins(role: str, count: int) -> list[Login]:
+    return [Login(f"{role}{n}", token_hex(8)) for n in range(1, count + 1)]
 
 
-def _set_homework(
-    db: Connection, actor: Actor, title: str, days: int, names: tuple[str, ...]
-) -> Assignment:
-    due_at = clock.now().replace(hour=23, minute=59, second=0, microsecond=0) + timedelta(days)
-    rules = Rules(opens_at=due_at - timedelta(10), due_at=due_at, closes_at=due_at + timedelta(3))
-    return _set(db, actor, title, rules, names)
+def _set_categories(
+    db: Connection, actor: Actor, timed: list[Assignment], uncounted: Assignment
+) -> None:
+    schemes.set_categories(db, actor, [Category("Homework", 40, drops=1), Category("Exams", 60)])
+    _, category = schemes.read(db, actor.course).categories
+    places = {each.id: Place(category_id=category.id) for each in timed}
+    schemes.set_places(db, actor, places | {uncounted.id: Place(counts=False)})
 
 
-def _set(
-    db: Connection, actor: Actor, title: str, rules: Rules, names: tuple[str, ...]
-) -> Assignment:
-    points = dict.fromkeys(names, POINTS)
-    return assignments.get(db, actor.course, editing.create(db, actor, title, rules, points))
+def _teach(
+    db: Connection,
+    instructor: Actor,
+    logins: list[Login],
+    simulated: list[Assignment],
+    midterm: Assignment,
+    progress: Callable[[int], None],
+) -> None:
+    # Hashing releases the interpreter's lock, so it runs beside the simulation.
+    pool = ThreadPoolExecutor(1)
+    hashes = pool.map(accounts.hash_password, [each.password for each in logins])
+    try:
+        for number, (each, hashed) in enumerate(zip(logins, hashes, strict=True), 1):
+            account = accounts.create(db, each.login, f"Sample Student {number}", hashed)
+            student = _enrol(db, instructor, number, account)
+            if number == ACCOMMODATED:
+                extra_time.accommodate(db, instructor, student.enrolment_id, 150)
+            if number == EXCUSED:
+                schemes.excuse(db, instructor, simulated[0].id, student.enrolment_id)
+            learner = Learner.seeded(student.enrolment_id)
+            homework.do(db, student, learner, simulated)
+            exams.sit(db, student, learner, midterm)
+            progress(1)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
-def _enrol(db: Connection, instructor: Actor, number: int, login: Login, hashed: str) -> Actor:
-    account = accounts.create(db, login.login, f"Sample Student {number}", hashed)
+def _enrol(db: Connection, instructor: Actor, number: int, account: Account) -> Actor:
     enrolment_id = enrolments.add(
         db,
         instructor,
@@ -111,49 +122,19 @@ def _enrol(db: Connection, instructor: Actor, number: int, login: Login, hashed:
     return Actor(instructor.course, account.id, enrolment_id, Role.STUDENT)
 
 
-def _take_course(db: Connection, actor: Actor, homework: list[Assignment]) -> None:
-    random = Random(actor.enrolment_id)
-    learner = Learner(random.gauss(0.5, 1.3), random)
-    for assignment in homework:
-        if at := _sitting(learner, assignment.rules):
-            for item in assignment.items:
-                at = _do_exercise(db, learner, issuing.open_problem(db, actor, item.id, at))
+def _add_assistant(db: Connection, instructor: Actor, number: int, login: Login) -> Actor:
+    hashed = accounts.hash_password(login.password)
+    account = accounts.create(db, login.login, f"Sample Assistant {number}", hashed)
+    return courses.enrol(db, instructor.course, account, Role.ASSISTANT)
 
 
-def _sitting(learner: Learner, rules: Rules) -> datetime | None:
-    """When the student sits down to an assignment, if they have by now."""
-    assert rules.due_at
-    if not learner.happens(3.5):
-        return None
-    random, latest = learner.random, clock.now() - timedelta(hours=6)
-    if rules.due_at > latest:
-        return latest - timedelta(random.uniform(0, 4)) if learner.happens(-0.5) else None
-    days_early = random.triangular(0.2, 6, 0.5) if learner.happens(2.2) else -random.uniform(0, 2)
-    return rules.due_at - timedelta(days_early)
-
-
-def _do_exercise(db: Connection, learner: Learner, work: Work) -> datetime:
-    """Try, and perhaps try again with new numbers. Returns the time when that is over."""
-    work = _do_problem(db, learner, work)
-    if work.standing.score < 1 and work.is_finished() and learner.happens(-0.5):
-        issuing.redraw(db, work)
-        work = _do_problem(db, learner, _later(db, work, minutes=1))
-    return work.at
-
-
-def _do_problem(db: Connection, learner: Learner, work: Work) -> Work:
-    problem = work.problem()
-    for attempt in range(PATIENCE):
-        fixed = [part["id"] for part in work.parts if not work.can_change(part)]
-        kept = {id: work.standing.parts[id]["answer"] for id in fixed}
-        answers = learner.answers(problem, kept, attempt)
-        if submissions.submit(db, work, submissions.Form(str(attempt), answers)):
-            work = _later(db, work, minutes=learner.random.uniform(1, 9))
-        if work.standing.score == 1 or work.is_finished() or not learner.happens(3):
-            break
-    return work
-
-
-def _later(db: Connection, work: Work, minutes: float) -> Work:
-    at = work.at + timedelta(minutes=minutes)
-    return issuing.open_problem(db, work.actor, work.setting.item_id, at)
+def _add_last_term(db: Connection, account: Account, students: int) -> None:
+    """Its students have no accounts."""
+    instructor = courses.create(db, account, LAST_TERM, f"{TITLE}, last term", "UTC")
+    simulated = homework.set_simulated(db, instructor, days_ago=TERM_DAYS)
+    for number in range(1, students + 1):
+        name = f"Sample Former Student {number}"
+        id = enrolments.add(db, instructor, f"former{number}", role=Role.STUDENT, name=name)
+        student = Actor(instructor.course, None, id, Role.STUDENT)
+        homework.do(db, student, Learner.seeded(id), simulated)
+    archives.archive(db, instructor)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from math import exp
 from random import Random
-from typing import Any
+from typing import Any, Self
 
 from grader.marking import Mark, example
 from grader.marking.parts import IMPOSSIBLE
@@ -23,6 +23,11 @@ class Learner:
 
     ability: float
     random: Random
+
+    @classmethod
+    def seeded(cls, seed: int) -> Self:
+        random = Random(seed)
+        return cls(random.gauss(0.5, 1.3), random)
 
     def happens(self, log_odds: float) -> bool:
         """Whether something happens that is likelier the abler the student is."""
