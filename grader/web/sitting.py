@@ -1,5 +1,8 @@
 """A student's exam: starting, saving answers as they are typed, and finishing."""
 
+import json
+from collections.abc import Mapping
+
 from flask import Blueprint, flash, request
 from flask.typing import ResponseReturnValue
 
@@ -7,10 +10,12 @@ from grader.course.assignments import assignments, extensions, sittings
 from grader.course.assignments.terms import Terms
 from grader.course.exercises.previews import answers_in
 from grader.course.work import issuing, progress, saving
+from grader.course.work.work import Work
 from grader.errors import InputError
 from grader.web import programs, sheets
 from grader.web.access import Rule, allow
 from grader.web.pages import go, whole_number
+from grader.web.posts import stale, stamps
 from grader.web.posts.asking import ask_first
 from grader.web.visit import Visit
 
@@ -59,9 +64,23 @@ def _terms(visit: Visit, assignment_id: int) -> Terms:
 @blueprint.post("/problems/<id:item_id>/saved")
 @allow(Rule.ENROLLED, once=False, keeps_text=False, max_bytes=programs.MAX_BYTES)
 def save(visit: Visit, item_id: int) -> ResponseReturnValue:
-    """The page's script sends the parts that it names as `saved-part`."""
+    """The page's script sends the parts that it names as `saved-part`.
+
+    A page may replace only text that it has shown or saved itself, or one that comes back online
+    would undo what was typed on another device meanwhile. The reply has the digests to send next.
+    """
     work = issuing.issued(visit.db, visit.actor, item_id, visit.at, whole_number("problem-number"))
-    typed = programs.with_uploads(answers_in(sheets.posted(), work.parts), work)
-    changed = request.form.getlist("saved-part")
-    saving.save(visit.db, work, {id: text for id, text in typed.items() if id in changed})
-    return "", 204
+    posted = programs.with_uploads(answers_in(sheets.posted(), work.parts), work)
+    typed = {id: posted[id] for id in request.form.getlist("saved-part") if id in posted}
+    theirs, ours = _saved(visit, work, typed), stale.digests(typed)
+    digests = stale.digests(theirs)
+    if clashes := {id: digests[id] for id in stale.changed(theirs) if digests[id] != ours[id]}:
+        return "", 412, {stamps.SHOWN: json.dumps(clashes)}
+    saving.save(visit.db, work, typed)
+    return "", 204, {stamps.SHOWN: json.dumps(stale.digests(_saved(visit, work, typed)))}
+
+
+def _saved(visit: Visit, work: Work, typed: Mapping[str, str]) -> dict[str, str]:
+    """The saved text of each of these parts or, where there is none, what was typed."""
+    saved = saving.of_work(visit.db, work)
+    return {id: saved[id].text if id in saved else text for id, text in typed.items()}

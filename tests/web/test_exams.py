@@ -84,6 +84,8 @@ def test_an_exam_from_start_to_release_without_javascript(school, browse, wait):
     assert browser.request("POST", f"{url}/saved", fields | typed).status == 204
     page = browse("student1").get(url)
     assert page.value("[name=red]") == "0.37" and "will not be submitted" in page.text
+    review = browser.get(f"/c/sample/assignments/{exam.id}").text
+    assert "1 of 2 parts answered" in review and "Part 2 cannot be read" in review
     wait(89)
     assert "Lost contact: 1" in teacher.get(staff).text and count(school, schema.submissions) == 0
     wait(1)

@@ -1,7 +1,7 @@
 """Reading scores. Every page, export and LMS score comes from here, and through `scoring.score`."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Self
@@ -12,6 +12,7 @@ from grader import points
 from grader.course.assignments import extensions, pools
 from grader.course.assignments.assignments import Assignment, Item
 from grader.course.assignments.terms import NO_EXTENSION, UNSTARTED, Terms, late_from
+from grader.course.work.saving import Unsubmitted
 from grader.course.work.work import Assigned, Work
 from grader.scoring.score import Grant, Kept, Override, Progress, Score, score
 from grader.scoring.standing import Standing
@@ -90,7 +91,7 @@ class Result:
     scores: dict[int, Score]  # by item, for the student's own exercises
     items: Sequence[Item]  # those exercises, in the student's order
     is_withheld: bool = False
-    unsubmitted: Collection[int] = ()  # items with saved answers; known on an exam's own page
+    unsubmitted: Mapping[int, Unsubmitted] | None = None  # by item; known on an exam's own page
 
     @property
     def points(self) -> float | None:

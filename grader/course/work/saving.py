@@ -4,12 +4,12 @@ Saving uses no attempt and marks nothing. Each save is stored together with the 
 collect it, so neither the student's browser nor this process has to live until then.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Select, delete, func, or_, select, update
+from sqlalchemy import Connection, delete, func, or_, select, update
 
 from grader import clock
 from grader.course import courses
@@ -47,19 +47,44 @@ def of_work(db: Connection, work: Work) -> dict[str, Saved]:
     }
 
 
-def unsubmitted(db: Connection, student: Actor, assignment_id: int) -> set[int]:
-    """The exercises that have saved answers which are not collected yet."""
-    return {item_id for item_id, _ in db.execute(_uncollected(student, assignment_id))}
+class Unsubmitted(NamedTuple):
+    """How a problem's parts would stand if its saved answers were submitted now."""
+
+    answered: int
+    asked: int
+    unreadable: list[int]  # the numbers of the parts whose saved answers would be left out
 
 
-def _uncollected(student: Actor, assignment_id: int) -> Select[int, int]:
-    return (
+def unsubmitted(db: Connection, student: Actor, assignment_id: int) -> dict[int, Unsubmitted]:
+    """By exercise, for those that have saved answers which are not collected yet."""
+    found = {}
+    for work, saved in _uncollected(db, student, assignment_id):
+        ready, standing = _to_submit(work, saved), work.standing
+        unreadable = [
+            number
+            for number, id in enumerate((part["id"] for part in work.parts), 1)
+            if id in saved and not is_readable(work, id, saved[id].text)
+        ]
+        answered = len(standing.parts.keys() | ready.keys())
+        found[work.setting.item_id] = Unsubmitted(answered, len(standing.weights), unreadable)
+    return found
+
+
+def _uncollected(
+    db: Connection, student: Actor, assignment_id: int
+) -> Iterator[tuple[Work, dict[str, Saved]]]:
+    query = (
         select(problems.c.item_id, problems.c.number)
         .select_from(saved_answers.join(problems).join(items))
         .where(problems.c.enrolment_id == student.enrolment_id, ~saved_answers.c.is_collected)
         .where(items.c.assignment_id == assignment_id)
         .distinct()
+        .order_by(problems.c.item_id, problems.c.number)
     )
+    for item_id, number in db.execute(query).all():
+        work = load(db, student, item_id, clock.now(), number)
+        assert isinstance(work, Work)
+        yield work, {id: each for id, each in of_work(db, work).items() if not each.is_collected}
 
 
 def save(db: Connection, work: Work, answers: Mapping[str, str]) -> None:
@@ -124,10 +149,7 @@ def _collect(run: Run, assignment_id: int) -> None:
 
 def collect(db: Connection, student: Actor, assignment_id: int) -> None:
     """Submit each saved answer that is readable and changed, once. Safe to repeat."""
-    for item_id, number in db.execute(_uncollected(student, assignment_id)).all():
-        work = load(db, student, item_id, clock.now(), number)
-        assert isinstance(work, Work)
-        saved = {part: each for part, each in of_work(db, work).items() if not each.is_collected}
+    for work, saved in _uncollected(db, student, assignment_id):
         if answers := _to_submit(work, saved):
             saved_at = max(each.saved_at for each in saved.values())
             form = submissions.Form(f"saved {saved_at.timestamp()}", answers)

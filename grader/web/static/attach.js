@@ -41,6 +41,7 @@ for (const input of document.querySelectorAll("[data-attaches]")) {
   const note = Object.assign(document.createElement("p"), { className: "attach-note", role: "status" });
   input.closest("p").after(note);
   input.addEventListener("change", () => prepare(input, note));
+  addEventListener("beforeunload", (event) => input.isConnected && input.files.length && event.preventDefault());
   // Another button, such as "Run the examples", would load the page again without the file.
   input.form.addEventListener("click", (event) => {
     if (!input.files.length || !event.target.matches("[formaction]")) return;

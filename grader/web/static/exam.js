@@ -47,10 +47,37 @@ const examClock = {
   },
 };
 
+// The exam's problems on which this browser has text that the server lacks. Only their own pages
+// can send it, so every other page of the exam leads back to them.
+const unsavedProblems = {
+  prefix: `unsaved ${document.querySelector("[name=form-owner]").value} ${examClock.element.dataset.asks} `,
+  notices: document.createElement("div"),
+
+  note(address, isUnsaved) {
+    const [key, title] = [this.prefix + address, document.querySelector("h1").textContent];
+    stored("localStorage", (items) => (isUnsaved ? items.setItem(key, title) : items.removeItem(key)));
+  },
+
+  show() {
+    const here = document.getElementById("answers")?.getAttribute("action");
+    const all = (stored("localStorage", Object.entries) ?? []).filter(([key]) => key.startsWith(this.prefix) && key !== this.prefix + here);
+    this.notices.replaceChildren();
+    for (const [key, title] of all) {
+      const notice = Object.assign(document.createElement("p"), { className: "notice bad", role: "alert", textContent: "Some of what you typed is not saved. To save it, open " });
+      notice.append(Object.assign(document.createElement("a"), { href: key.slice(this.prefix.length), textContent: title }), ".");
+      this.notices.append(notice);
+    }
+    examClock.element?.after(this.notices);
+  },
+};
+
 // A draft whose text also goes to the server. The browser keeps it until the server has it.
 class SavedDraft extends Draft {
-  changed = new Set();
+  static CLASH = "Not saved: this answer was changed on another device or tab.";
   static current;
+  changed = new Set();
+  clashes = new Map(); // by field, the digest of the other text; they wait for the student to choose
+  drawn = new Map(this.saved); // what the page's marks and typeset text belong to
 
   constructor(form) {
     super(form);
@@ -64,7 +91,8 @@ class SavedDraft extends Draft {
     const [draft, saved] = [this.read(name), this.saved.get(name)];
     if (!draft || Draft.same(draft.from, saved) || Draft.same(draft.values, saved)) return super.restore(name);
     this.forget(name);
-    this.label(name, `This is what the server has saved. In this browser you had typed: ${draft.values.join("; ")}`);
+    const text = `This is what the server has saved. In this browser you had typed: ${draft.values.join("; ")}`;
+    this.label(name, text, { "Use that instead": () => this.fill(name, draft.values) });
   }
 
   keep(name) {
@@ -73,15 +101,31 @@ class SavedDraft extends Draft {
     this.plan(examClock.left < 10 ? 0 : SAVE_PAUSE);
   }
 
+  label(name, text, actions) {
+    const keepOurs = () => (this.acknowledge({ [name]: this.clashes.get(name) }), this.clashes.delete(name), this.keep(name));
+    const showTheirs = () => ((this.isLeaving = true), location.reload());
+    if (this.clashes?.has(name)) [text, actions] = [SavedDraft.CLASH, { "Show the other answer": showTheirs, "Keep this one": keepOurs }];
+    super.label(name, text, actions);
+    if (this.drawn && !Draft.same(this.typed().get(name), this.drawn.get(name))) this.block(name).classList.add("unsent");
+  }
+
+  get sendable() {
+    return [...this.changed].filter((name) => !this.clashes.has(name));
+  }
+
+  get trouble() {
+    return (this.sendable.length && this.failure) || (this.clashes.size && SavedDraft.CLASH);
+  }
+
   plan(pause) {
-    const waiting = this.changed.size;
-    this.say(waiting ? this.failure ?? "Saving…" : "All that you have typed is saved.", Boolean(waiting && this.failure));
-    if (waiting) this.timer ??= setTimeout(() => ((this.timer = null), this.flush()), pause);
+    if (!this.form.isConnected) return;
+    unsavedProblems.note(this.form.getAttribute("action"), this.changed.size);
+    this.say(this.trouble || (this.changed.size ? "Saving…" : "All that you have typed is saved."), Boolean(this.trouble));
+    if (this.sendable.length) this.timer ??= setTimeout(() => ((this.timer = null), this.flush()), pause);
   }
 
   say(text, hasFailed) {
     const status = document.querySelector(".save-status");
-    if (!status || !this.form.isConnected) return;
     status.ariaLive = hasFailed ? "assertive" : "off";
     if (status.textContent !== text) status.textContent = text;
     status.classList.toggle("failed", hasFailed);
@@ -92,22 +136,45 @@ class SavedDraft extends Draft {
     return (this.sending = Promise.resolve(this.sending).then(() => this.send()));
   }
 
+  // A request without a reply may have been stored. It is repeated before anything newer is sent,
+  // or the server would take its text for another device's.
   async send() {
-    if (!this.changed.size || !this.form.isConnected) return;
-    const [names, typed] = [[...this.changed], this.typed()];
-    const wanted = [...names, "csrf_token", "form-owner", "problem-number"];
-    const fields = [...new FormData(this.form)].filter(([name, value]) => wanted.includes(name) && typeof value === "string");
-    const body = new URLSearchParams([...fields, ...names.map((name) => ["saved-part", name])]);
+    if (!this.sendable.length || !this.form.isConnected) return;
+    const isRepeat = Boolean(this.unanswered);
+    const { names, typed, body } = (this.unanswered ??= this.request());
     const options = { method: "POST", body, keepalive: String(body).length < 60_000, signal: AbortSignal.timeout(PATIENCE) };
     const reply = await fetch(this.form.getAttribute("data-saves"), options).catch(() => null);
-    this.failure = reply?.status === 204 ? null : SavedDraft.why(reply);
+    if (reply?.status < 500) this.unanswered = null;
+    this.failure = [204, 412].includes(reply?.status) ? null : SavedDraft.why(reply);
     if (reply?.status === 409) examClock.ask();
-    for (const name of this.failure ? [] : names) {
+    if (this.failure) return this.plan(RETRY_PAUSE);
+    const digests = JSON.parse(reply.headers.get("form-shown"));
+    if (reply.ok) this.markSaved(names, typed, digests);
+    else for (const name in digests) this.clashes.set(name, digests[name]), this.label(name);
+    this.plan(0);
+    if (isRepeat || !reply.ok) await this.send();
+  }
+
+  request() {
+    const names = this.sendable;
+    const wanted = [...names, "csrf_token", "form-owner", "form-shown", "problem-number"];
+    const fields = [...new FormData(this.form)].filter(([name, value]) => wanted.includes(name) && typeof value === "string");
+    return { names, typed: this.typed(), body: new URLSearchParams([...fields, ...names.map((name) => ["saved-part", name])]) };
+  }
+
+  markSaved(names, typed, digests) {
+    this.acknowledge(digests);
+    for (const name of names) {
       this.saved.set(name, typed.get(name));
       super.keep(name);
       if (Draft.same(this.typed().get(name), typed.get(name))) this.changed.delete(name);
     }
-    this.plan(this.failure ? RETRY_PAUSE : 0);
+  }
+
+  // Tells the server, with the next request, that this page knows of these texts.
+  acknowledge(digests) {
+    const shown = this.form.querySelector("[name=form-shown]");
+    shown.value = JSON.stringify({ ...JSON.parse(shown.value), ...digests });
   }
 
   static why(reply) {
@@ -127,7 +194,7 @@ document.addEventListener("click", async (event) => {
   location.assign(link.href);
 });
 addEventListener("beforeunload", (event) => {
-  if (SavedDraft.current?.failure && SavedDraft.current.changed.size && examClock.left) event.preventDefault();
+  if (SavedDraft.current?.trouble && !SavedDraft.current.isLeaving && examClock.left) event.preventDefault();
 });
 // A sleeping device stops its own clock.
 document.addEventListener("visibilitychange", () => (document.hidden ? SavedDraft.current?.flush() : examClock.ask()));
@@ -136,4 +203,5 @@ examClock.left = Number(examClock.element.dataset.left);
 document.body.append(examClock.alert);
 examClock.tick();
 setInterval(() => examClock.tick(), 250);
-document.addEventListener("problem-shown", () => examClock.tick());
+unsavedProblems.show();
+document.addEventListener("problem-shown", () => (examClock.tick(), unsavedProblems.show()));

@@ -66,16 +66,22 @@ class Draft {
     this.label(name, this.unsent);
   }
 
-  label(name, text) {
+  block(name) {
     const field = this.fields(name).at(-1);
-    const block = field.closest(".part, .field") ?? field.parentElement;
+    return field.closest(".part, .field") ?? field.parentElement;
+  }
+
+  label(name, text, actions = { Undo: () => this.fill(name, this.saved.get(name)) }) {
+    const [field, block] = [this.fields(name).at(-1), this.block(name)];
     block.querySelector(".unsent-note")?.remove();
     block.classList.toggle("unsent", Boolean(text));
     if (text) {
-      const note = Object.assign(document.createElement("p"), { className: "unsent-note", textContent: `${text} ` });
-      const undo = Object.assign(document.createElement("button"), { type: "button", className: "link", textContent: "Undo" });
-      undo.addEventListener("click", () => (this.fill(name, this.saved.get(name)), field.focus()));
-      note.append(undo);
+      const note = Object.assign(document.createElement("p"), { className: "unsent-note", textContent: text });
+      for (const [textContent, act] of Object.entries(actions)) {
+        const button = Object.assign(document.createElement("button"), { type: "button", className: "link", textContent });
+        button.addEventListener("click", () => (act(), field.focus()));
+        note.append(" ", button);
+      }
       (block.querySelector(".reading") ?? [...block.children].find((child) => child.contains(field))).after(note);
     }
     block.dispatchEvent(new Event("draft-changed", { bubbles: true }));
