@@ -137,6 +137,13 @@ def test_a_crash_while_collecting_submits_once(school, wait, monkeypatch):
     assert count(school, schema.submissions) == 1 and school.points(student, item) == 10
 
 
+def test_without_a_limit_an_accommodation_lengthens_the_window(school, wait):
+    student = school.enrol()
+    exam = set_exam(school, opens_at=clock.now(), minutes=None, access_code="Blue Sky")
+    extra_time.accommodate(school.db, school.instructor, student.enrolment_id, 150)
+    assert result(school, exam, student).terms.due_at == clock.now() + 270 * MINUTE
+
+
 def test_guessing_the_code_is_limited(school, wait):
     student, exam = school.enrol(), set_exam(school, access_code="right")
     for guess in "abcdef":

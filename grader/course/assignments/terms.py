@@ -163,10 +163,14 @@ class Terms:
 
     @classmethod
     def _of_exam(cls, rules: Rules, extension: Extension, exam: ExamState, due: datetime) -> Self:
-        """Extra time lengthens the window too, or one as long as the limit would cut it off."""
-        opens_at, usual = rules.opens_at, rules.minutes or 0
+        """Extra time lengthens the window too, or one as long as the limit would cut it off.
+
+        Without a limit, the window is the time that an accommodation multiplies.
+        """
+        opens_at = rules.opens_at
         if extension.opens_at and extension.due_at:
             opens_at, due = extension.opens_at, extension.due_at
+        usual = rules.minutes or (due - (opens_at or due)) // timedelta(minutes=1)
         accommodated = ceil((usual + exam.added_minutes) * exam.time_percent / USUAL_PERCENT)
         allowed = accommodated + extension.extra_minutes
         due += timedelta(minutes=allowed - usual)
