@@ -1,5 +1,7 @@
 """The web service."""
 
+from copy import deepcopy
+from functools import lru_cache
 from typing import Any
 
 from flask import Flask
@@ -51,17 +53,23 @@ AUDIENCES = (
 
 
 class AgelessSerializer(URLSafeTimedSerializer):
+    """A browser sends the same cookie over and over, so each is verified once."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._verified = lru_cache(maxsize=2048)(super().loads)
+
     def loads(self, s: str | bytes, *_: Any, **__: Any) -> Any:
-        return super().loads(s)
+        return deepcopy(self._verified(s))
 
 
 class Sessions(SecureCookieSessionInterface):
     """Sign-ins expire in the database. Flask's own check of a cookie's age would also refuse one
     from the future, and so sign everyone out when the server's clock is set back."""
 
-    def get_signing_serializer(self, app: Flask) -> URLSafeTimedSerializer:
-        return AgelessSerializer(
-            app.config["SECRET_KEY"],
+    def __init__(self, secret_key: str) -> None:
+        self._signing = AgelessSerializer(
+            secret_key,
             salt=self.salt,
             serializer=self.serializer,
             signer_kwargs={
@@ -69,6 +77,9 @@ class Sessions(SecureCookieSessionInterface):
                 "digest_method": self.digest_method,
             },
         )
+
+    def get_signing_serializer(self, app: Flask) -> URLSafeTimedSerializer:
+        return self._signing
 
 
 def create_app(settings: Settings) -> Flask:
@@ -83,7 +94,7 @@ def create_app(settings: Settings) -> Flask:
         MAX_FORM_MEMORY_SIZE=None,  # each route limits its whole body instead
         SEND_FILE_MAX_AGE_DEFAULT=3600,
     )
-    app.session_interface = Sessions()
+    app.session_interface = Sessions(settings.secret_key)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     app.extensions.update(settings=settings, engine=open_engine(settings.database))
     if settings.is_behind_tls:

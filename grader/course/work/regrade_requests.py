@@ -71,7 +71,7 @@ def of_work(db: Connection, theirs: Work) -> OfProblem:
     numbers = {part["id"]: number for number, part in enumerate(theirs.parts, 1)}
     if theirs.withholds_marks or not theirs.standing.submitted:
         return OfProblem([], numbers, [])
-    sent = _read(db, problems.c.id == theirs.issued.id)
+    sent = _read(db, problems.c.id == theirs.issued.id) if theirs.issued.has_requests else []
     return OfProblem(sent, numbers, [id for id in numbers if not _why_not(theirs, id, sent)])
 
 

@@ -3,8 +3,10 @@
 A `Work` holds marks that may still be withheld, so pages get it through `views`.
 """
 
+import json
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Integer, and_, bindparam, exists, func, select
@@ -26,7 +28,7 @@ from grader.course.courses import Actor, Role
 from grader.course.exercises.versions import Version, exercise_of
 from grader.course.people import enrolments
 from grader.errors import NotFoundError
-from grader.problems import Problem, restore
+from grader.problems import Exercise, Problem, restore
 from grader.scoring.standing import Standing
 from grader.scoring.stored import from_columns
 from grader.storage import schema
@@ -66,6 +68,7 @@ class Issued(NamedTuple):
     limited_until: float = 0.0
     solution_shown_at: datetime | None = None
     by_student: bool = False
+    has_requests: bool = False  # for a regrade
 
 
 _STUDENT = bindparam("student", type_=Integer)
@@ -84,12 +87,13 @@ _SETTING = [
     func.coalesce(_DRAWN, 0),
     exists().where(_theirs(overrides)) | exists().where(_theirs(kept_scores)),
 ]
+_HAS_REQUESTS = exists().where(schema.regrade_requests.c.problem_id == problems.c.id)
 _GROUPS: list[list[Any]] = [
     RULES,
     EXTENSION,
     _SETTING,
     [*versions.c[Version._fields]],
-    [*problems.c[Issued._fields[:4]], *standings.c[Issued._fields[4:]]],
+    [*problems.c[Issued._fields[:4]], *standings.c[Issued._fields[4:-1]], _HAS_REQUESTS],
     [*standings.c["state", "timeline", "submitted"]],
 ]
 _EXTENDED = and_(
@@ -142,7 +146,7 @@ class Work(Assigned):
         return self.terms.withholds_marks(self.at)
 
     def problem(self) -> Problem:
-        return restore(exercise_of(self.version), self.issued.stored)
+        return _restored(exercise_of(self.version), json.dumps(self.issued.stored))
 
     def why_shut(self) -> str | None:
         """Why this problem takes no answers now, if it does not."""
@@ -200,6 +204,12 @@ class Work(Assigned):
                 others = self.others_close_at
                 return is_over and (others is None or clock.has_passed(others, self.at))
         return self.terms.rules.solutions == When.ALWAYS
+
+
+@lru_cache(maxsize=512)
+def _restored(exercise: Exercise, stored: str) -> Problem:
+    """A problem remembers its keys and mistakes, and most get several submissions in a row."""
+    return restore(exercise, json.loads(stored))
 
 
 def load(
