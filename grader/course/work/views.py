@@ -30,7 +30,7 @@ class PartView:
     locked: bool = False
     attempts_left: int | None = None
     note: str = ""
-    status: str = ""  # in place of a mark: "given" or "dropped" by a regrade, or only "saved"
+    status: str = ""  # in place of a mark: "given" or "dropped" by a regrade, or a saved text's
     takes_file: bool = False  # whether its form can be sent with an upload
 
     @property
@@ -158,7 +158,8 @@ def _show_saved(view: PartView, work: Work, saved: Saved) -> None:
     id = view.sheet["id"]
     if saved.text.strip() == view.text.strip() or not work.can_change(view.sheet):
         return
-    if not saving.is_readable(work, id, saved.text):
+    is_readable = saving.is_readable(work, id, saved.text)
+    if not is_readable:
         fate = "was not" if saved.is_collected else "will not be"
         view.note = f"“{_start_of(saved.text)}” cannot be read, so it {fate} submitted."
     elif work.why_shut() and not saved.is_collected:
@@ -167,7 +168,8 @@ def _show_saved(view: PartView, work: Work, saved: Saved) -> None:
         view.note = ""
     if counted := work.standing.parts.get(id):
         view.note += f" The answer last submitted is: {_start_of(counted['answer'])}"
-    view.text, view.mark, view.status = saved.text, None, SAVED
+    view.text, view.mark = saved.text, None
+    view.status = SAVED if is_readable else Verdict.UNREADABLE
 
 
 def _start_of(answer: str) -> str:

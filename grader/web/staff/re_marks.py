@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from grader.course.grades import re_marks
 from grader.course.grades.re_marks import PartMark
-from grader.course.work import regrade_requests, views, work
+from grader.course.work import regrade_requests, saving, views, work
 from grader.course.work.regrade_requests import Request
 from grader.course.work.staff_marks import OvertakenError
 from grader.course.work.work import Work
@@ -76,7 +76,7 @@ def answer(visit: Visit, request_id: int) -> ResponseReturnValue:
         asked=asked,
         earlier=regrade_requests.before(db, actor, asked, theirs),
         part=part,
-        work=views.problem(actor, theirs),
+        work=views.problem(actor, theirs, saving.of_work(db, theirs)),
         fields=request.form,
         refusal=refusal,
         others=len(waiting),
