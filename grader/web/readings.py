@@ -5,6 +5,7 @@ from fractions import Fraction
 from flask import Response, request
 
 from grader.marking import Mark, Marker, Verdict, join_answer
+from grader.marking.kinds.text import Written
 from grader.problems import Problem
 from grader.web.pages import page
 
@@ -22,5 +23,5 @@ def reading_of(problem: Problem) -> Response:
             mark = Mark(
                 Verdict.PENDING, Fraction(0), read_as, tex=part.kind.preview_tex(value, read_as)
             )
-        written = text if part.kind.marked_by is Marker.STAFF else ""
+        written = Written.of(text).typed if part.kind.marked_by is Marker.STAFF else ""
         return page("reading.html", mark=mark, typeset=part.typeset(mark), written=written)

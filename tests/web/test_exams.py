@@ -144,6 +144,15 @@ def test_without_a_limit_an_accommodation_lengthens_the_window(school, wait):
     assert result(school, exam, student).terms.due_at == clock.now() + 270 * MINUTE
 
 
+def test_an_answer_that_was_left_out_as_unreadable_can_be_queried(school, browse, wait):
+    student, exam = school.enrol(), set_exam(school)
+    item = start_and_save(school, exam, student, {"red": "about a third"})
+    wait(200)
+    browse("student1").press(school.path(item), "Send the request", {"query-text": "It is 1/3."})
+    page = browse("sample-instructor").get("/c/sample/staff/regrade-requests/1")
+    assert "It is 1/3." in page.text and "“about a third” cannot be read" in page.text
+
+
 def test_guessing_the_code_is_limited(school, wait):
     student, exam = school.enrol(), set_exam(school, access_code="right")
     for guess in "abcdef":

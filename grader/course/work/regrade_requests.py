@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, insert, select, update
 
 from grader import clock
 from grader.course.courses import Actor, Role
-from grader.course.work import staff_marks
+from grader.course.work import saving, staff_marks
 from grader.course.work.work import Work
 from grader.errors import InputError, NotFoundError, RefusedError
 from grader.marking import Verdict
@@ -69,20 +69,27 @@ class OfProblem:
 
 def of_work(db: Connection, theirs: Work) -> OfProblem:
     numbers = {part["id"]: number for number, part in enumerate(theirs.parts, 1)}
-    if theirs.withholds_marks or not theirs.standing.submitted:
+    if theirs.withholds_marks:
         return OfProblem([], numbers, [])
     sent = _read(db, problems.c.id == theirs.issued.id) if theirs.issued.has_requests else []
-    return OfProblem(sent, numbers, [id for id in numbers if not _why_not(theirs, id, sent)])
+    tried = _tried(db, theirs)
+    return OfProblem(sent, numbers, [id for id in numbers if not _why_not(theirs, id, sent, tried)])
 
 
-def _why_not(theirs: Work, id: str, sent: list[Request]) -> str | None:
+def _tried(db: Connection, theirs: Work) -> set[str]:
+    """The parts with an answer, even one that an exam left out because it could not be read."""
+    collected = (id for id, saved in saving.of_work(db, theirs).items() if saved.is_collected)
+    return {*theirs.standing.parts, *theirs.standing.rejected, *collected}
+
+
+def _why_not(theirs: Work, id: str, sent: list[Request], tried: set[str]) -> str | None:
     standing, earlier = theirs.standing, [each for each in sent if each.part == id]
     counted = standing.parts.get(id)
     if theirs.withholds_marks:
         return "You can query a mark once the marks are open."
     if id not in standing.weights or id in standing.given:
         return "Choose a part that counts."
-    if not counted and id not in standing.rejected:
+    if id not in tried:
         return "You have not answered that part."
     if counted and counted["mark"]["verdict"] == Verdict.PENDING:
         return "That part has not been marked yet."
@@ -99,7 +106,7 @@ def send(db: Connection, theirs: Work, part: str, text: str) -> None:
     id = theirs.issued.id
     with writing(db):
         staff_marks.lock(db, [id])
-        if reason := _why_not(theirs, part, _read(db, problems.c.id == id)):
+        if reason := _why_not(theirs, part, _read(db, problems.c.id == id), _tried(db, theirs)):
             raise RefusedError(reason)
         db.execute(insert(regrade_requests).values(problem_id=id, part=part, text=text))
 

@@ -120,7 +120,8 @@ class SavedDraft extends Draft {
   plan(pause) {
     if (!this.form.isConnected) return;
     unsavedProblems.note(this.form.getAttribute("action"), this.changed.size);
-    this.say(this.trouble || (this.changed.size ? "Saving…" : "All that you have typed is saved."), Boolean(this.trouble));
+    const saved = unsavedProblems.notices.hasChildNodes() ? "This page is saved, but another is not." : "All that you have typed is saved.";
+    this.say(this.trouble || (this.changed.size ? "Saving…" : saved), Boolean(this.trouble));
     if (this.sendable.length) this.timer ??= setTimeout(() => ((this.timer = null), this.flush()), pause);
   }
 
