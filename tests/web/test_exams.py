@@ -105,6 +105,20 @@ def test_an_exam_from_start_to_release_without_javascript(school, browse, wait):
     )
 
 
+def test_staff_pages_say_what_each_student_gets(school, browse):
+    school.enrol()
+    exam, teacher = set_exam(school, take=2), browse("sample-instructor")
+    assert "2 of 3" in teacher.get("/c/sample/staff/").all("td.num")
+    text = teacher.get(f"/c/sample/staff/assignments/{exam.id}").text
+    assert "an empty cell that the pool" in text and "another window under Sittings" in text
+
+
+def test_a_copy_says_that_its_access_codes_are_known(school, browse):
+    set_exam(school, access_code="Blue Sky")
+    page = browse("sample-instructor").press("/c/sample/staff/copy", "Copy", {"short_name": "next"})
+    assert "Change the exams' access codes" in page.text
+
+
 def test_submit_sends_what_was_saved_and_the_instructor_releases(school, browse, wait):
     student, exam = school.enrol(), set_exam(school, manual_release=True)
     browser, item = browse("student1"), start_and_save(school, exam, student)

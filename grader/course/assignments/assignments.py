@@ -51,6 +51,11 @@ class Assignment:
         """What it is worth to each student."""
         return rounded(sum(members[0].points * take for members, take in groups(self.items)))
 
+    @property
+    def dealt(self) -> int:
+        """How many of its exercises each student gets."""
+        return sum(take for _, take in groups(self.items))
+
     @lazy
     def varies(self) -> bool:
         """Whether students differ in which exercises they have, or in their order."""

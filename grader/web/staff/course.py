@@ -71,7 +71,10 @@ def copy(visit: Visit) -> ResponseReturnValue:
         with form.reporting():
             names = form.short_name.data, form.title.data
             new = copying.copy_course(db, visit.actor, visit.account, *names, days).course
-            return go(".index", "The course is copied. Check its dates.", course=new.short_name)
+            news = "The course is copied. Check its dates."
+            if any(each.rules.access_code for each in assignments.of_course(db, new)):
+                news += " Change the exams' access codes, which last term's students know."
+            return go(".index", news, course=new.short_name)
     return page("staff/copy.html", form=form, first=first)
 
 
