@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterable, MutableMapping
 from datetime import datetime
+from functools import cache
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
+from zlib import crc32
 
 from flask import Flask, Response, current_app, flash, redirect, request, session, url_for
 from flask import get_flashed_messages as flashed
@@ -27,7 +30,17 @@ class IdConverter(IntegerConverter):
     regex = r"[0-9]{1,9}"  # what both databases hold in an integer
 
 
+@cache
+def static_path() -> str:
+    """Changes with the static files, so that no browser mixes an old script with a new page."""
+    files = sorted(Path(__file__).with_name("static").iterdir())
+    return f"/static/{crc32(b''.join(map(Path.read_bytes, files))):x}/"
+
+
 class Templates(Environment):
+    def preprocess(self, source: str, name: str | None = None, filename: str | None = None) -> str:
+        return source.replace('"/static/', f'"{static_path()}')
+
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """Jinja's chain of mappings is walked at every import, a tenth of a page's time."""
         return self.globals | dict(d) if d else self.globals
@@ -35,6 +48,7 @@ class Templates(Environment):
 
 def install(app: Flask) -> None:
     app.jinja_environment = Templates
+    app.add_url_rule(f"{static_path()}<path:filename>", "static")
     app.url_map.converters["id"] = IdConverter
     app.url_defaults(_stay_in_course)
     app.jinja_env.filters.update(

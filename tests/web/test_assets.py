@@ -4,6 +4,8 @@ from io import BytesIO
 import pytest
 from fontTools.ttLib import TTFont
 
+from grader.web.pages import static_path
+
 pytestmark = pytest.mark.parametrize("data", ["sqlite"], indirect=True)
 GZIP = {"Accept-Encoding": "gzip"}
 
@@ -28,3 +30,9 @@ def test_a_problem_page_with_its_styles_and_scripts_is_light(browse):
     nodes = page.tree.css("link[href], script[src]")
     files = [node.attributes.get("href") or node.attributes["src"] for node in nodes]
     assert len(page.body) + sum(len(browse().get(f, headers=GZIP).body) for f in files) < 28_000
+
+
+def test_a_page_names_the_version_of_its_scripts(browse):
+    script = browse().get("/practice").tree.css_first("script").attributes["src"]
+    assert script == f"{static_path()}site.js" != "/static/site.js"
+    assert browse().get(script).body == browse().get("/static/site.js").body

@@ -55,7 +55,7 @@ class Text(Kind[str]):
 
     @property
     def rule(self) -> str:
-        return "Explain in words, with TeX between dollar signs. Staff will mark it."
+        return "Explain in words, with TeX between dollar signs. Staff mark it."
 
     @property
     def advice(self) -> str:
