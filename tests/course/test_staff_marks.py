@@ -173,7 +173,7 @@ def test_a_part_is_queried_once_at_a_time_and_only_when_it_has_a_mark(school):
         regrade_requests.reply(db, school.instructor, asked, "It stands.")
     with pytest.raises(RefusedError, match="just replied"):
         regrade_requests.reply(db, school.instructor, asked, "It does not.")
-    assert regrade_requests.of_work(db, work).may_query == []
+    assert regrade_requests.of_work(db, school.open(student, item)).may_query == []
 
 
 def test_files_marks_and_requests_go_with_the_students_work(school):
