@@ -21,15 +21,15 @@ class Rate:
     burst: int
     seconds: float
 
-    def pace(self, paced_until: float, now: float) -> float:
-        """Count one more use, and return the new `paced_until`."""
-        if paced_until > now + self.burst * self.seconds + LONGEST_QUEUE:
-            paced_until = now  # no use could have put it there, so the clock was set back
-        paced_until = max(paced_until, now) + self.seconds
-        wait = paced_until - now - self.burst * self.seconds
+    def after_use(self, limited_until: float, now: float) -> float:
+        """Count one more use, and return the new `limited_until`."""
+        if limited_until > now + self.burst * self.seconds + LONGEST_QUEUE:
+            limited_until = now  # no use could have put it there, so the clock was set back
+        limited_until = max(limited_until, now) + self.seconds
+        wait = limited_until - now - self.burst * self.seconds
         if wait > 1e-3:
             raise TooFastError(self.what, wait)
-        return paced_until
+        return limited_until
 
 
 def charge(db: Connection, rates: dict[str, Rate]) -> None:
@@ -38,12 +38,12 @@ def charge(db: Connection, rates: dict[str, Rate]) -> None:
     with writing(db):
         for name, rate in sorted(rates.items()):
             key = _key(name)
-            row = upsert(db, throttles).values(key=key, paced_until=now)
+            row = upsert(db, throttles).values(key=key, limited_until=now)
             # Updating nothing still locks the row, so parallel tries are counted one by one.
             row = row.on_conflict_do_update(index_elements=["key"], set_={"key": key})
-            paced_until = db.execute(row.returning(throttles.c.paced_until)).scalar_one()
+            limited_until = db.execute(row.returning(throttles.c.limited_until)).scalar_one()
             this = update(throttles).filter_by(key=key)
-            db.execute(this.values(paced_until=rate.pace(paced_until, now)))
+            db.execute(this.values(limited_until=rate.after_use(limited_until, now)))
 
 
 def forgive(db: Connection, rates: dict[str, Rate]) -> None:
@@ -54,7 +54,7 @@ def forgive(db: Connection, rates: dict[str, Rate]) -> None:
 
 def forget_idle(db: Connection) -> None:
     with writing(db):
-        db.execute(delete(throttles).where(throttles.c.paced_until < time.time()))
+        db.execute(delete(throttles).where(throttles.c.limited_until < time.time()))
 
 
 def _key(name: str) -> str:

@@ -66,6 +66,9 @@ def serial() -> sa.Column[int]:
 
 
 def _alter_tables() -> None:
+    op.drop_index("ix_throttles_paced_until", "throttles")
+    op.execute("ALTER TABLE throttles RENAME COLUMN paced_until TO limited_until")
+    op.create_index("ix_throttles_limited_until", "throttles", ["limited_until"])
     op.add_column("items", required("given", sa.JSON, "[]"))
     op.execute("ALTER TABLE submissions RENAME COLUMN blind TO withheld")
     op.add_column("submissions", required("unmarked", sa.Boolean, sa.false()))

@@ -32,7 +32,7 @@ def test_a_clock_set_back_locks_nobody_out(school, browse):
 
 def test_waiting_in_a_queue_does_not_reset_a_limit():
     with pytest.raises(TooFastError):
-        Rate("tries", burst=3, seconds=1).pace(paced_until=1003, now=990)
+        Rate("tries", burst=3, seconds=1).after_use(limited_until=1003, now=990)
 
 
 def test_an_old_sqlite_is_named(tmp_path, monkeypatch):

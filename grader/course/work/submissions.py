@@ -123,7 +123,7 @@ def _store(db: Connection, work: Work, form: Form, sent: Submission) -> bool:
     issued, standing = work.issued, work.standing.copy()
     entry = standing.take(sent)
     more = {
-        "limited_until": SUBMITTING.pace(issued.limited_until, work.at.timestamp()),
+        "limited_until": SUBMITTING.after_use(issued.limited_until, work.at.timestamp()),
         "by_student": issued.by_student or not work.actor.is_staff,
     }
     row = {

@@ -44,7 +44,7 @@ throttles = Table(
     "throttles",
     metadata,
     required("key", primary_key=True),
-    required("paced_until", Double, index=True),
+    required("limited_until", Double, index=True),
 )
 
 links = Table(
