@@ -50,7 +50,8 @@ class Tab:
         def is_there():
             with suppress(self.interrupted):
                 is_loaded = self.run("document.readyState") == "complete"
-                return is_loaded and any(words in text for text in self.texts(selector))
+                # Marionette gives None if the page is left while the script runs.
+                return is_loaded and any(words in text for text in self.texts(selector) or ())
 
         wait_for(is_there, 30)
 
