@@ -14,6 +14,7 @@ SECTIONS = [
     "commands",
     "programs",
     "rush",
+    "exams",
     "memory",
     "scale",
     "everything",

@@ -28,11 +28,13 @@ from tests.support.service import Service
 STUDENTS, AT_ONCE, ROUNDS = 500, 32, 5
 
 
-def signed_in_class(data: Path, size: int, assignments: int) -> tuple[list[Student], list[str]]:
+def signed_in_class(
+    data: Path, size: int, assignments: int, **more_rules: object
+) -> tuple[list[Student], list[str]]:
     """Students with the cookies that signing in gives, and the paths of their assignments."""
     with upgrading.connect(data, create=True) as db, writing(db):
         school, students = School(db), []
-        rules = {"attempts": None, "due_at": clock.now() + timedelta(days=1)}
+        rules = {"attempts": None, "due_at": clock.now() + timedelta(days=1)} | more_rules
         app = create_app(Settings(db.engine.url, keys.secret_key(db)))
         for number in range(size):
             account = accounts.get(db, school.enrol(f"student{number}").account_id)
