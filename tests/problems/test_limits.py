@@ -1,5 +1,6 @@
 """A spec that would take too much is refused, quickly and in little memory."""
 
+import gc
 import inspect
 import json
 import subprocess
@@ -14,6 +15,7 @@ import pytest
 from grader.problems import SpecError
 from grader.problems.helpers import HELPERS
 from grader.problems.helpers.chance import drawing_with
+from grader.problems.language import budget
 from tests.problems.specs import evaluate, spec
 
 DENSE = "[(text(a), text(b)) for a, b in combinations(range(24), 2)]"
@@ -115,3 +117,21 @@ def test_no_helper_is_held_up_by_huge_arguments(name):
         with suppress(SpecError), drawing_with(Random(0)):
             evaluate(f"{name}({', '.join(arguments + ('n',) * (count - 4))})", **values)
         assert process_time() - started < 2, arguments
+
+
+def test_a_garbage_collection_is_not_counted_against_a_spec(monkeypatch):
+    seconds = [0.0]
+
+    class SlowToCollect:
+        def __del__(self):
+            seconds[0] += 60
+
+    monkeypatch.setattr(budget, "thread_time", lambda: seconds[0])
+    with budget.Job(None, None):
+        garbage = SlowToCollect()
+        garbage.itself = garbage
+        gc.collect()  # makes it old, so that only a full collection finds it
+        del garbage
+        gc.collect()
+        budget._current.get().read_clock()
+    assert seconds == [60]

@@ -1,5 +1,6 @@
 """How much work and memory a spec may use. Work is counted in steps, with a clock behind them."""
 
+import gc
 from contextvars import ContextVar
 from time import monotonic, thread_time
 
@@ -70,6 +71,15 @@ def spend(steps: int = 1) -> None:
 def add_seconds(seconds: float) -> None:
     """Gives the present job more time, for work that is not the spec's."""
     _current.get().add_seconds(seconds)
+
+
+def _excuse_collection(phase: str, about: dict[str, int]) -> None:
+    """In a large process, a full garbage collection can outlast a budget. It is not the spec's."""
+    if about["generation"] == 2 and (budget := _current.get(None)):
+        budget.add_seconds(thread_time() if phase == "stop" else -thread_time())
+
+
+gc.callbacks.append(_excuse_collection)
 
 
 def allow_items(count: float) -> None:
