@@ -158,6 +158,11 @@ class Standing:
         return self.timeline[-1][1] if self.timeline else 0.0
 
     @property
+    def submitted_at(self) -> float | None:
+        """When the latest submission arrived."""
+        return self.recent[-1].at if self.recent else None
+
+    @property
     def is_waiting(self) -> bool:
         marks = (part["mark"] for id, part in self.parts.items() if id not in self.given)
         return any(mark["verdict"] == Verdict.PENDING for mark in marks)

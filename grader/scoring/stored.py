@@ -24,7 +24,7 @@ def to_columns(standing: Standing) -> dict[str, Any]:
         "score": standing.score,
         "efforts": {id: _effort(standing, id) for id in marked if id not in standing.given},
         "submitted": standing.submitted,
-        "submitted_at": standing.recent[-1].at if standing.recent else None,
+        "submitted_at": standing.submitted_at,
         "answered": len(parts),
         "asked": len(standing.weights),
         "is_waiting": standing.is_waiting,

@@ -198,7 +198,6 @@ def _stands_alone(work: Work) -> bool:
 
 
 def progress_of(number: int, standing: Standing) -> Progress:
-    latest = standing.recent[-1].at if standing.recent else None
     answered, asked = len(standing.parts), len(standing.weights)
     return Progress(
         number,
@@ -206,6 +205,6 @@ def progress_of(number: int, standing: Standing) -> Progress:
         answered,
         asked,
         standing.is_waiting,
-        latest,
+        standing.submitted_at,
         standing.staff_answers,
     )

@@ -26,7 +26,6 @@ def give(
     submission_id: int,
     part: str,
     mark: StoredMark | None,
-    actor_id: int | None = None,
     *,
     only_if_pending: bool = False,
 ) -> None:
@@ -52,6 +51,5 @@ def give(
             from_columns(row.state, row.timeline, row.submitted), sent.values()
         )
         history.save(db, row.problem_id, row.revision, standing)
-        new = {"submission_id": submission_id, "marks": marks, "actor_id": actor_id}
-        db.execute(insert(later_marks), new)
+        db.execute(insert(later_marks), {"submission_id": submission_id, "marks": marks})
         outbox.queue(db, row.assignment_id, row.enrolment_id)
