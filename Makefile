@@ -3,6 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 OTTER := otter-grader==7.0.0 ipykernel==7.4.0
 AXE := axe-core@4.14.1
+RELEASE := 586ffd2
 
 .PHONY: run demo test lint bench pins
 
@@ -22,7 +23,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.dev .venv/otter/.installed
+bench: .venv/.dev .venv/otter/.installed .venv/release/.installed
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
@@ -37,6 +38,13 @@ $(BIN)/python:
 .venv/otter/.installed: | $(BIN)/python
 	$(PYTHON) -m venv .venv/otter
 	.venv/otter/bin/python -m pip install --quiet $(OTTER)
+	touch $@
+
+# The first release, which some benchmarks run beside this one.
+.venv/release/.installed: | $(BIN)/python
+	mkdir -p .venv/release
+	git archive $(RELEASE) | tar -x -C .venv/release
+	$(MAKE) -C .venv/release .venv/.run
 	touch $@
 
 .venv/.run: pyproject.toml constraints.txt | $(BIN)/python
