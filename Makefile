@@ -45,6 +45,7 @@ $(BIN)/python:
 	mkdir -p .venv/release
 	git archive $(RELEASE) | tar -x -C .venv/release
 	$(MAKE) -C .venv/release .venv/.run
+	.venv/release/.venv/bin/python -m pip install --quiet -c constraints.txt selectolax
 	touch $@
 
 .venv/.run: pyproject.toml constraints.txt | $(BIN)/python

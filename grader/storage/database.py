@@ -5,6 +5,7 @@ inside `writing`.
 """
 
 import fcntl
+import json
 import os
 import sqlite3
 import threading
@@ -13,7 +14,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
+import msgspec
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, OperationalError, SQLAlchemyError
@@ -55,6 +58,7 @@ def open_engine(url: URL, *, serving: bool = True) -> Engine:
         pool_use_lifo=True,
         pool_pre_ping=not on_sqlite,  # a restart of PostgreSQL must not fail the next request
         hide_parameters=True,  # or errors would put answers and password hashes in the log
+        json_deserializer=_from_json,
         connect_args={"timeout": patience} if on_sqlite else _POSTGRES_OPTIONS,
         execution_options={"patience": patience},
     )
@@ -66,6 +70,15 @@ def open_engine(url: URL, *, serving: bool = True) -> Engine:
 
         configure(engine, patience, serving=serving)
     return engine
+
+
+def _from_json(text: str | bytes) -> Any:
+    """msgspec is three times as fast, but refuses two things that `json` writes: numbers that are
+    not finite, and half of a surrogate pair."""
+    try:
+        return msgspec.json.decode(text)
+    except msgspec.DecodeError:
+        return json.loads(text)
 
 
 def _configure_sqlite(engine: Engine) -> None:

@@ -1,11 +1,12 @@
 import sqlite3
 from contextlib import closing
+from math import inf, nan
 from shutil import copytree
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy import insert, select
+from sqlalchemy import JSON, insert, literal, select
 
 from grader.errors import InputError
 from grader.storage import keys, schema, upgrading
@@ -109,3 +110,12 @@ def test_an_unusable_database_address_is_refused_without_repeating_it(url, tmp_p
     with pytest.raises(InputError, match="postgresql://") as error:
         database_url(tmp_path)
     assert "secret" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    "value", [10**30 + 1, 0.1 + 0.2, 5e-324, -0.0, 1.0, inf, nan, "\ud83c", "\N{GAME DIE}\0"]
+)
+def test_json_is_read_as_it_was_written(db, value):
+    if db.engine.name != "sqlite" and value in (inf, nan):
+        return  # PostgreSQL refuses to store them
+    assert repr(db.scalar(select(literal({"a": [value]}, JSON)))) == repr({"a": [value]})

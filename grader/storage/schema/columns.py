@@ -40,7 +40,9 @@ class Moment(TypeDecorator[datetime]):
         return value and value.astimezone(UTC)
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value if value is None or value.tzinfo else value.replace(tzinfo=UTC)
+        if value is None or value.tzinfo:
+            return value
+        return datetime.combine(value, value.time(), UTC)  # `replace` takes six times as long
 
 
 def serial() -> Column[int]:
