@@ -8,14 +8,13 @@ from typing import Any, Concatenate, ParamSpec
 
 from flask import Flask, Response, abort, current_app, make_response, request
 from flask.typing import ResponseReturnValue
-from flask_wtf.csrf import CSRFError, validate_csrf
+from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, Unauthorized
-from wtforms import ValidationError
 
 from grader.accounts.accounts import Rank
 from grader.course.assignments import sittings
 from grader.errors import RefusedError
-from grader.web.posts import repeats, stamps
+from grader.web.posts import csrf, repeats, stamps
 from grader.web.visit import Visit, current
 
 P = ParamSpec("P")
@@ -75,9 +74,9 @@ def allow(
 
 def _admit(access: Access, visit: Visit, view: Callable[[], Response]) -> Response:
     request.max_content_length = access.max_bytes
-    token = request.form.get(stamps.CSRF)  # reading the body comes before noting the time
+    token = request.form.get(csrf.FIELD, "")  # reading the body comes before noting the time
     is_guarded = request.method == "POST" and access.csrf
-    if is_guarded and _is_good(token):
+    if is_guarded and csrf.is_good(token):
         visit.good_csrf_token = token
     visit.arrive()
     if not is_guarded:
@@ -100,14 +99,6 @@ def _admit(access: Access, visit: Visit, view: Callable[[], Response]) -> Respon
         return view()
 
     return post.act_once(act, keep_page=access.makes_link)
-
-
-def _is_good(csrf_token: str | None) -> bool:
-    try:
-        validate_csrf(csrf_token)
-    except ValidationError:
-        return False
-    return True
 
 
 def _check_post(rule: Rule, visit: Visit) -> None:

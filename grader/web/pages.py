@@ -1,18 +1,13 @@
 """What all pages share: rendering, addresses, downloads, and the templates' filters."""
 
 import re
-from collections.abc import Iterable, MutableMapping
+from collections.abc import Iterable
 from datetime import datetime
-from functools import cache
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
-from zlib import crc32
 
 from flask import Flask, Response, current_app, flash, redirect, request, session, url_for
 from flask import get_flashed_messages as flashed
-from flask.templating import Environment
-from flask_wtf.csrf import generate_csrf
 from werkzeug.routing import IntegerConverter
 from werkzeug.wrappers import Response as Redirect
 
@@ -22,7 +17,8 @@ from grader.course.grades.reasons import explain
 from grader.problems import TOPICS, mistake_title
 from grader.rendering import markdown
 from grader.scoring.score import Score
-from grader.web.posts import stale, stamps
+from grader.web.posts import csrf, stamping
+from grader.web.templating import OPTIONS, Templates, static_path
 from grader.web.visit import current
 
 
@@ -30,24 +26,8 @@ class IdConverter(IntegerConverter):
     regex = r"[0-9]{1,9}"  # what both databases hold in an integer
 
 
-@cache
-def static_path() -> str:
-    """Changes with the static files, so that no browser mixes an old script with a new page."""
-    files = sorted(Path(__file__).with_name("static").iterdir())
-    return f"/static/{crc32(b''.join(map(Path.read_bytes, files))):x}/"
-
-
-class Templates(Environment):
-    def preprocess(self, source: str, name: str | None = None, filename: str | None = None) -> str:
-        return source.replace('"/static/', f'"{static_path()}')
-
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Jinja's chain of mappings is walked at every import, a tenth of a page's time."""
-        return self.globals | dict(d) if d else self.globals
-
-
 def install(app: Flask) -> None:
-    app.jinja_environment = Templates
+    app.jinja_environment, app.jinja_options = Templates, OPTIONS
     app.add_url_rule(f"{static_path()}<path:filename>", "static")
     app.url_map.converters["id"] = IdConverter
     app.url_defaults(_stay_in_course)
@@ -62,9 +42,10 @@ def install(app: Flask) -> None:
         topic=topic_title,
     )
     app.jinja_env.globals.update(
-        stamp=stamps.stamp,
-        csrf_token=generate_csrf,
-        digests=stale.digests,
+        stamp=stamping.stamp,
+        stamp_answers=stamping.stamp_answers,
+        hidden=stamping.hidden,
+        csrf_token=csrf.token,
         flashed=flashed,
         page_url=page_url,
     )

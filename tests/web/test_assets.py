@@ -4,7 +4,7 @@ from io import BytesIO
 import pytest
 from fontTools.ttLib import TTFont
 
-from grader.web.pages import static_path
+from grader.web.templating import static_path
 
 pytestmark = pytest.mark.parametrize("data", ["sqlite"], indirect=True)
 GZIP = {"Accept-Encoding": "gzip"}

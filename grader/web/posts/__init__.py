@@ -1,6 +1,7 @@
 """What guards every form against stale pages, second clicks and lost text.
 
-The macro `csrf` puts a stamp on each form (`stamps`). When the form is posted:
+Each form begins with a stamp (`stamps`, `stamping`), which holds the `csrf` token too.
+When the form is posted:
 
 - `stale` compares what the page showed with what is stored now;
 - `repeats` answers a second click with the reply to the first;

@@ -17,7 +17,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from werkzeug.exceptions import ServiceUnavailable
 
 from grader.storage import receipts
-from grader.web.posts import stamps
+from grader.web.posts import csrf, stamps
 from grader.web.posts.sealing import seal, unseal
 from grader.web.visit import Visit
 
@@ -33,7 +33,7 @@ DONE_BEFORE = "You had sent this form already, so nothing was done again. Its re
 class Post:
     def __init__(self, visit: Visit) -> None:
         self.visit = visit
-        fields = [field for field in request.form.items(multi=True) if field[0] != stamps.CSRF]
+        fields = [field for field in request.form.items(multi=True) if field[0] != csrf.FIELD]
         digest = hashlib.sha256(json.dumps([request.full_path, fields]).encode())
         for _, file in request.files.items(multi=True):
             digest.update(hashlib.sha256(file.read()).digest() + repr(file.filename).encode())
@@ -47,7 +47,7 @@ class Post:
         reply = self._stored()
         if reply and (
             reply["sign_in"] == session.get("token")
-            or reply["csrf_token"] == request.form.get(stamps.CSRF) == self.visit.good_csrf_token
+            or reply["csrf_token"] == request.form.get(csrf.FIELD) == self.visit.good_csrf_token
         ):
             return _replay(reply)
         return None
@@ -99,7 +99,7 @@ def _record(response: Response, session_before: dict[str, Any]) -> dict[str, Any
         "headers": [header for header in response.headers if header[0] in KEPT_HEADERS],
         "body": response.get_data(as_text=True),
         "messages": session.get("_flashes", []),
-        "csrf_token": request.form.get(stamps.CSRF),
+        "csrf_token": request.form.get(csrf.FIELD),
         "sign_in": session.get("token"),
         "changed_sign_in": session.get("token") != session_before.get("token"),
     }

@@ -11,7 +11,7 @@ from flask import request, session
 from itsdangerous import BadData, URLSafeSerializer
 
 from grader.web.pages import local_path, words
-from grader.web.posts import stamps
+from grader.web.posts import csrf, stamps
 from grader.web.posts.sealing import seal, unseal
 from grader.web.visit import current
 
@@ -29,7 +29,7 @@ class Unsent:
 
     @classmethod
     def posted(cls) -> Self:
-        fields = [field for field in request.form.items(multi=True) if field[0] != stamps.CSRF]
+        fields = [field for field in request.form.items(multi=True) if field[0] != csrf.FIELD]
         return cls(stamps.here(), fields + [(HAD_FILE, "yes")] * any(request.files.values()))
 
     @classmethod
