@@ -6,9 +6,9 @@ from tempfile import TemporaryDirectory
 
 from alembic import command
 
-from grader.storage.upgrading import MIGRATIONS, alembic_config, connect
+from grader.storage.upgrading import alembic_config, connect, known_revisions
 
 if __name__ == "__main__":
-    number = len(list(MIGRATIONS.glob("versions/*.py"))) + 1
+    number = len(known_revisions()) + 1
     with TemporaryDirectory() as folder, connect(Path(folder), create=True) as db:
         command.revision(alembic_config(db), sys.argv[1], autogenerate=True, rev_id=f"{number:04}")

@@ -15,7 +15,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal, TypedDict
 
-from alembic import command
 from pydantic import AwareDatetime, BaseModel
 from sqlalchemy import Connection, Table, delete, exists, func, select
 from sqlalchemy.exc import DataError, IntegrityError, OperationalError
@@ -130,13 +129,12 @@ def _reporting_damage(path: Path) -> Iterator[None]:
 
 def restore(db: Connection, path: Path, header: Header, *, overwrite: bool) -> int:
     """Make the database what the backup holds, all or nothing. Returns the number of rows."""
-    config = upgrading.alembic_config(db)
     with _alone(db):
         _clear(db, overwrite)
-        command.upgrade(config, header.revision)
+        upgrading.apply_migrations(db, header.revision)
         with _reporting_damage(path):
             count = _fill(db, path, header)
-        command.upgrade(config, "head")
+        upgrading.apply_migrations(db)
         if header.secret_key:
             keys.set_key(db, header.secret_key)
     keys.secret_key(db)

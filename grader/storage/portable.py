@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
-from alembic import command
 from sqlalchemy import (
     JSON,
     Column,
@@ -27,7 +26,7 @@ from sqlalchemy import (
 from sqlalchemy.types import NullType, TypeEngine
 
 from grader.storage.schema import Moment
-from grader.storage.upgrading import alembic_config
+from grader.storage.upgrading import apply_migrations
 
 BATCH = 500
 BATCH_OF_FILES = 4  # each may have megabytes
@@ -44,7 +43,7 @@ def tables_at(revision: str) -> list[Table]:
     """Owners come before what they own. Tables of other programs in a database are not here."""
     engine, metadata = create_engine("sqlite://"), MetaData()
     with engine.connect() as scratch:
-        command.upgrade(alembic_config(scratch), revision)
+        apply_migrations(scratch, revision)
         metadata.reflect(scratch, only=lambda name, _: name != "alembic_version")
     engine.dispose()
     return metadata.sorted_tables

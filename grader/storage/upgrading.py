@@ -5,12 +5,9 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, Engine, func, select
+from sqlalchemy import Connection, Engine, func, inspect, select
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.exc import TimeoutError as BusyError
 
@@ -26,6 +23,9 @@ from grader.storage.database import (
     writing,
 )
 from grader.storage.locks import MIGRATION_LOCK
+
+if TYPE_CHECKING:
+    from alembic.config import Config
 
 # The wheel has the migrations inside the package; a checkout has them beside it.
 PACKAGE = Path(grader.__file__).parent
@@ -75,15 +75,24 @@ def _prepare_sqlite(engine: Engine, create: bool) -> None:
                 db.exec_driver_sql("PRAGMA journal_mode=WAL")
 
 
-def alembic_config(db: Connection) -> Config:
+def alembic_config(db: Connection) -> "Config":
+    from alembic.config import Config
+
     config = Config(attributes={"connection": db})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     return config
 
 
+def apply_migrations(db: Connection, up_to: str = "head") -> None:
+    """Alembic is imported only now: it takes 9 MiB, and most runs have nothing to apply."""
+    from alembic import command
+
+    command.upgrade(alembic_config(db), up_to)
+
+
 def known_revisions() -> list[str]:
-    """Newest first."""
-    return [script.revision for script in ScriptDirectory(MIGRATIONS).walk_revisions()]
+    """Newest first. A migration's file is named for its number."""
+    return sorted((path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py")), reverse=True)
 
 
 def require_known(revision: str, what: str) -> None:
@@ -96,7 +105,9 @@ def require_known(revision: str, what: str) -> None:
 
 def revision_of(db: Connection) -> str | None:
     """The last migration applied, or None in an empty database."""
-    revision = MigrationContext.configure(db).get_current_revision()
+    if not inspect(db).has_table("alembic_version"):
+        return None
+    revision: str | None = db.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
     if revision:
         require_known(revision, "This database")
     return revision
@@ -111,7 +122,7 @@ def migrate(db: Connection) -> None:
         current, path = revision_of(db), sqlite_path(db.engine)
         if path and current and current != latest:
             copy_sqlite(path, path.with_name(UPGRADE_COPY.format(current)))
-        command.upgrade(alembic_config(db), latest)
+        apply_migrations(db)
 
 
 @contextmanager

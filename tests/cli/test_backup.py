@@ -4,7 +4,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from alembic import command
 from sqlalchemy import update
 
 from grader.accounts import accounts, links
@@ -165,7 +164,7 @@ def test_text_that_only_sqlite_can_hold_moves_to_postgresql(postgres, tmp_path, 
 
 def test_a_backup_does_not_upgrade_the_database(tmp_path):
     with upgrading.connect(tmp_path / "data", create=True, upgrade=False) as db:
-        command.upgrade(upgrading.alembic_config(db), "0001")
+        upgrading.apply_migrations(db, "0001")
         grader("backup", tmp_path / "b", "--data", tmp_path / "data")
         assert upgrading.revision_of(db) == "0001"
 

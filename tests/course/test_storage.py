@@ -6,6 +6,7 @@ from shutil import copytree
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from sqlalchemy import JSON, insert, literal, select
 
 from grader.errors import InputError
@@ -18,6 +19,11 @@ from tests.support.term import contents, run_term
 
 def test_the_tables_and_the_migrations_agree(db):
     assert compare_metadata(MigrationContext.configure(db), schema.metadata) == []
+
+
+def test_the_migrations_are_named_for_their_revisions_in_order():
+    scripts = ScriptDirectory(upgrading.MIGRATIONS).walk_revisions()
+    assert upgrading.known_revisions() == [script.revision for script in scripts]
 
 
 def test_a_database_from_a_newer_release_is_refused(db, data):
@@ -54,8 +60,8 @@ def next_release(tmp_path, monkeypatch):
         db.execute(insert(schema.secrets).values(name="a", value="b"))
         head = MigrationContext.configure(db).get_current_revision()
     monkeypatch.setattr(upgrading, "MIGRATIONS", copytree(upgrading.MIGRATIONS, tmp_path / "next"))
-    script = tmp_path / "next/versions/next.py"
-    start = f"from alembic import op\nrevision, down_revision = 'next', '{head}'\ndef upgrade():\n"
+    script = tmp_path / "next/versions/9000_next.py"
+    start = f"from alembic import op\nrevision, down_revision = '9000', '{head}'\ndef upgrade():\n"
     return lambda body: script.write_text(f"{start}    {body}\n")
 
 

@@ -4,7 +4,6 @@ import os
 from contextlib import ExitStack
 
 import pytest
-from alembic import command
 
 from grader.storage import upgrading
 from tests.support.browser import Browser
@@ -45,7 +44,7 @@ def test_two_nodes_serve_one_student_with_no_state_of_their_own(postgres, tmp_pa
 def test_nodes_that_start_together_migrate_once(data, from_revision):
     if from_revision:
         with upgrading.connect(data, create=True, upgrade=False) as db:
-            command.upgrade(upgrading.alembic_config(db), from_revision)
+            upgrading.apply_migrations(db, from_revision)
     nodes = [Service(data, "--workers", "1") for _ in range(3)]
     with ExitStack() as stack:
         for node in nodes:

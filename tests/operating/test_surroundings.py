@@ -5,7 +5,6 @@ from datetime import timedelta
 
 import pytest
 import time_machine
-from alembic import command
 from sqlalchemy import select
 
 from grader import clock
@@ -73,7 +72,7 @@ def test_waiting_and_failed_scores_survive_the_upgrade(data):
     script = ";".join([OLD_ROWS, *(OLD_CELL.format(n, *cell) for n, cell in enumerate(cells, 1))])
     with upgrading.connect(data, create=True, upgrade=False) as db:
         with writing(db):
-            command.upgrade(upgrading.alembic_config(db), "0002")
+            upgrading.apply_migrations(db, "0002")
             for statement in script.split(";"):
                 db.exec_driver_sql(statement)
         upgrading.migrate(db)
