@@ -12,7 +12,7 @@ from grader.marking import KINDS, AnyOf, Unreadable
 from grader.problems.errors import Fault
 from grader.problems.language.budget import allow_bits, allow_items
 from grader.problems.language.operators import add, is_true, multiply
-from grader.problems.language.values import Number, Set, admit, describe, items_of
+from grader.problems.language.values import COLLECTIONS, Number, Set, admit, describe, items_of
 from grader.problems.language.writing import exactly, rounded_to
 from grader.quoting import shorten
 from grader.rendering.numbers import to_places
@@ -130,7 +130,7 @@ def number(text: object) -> Fraction:
 
 def len_(values: Any) -> int:
     """How many items there are."""
-    if not isinstance(values, list | tuple | Set | dict | str):
+    if not isinstance(values, COLLECTIONS):
         raise Fault(f"{describe(values)} has no length")
     return len(values)
 

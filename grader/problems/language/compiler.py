@@ -4,13 +4,14 @@ import ast
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 from grader.problems.errors import Fault
 from grader.problems.language import members
 from grader.problems.language.budget import spend
 from grader.problems.language.operators import ARITHMETIC, COMPARISONS, UNARY, index, is_true
-from grader.problems.language.scopes import Code, Loop, Names, Overlay, comprehend
+from grader.problems.language.scopes import Code, Loop, Names, Turn, comprehend
 from grader.problems.language.syntax import check_arguments, exact_decimal, offset_of, parse, refuse
 from grader.problems.language.values import Set, admit, items_of
 from grader.problems.language.writing import formatted, join
@@ -41,6 +42,18 @@ def compile_expression(
     compiler = _Compiler(lines, known, functions, constants)
     run = compiler.code(tree)
     return Compiled(run, frozenset(compiler.names), tuple(compiler.calls), compiler.size)
+
+
+def _in_turn(codes: list[Code]) -> Callable[[Names], list[Any]]:
+    """Most calls have few arguments, and a loop over those costs more than they do."""
+    match codes:
+        case [a]:
+            return lambda names: [a(names)]
+        case [a, b]:
+            return lambda names: [a(names), b(names)]
+        case [a, b, c]:
+            return lambda names: [a(names), b(names), c(names)]
+    return lambda names: [code(names) for code in codes]
 
 
 class Unknown(Fault):
@@ -90,7 +103,7 @@ class _Compiler:
             if name not in self.known:
                 return self._constant(name)
             self.names.add(name)
-        return lambda names: names[name]
+        return itemgetter(name)
 
     def _constant(self, name: str) -> Code:
         value = self.constants.get(name)
@@ -151,8 +164,7 @@ class _Compiler:
 
     def _items(self, nodes: list[ast.expr]) -> Callable[[Names], list[Any]]:
         if not any(isinstance(node, ast.Starred) for node in nodes):
-            plain = [self.code(node) for node in nodes]
-            return lambda names: [code(names) for code in plain]
+            return _in_turn([self.code(node) for node in nodes])
         codes = [
             (True, self.code(node.value))
             if isinstance(node, ast.Starred)
@@ -191,6 +203,8 @@ class _Compiler:
         if any(keyword.arg is None for keyword in node.keywords):
             raise Fault("** is not allowed in a call")
         keywords = [(str(keyword.arg), self.code(keyword.value)) for keyword in node.keywords]
+        if not keywords:
+            return lambda names: admit(function(names)(*arguments(names)))
         return lambda names: admit(
             function(names)(*arguments(names), **{word: code(names) for word, code in keywords})
         )
@@ -247,7 +261,7 @@ class _Compiler:
         loops = [self._loop(clause) for clause in clauses]
         element = self.code(item)
         self.variables, cost = outer, self.size - size
-        return lambda names: comprehend(element, loops, Overlay(names), cost)
+        return lambda names: comprehend(element, loops, Turn(names), cost)
 
     def _loop(self, clause: ast.comprehension) -> Loop:
         source = self.code(clause.iter)

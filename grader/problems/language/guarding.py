@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial, wraps
 from types import UnionType
-from typing import Any, Union, get_args, get_origin
+from typing import Any, NoReturn, Union, get_args, get_origin
 
 from grader.problems.errors import REFUSALS, WRONG_VALUES, Fault, InternalError
 from grader.problems.language.values import describe
@@ -20,27 +20,31 @@ def guarded(helper: Helper, *, checks_types: bool = False) -> Helper:
     refuses the other types too, as all of `reference` does.
     """
 
-    def attempt(work: Callable[[], Any], arguments: Any, keywords: Any) -> Any:
+    def blame(error: Exception, arguments: Any, keywords: Any) -> NoReturn:
+        if isinstance(error, REFUSALS):
+            raise error
+        call = inspect.signature(helper).bind(*arguments, **keywords)  # or the call is at fault
+        if not checks_types:
+            _check_types(helper.__name__.rstrip("_"), call)
+        raise InternalError(f"{helper.__name__} failed") from error
+
+    def drawn(figure: Figure, form: str, arguments: Any, keywords: Any) -> Any:
+        """A figure first uses its arguments when it is drawn."""
         try:
-            return work()
-        except REFUSALS:
-            raise
+            return getattr(figure, form)
         except WRONG_VALUES as error:
-            call = inspect.signature(helper).bind(*arguments, **keywords)  # or the call is at fault
-            if not checks_types:
-                _check_types(helper.__name__.rstrip("_"), call)
-            raise InternalError(f"{helper.__name__} failed") from error
+            blame(error, arguments, keywords)
 
     @wraps(helper, updated=())
     def guarded_helper(*arguments: Any, **keywords: Any) -> Any:
-        result = attempt(partial(helper, *arguments, **keywords), arguments, keywords)
+        try:
+            result = helper(*arguments, **keywords)
+        except WRONG_VALUES as error:
+            blame(error, arguments, keywords)
         if not isinstance(result, Figure):
             return result
-        # A figure first uses its arguments when it is drawn.
-        return Figure(
-            partial(attempt, lambda: result.html, arguments, keywords),
-            partial(attempt, lambda: result.plain, arguments, keywords),
-        )
+        html, plain = (partial(drawn, result, f, arguments, keywords) for f in ("html", "plain"))
+        return Figure(html, plain)
 
     return guarded_helper
 

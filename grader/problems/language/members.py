@@ -1,7 +1,7 @@
 """What may follow a dot. Anything that is not listed here is out of a spec's reach."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from grader.problems.errors import Fault
@@ -54,9 +54,14 @@ def method(value: Any, name: str) -> Callable[..., Any]:
         return partial(join, value)
     if type(value) is dict and name != "get":
         return lambda: list(bound())
-    return (
-        bound if isinstance(value, str | list | tuple | dict) else guarded(bound, checks_types=True)
-    )
+    if type(value) in (str, list, tuple, dict):
+        return bound
+    return partial(_guarded_method(type(value), name), value)
+
+
+@cache
+def _guarded_method(owner: type, name: str) -> Callable[..., Any]:
+    return guarded(getattr(owner, name), checks_types=True)
 
 
 def _listed(table: dict[type, tuple[str, ...]], value: Any, name: str, what: str) -> str:

@@ -10,13 +10,14 @@ from typing import Any
 from grader.marking import AnyOf
 from grader.problems.errors import Fault
 from grader.problems.language.budget import allow_bits, allow_items, allow_text, spend
-from grader.problems.language.values import NUMBERS, Number, Set, admit, admit_number, describe
+from grader.problems.language.values import SCALARS, Number, Set, admit, admit_number, describe
 from grader.quoting import did_you_mean, shorten
 from reference.truth import as_truth
 
 Binary = Callable[[Any, Any], Any]
 
 FLOAT_NOISE = 1e-14  # what is left of floats that should cancel, as a share of either
+_SEQUENCES = (list, tuple, str)
 
 
 def _cancelling(combine: Binary) -> Binary:
@@ -43,7 +44,7 @@ def _power(base: Number, exponent: Number) -> Number:
 
 def _repeat(a: Any, b: Any) -> Any:
     sequence, times = (b, a) if isinstance(a, int) else (a, b)
-    if not isinstance(times, int) or not isinstance(sequence, str | list | tuple):
+    if not isinstance(times, int) or not isinstance(sequence, _SEQUENCES):
         raise TypeError
     (allow_text if isinstance(sequence, str) else allow_items)(len(sequence) * times)
     return sequence * times
@@ -51,7 +52,7 @@ def _repeat(a: Any, b: Any) -> Any:
 
 def _operator(sign: str, on_numbers: Binary | None, otherwise: Binary | None = None) -> Binary:
     def apply(a: Any, b: Any) -> Any:
-        if isinstance(a, NUMBERS) and isinstance(b, NUMBERS):
+        if type(a) in SCALARS and type(b) in SCALARS:
             if on_numbers:
                 return admit_number(on_numbers(a, b))
         elif otherwise:
@@ -133,7 +134,7 @@ def index(value: Any, key: Any) -> Any:
         return entry(value, key)
     if isinstance(value, AnyOf):
         return AnyOf(tuple(index(answer, key) for answer in value.answers))
-    if not isinstance(value, list | tuple | str):
+    if not isinstance(value, _SEQUENCES):
         advice = "; use sorted(...) first" if isinstance(value, Set) else ""
         raise Fault(f"[...] does not work on {describe(value)}{advice}")
     if isinstance(key, slice):

@@ -14,7 +14,7 @@ Code = Callable[[Names], Any]
 
 
 class Overlay(dict[str, Any]):
-    """Some names, such as the variables of a comprehension, in front of the rest."""
+    """Some names, such as a student's answers, in front of the rest."""
 
     def __init__(self, outer: Names, /, **inner: Any) -> None:
         super().__init__(inner)
@@ -22,6 +22,17 @@ class Overlay(dict[str, Any]):
 
     def __missing__(self, name: str) -> Any:
         return self.outer[name]
+
+
+class Turn(Overlay):
+    """The names in a comprehension. Outer ones cannot change while it runs, so it keeps them."""
+
+    def __init__(self, outer: Names) -> None:
+        self.outer = outer
+
+    def __missing__(self, name: str) -> Any:
+        value = self[name] = self.outer[name]
+        return value
 
 
 class Loop(NamedTuple):
@@ -32,20 +43,26 @@ class Loop(NamedTuple):
     tests: list[Code]
 
 
-def comprehend(element: Code, loops: list[Loop], turn: Overlay, cost: int) -> Iterator[Any]:
+def comprehend(element: Code, loops: list[Loop], turn: Turn, cost: int) -> Iterator[Any]:
     (source, target, tests), *inner = loops
     for value in items_of(source(turn)):
         spend(cost)
         _bind(target, value, turn)
-        if all(is_true(test(turn)) for test in tests):
-            yield from comprehend(element, inner, turn, cost) if inner else [element(turn)]
+        for test in tests:
+            if not is_true(test(turn)):
+                break
+        else:
+            if inner:
+                yield from comprehend(element, inner, turn, cost)
+            else:
+                yield element(turn)
 
 
-def _bind(target: ast.expr, value: Any, turn: Overlay) -> None:
+def _bind(target: ast.expr, value: Any, turn: Turn) -> None:
     if isinstance(target, ast.Name):
         turn[target.id] = value
-    elif isinstance(target, ast.Tuple | ast.List):
-        if not isinstance(value, list | tuple | str | Set) or len(value) != len(target.elts):
+    elif isinstance(target, (ast.Tuple, ast.List)):
+        if not isinstance(value, (tuple, list, str, Set)) or len(value) != len(target.elts):
             raise Fault(f"`for {ast.unparse(target)}` cannot unpack {describe(value)}")
         for inner, item in zip(target.elts, value, strict=True):
             _bind(inner, item, turn)

@@ -3,12 +3,15 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
+from types import GeneratorType
 from typing import Any
 
 from grader.marking import AnyOf
 from grader.problems.errors import Fault
 from grader.problems.language.budget import (
+    MAX_BITS,
     MAX_DEPTH,
+    MAX_ITEMS,
     allow_bits,
     allow_items,
     allow_text,
@@ -18,8 +21,10 @@ from grader.rendering import Figure
 from reference import DAG, Factor, Network, Path
 
 Number = int | Fraction | float
-NUMBERS = (int, Fraction, float)
-_SCALARS = frozenset([*NUMBERS, bool])  # a test of exact types is far quicker than isinstance
+NUMBERS = (int, float, Fraction)
+SCALARS = frozenset([*NUMBERS, bool])  # a test of exact types is far quicker than isinstance
+CHARACTERS_AN_ITEM = 32  # a longer text counts as several items
+FEW_ITEMS = 50  # so few that no helper takes long over them
 
 
 class Set(frozenset[Any]):
@@ -34,11 +39,14 @@ class Set(frozenset[Any]):
         return "{" + ", ".join(map(repr, self)) + "}"
 
 
+COLLECTIONS = (list, tuple, dict, str, Set)
+
+
 def _rank(value: object) -> tuple[int, Any]:
-    if isinstance(value, NUMBERS):
-        return 0, value
     if isinstance(value, str):
         return 1, value
+    if type(value) in SCALARS:
+        return 0, value
     if isinstance(value, tuple | Set):
         return 2 + isinstance(value, Set), [_rank(item) for item in value]
     if value is None:
@@ -55,16 +63,24 @@ def describe(value: object) -> str:
 
 
 def items_of(value: Any) -> Iterator[Any]:
-    """Loop over a value, paying for each turn."""
-    if not isinstance(value, list | tuple | Set | dict | str):
+    """Loop over a value, paying for each turn. A long loop pays as it goes, so that it can end."""
+    if not isinstance(value, COLLECTIONS):
         raise Fault(f"expected a list, not {describe(value)}")
-    for item in value:
+    if len(value) > FEW_ITEMS:
+        return _paying(value)
+    spend(len(value))
+    return iter(value)
+
+
+def _paying(items: Iterable[Any]) -> Iterator[Any]:
+    for item in items:
         spend()
         yield item
 
 
-def _bits(value: int | Fraction) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
+def _bits(value: Number) -> int:
+    top, bottom = value.as_integer_ratio()
+    return (abs(top) | bottom).bit_length()
 
 
 def _size_of_record(value: object) -> int:
@@ -74,7 +90,7 @@ def _size_of_record(value: object) -> int:
         case DAG() | Path():
             return len(value.nodes) + len(value.edges)
         case Factor():
-            return len(value.table) + sum(_bits(Fraction(p)) // 64 for p in value.values)
+            return len(value.values) + sum(_bits(p) // 64 for p in value.values)
         case Figure():
             return 100
     return 0
@@ -83,10 +99,12 @@ def _size_of_record(value: object) -> int:
 def admit_number(value: Any) -> Number:
     if type(value) is Fraction:
         top, bottom = value.as_integer_ratio()
-        allow_bits((abs(top) | bottom).bit_length())
+        if (bits := (abs(top) | bottom).bit_length()) > MAX_BITS:
+            allow_bits(bits)
         return top if bottom == 1 else value
     if isinstance(value, int):
-        allow_bits(value.bit_length())
+        if value.bit_length() > MAX_BITS:
+            allow_bits(value.bit_length())
         return value
     if isinstance(value, complex) or math.isnan(value):
         raise Fault("the result is not a real number")
@@ -98,7 +116,11 @@ def admit(value: Any) -> Any:
 
     What appears twice in a value counts twice, so nothing grows by sharing its parts.
     """
-    if type(value) in _SCALARS:
+    kind = type(value)
+    if kind is bool or (kind is str and len(value) < CHARACTERS_AN_ITEM):
+        spend()
+        return value
+    if kind in SCALARS:
         spend()
         return admit_number(value)
     gate = _Gate()
@@ -114,17 +136,23 @@ class _Gate:
 
     def admit(self, value: Any, depth: int) -> Any:
         self.items += 1
-        if type(value) is str:
-            allow_text(len(value))
-            self.items += len(value) // 32
-            return value
-        if type(value) in (list, tuple):
-            return type(value)(self._each(value, depth))
-        if type(value) in _SCALARS or isinstance(value, NUMBERS):
+        kind = type(value)
+        if kind is list or kind is GeneratorType:
+            return self._each(value, depth)
+        if kind is tuple:
+            return tuple(self._each(value, depth))
+        if kind in SCALARS:
             return self._number(admit_number(value))
+        if kind is str:
+            allow_text(len(value))
+            self.items += len(value) // CHARACTERS_AN_ITEM
+            return value
+        return self._other(value, depth)
+
+    def _other(self, value: Any, depth: int) -> Any:
         if isinstance(value, tuple):  # a record such as Beta(alpha, beta)
             return type(value)(*self._each(value, depth))
-        if isinstance(value, Mapping):
+        if type(value) is dict or isinstance(value, Mapping):
             keys = self._each(value, depth)
             return dict(zip(items_of(keys), self._each(value.values(), depth), strict=True))
         if isinstance(value, set | frozenset):
@@ -133,6 +161,8 @@ class _Gate:
             return self._each(value, depth)
         if isinstance(value, AnyOf):
             return AnyOf(tuple(self._each(value.answers, depth)))
+        if isinstance(value, NUMBERS):  # such as numpy's floats
+            return self._number(admit_number(value))
         allow_items(size := _size_of_record(value))
         self.items += size
         return value
@@ -152,6 +182,11 @@ class _Gate:
             raise Fault(f"a value may be nested {MAX_DEPTH} levels deep")
         admitted = []
         for value in values:
-            admitted.append(self.admit(value, depth + 1))
-            allow_items(self.items - 1)
+            if type(value) is str and len(value) < CHARACTERS_AN_ITEM:  # as most are
+                self.items += 1
+                admitted.append(value)
+            else:
+                admitted.append(self.admit(value, depth + 1))
+            if self.items > MAX_ITEMS:
+                allow_items(self.items - 1)
         return admitted

@@ -39,6 +39,8 @@ def rounded_to(value: Any, result: Result) -> Result:
 
 
 def exactly(value: Any) -> Fraction:
+    if type(value) is Fraction:
+        return value
     if not isinstance(value, NUMBERS):
         raise Fault(f"expected a number, not {describe(value)}")
     return rational(value)
@@ -54,12 +56,12 @@ def write(value: Any) -> str:
             return value
         case bool():
             return "yes" if value else "no"
-        case int() | Fraction():
-            return rendering.exact(value)
-        case float():
-            return rounded_to(value, rendering.rounded(value, 6))
         case list() | tuple() | Set():
             return join(", ", value)
+        case float():
+            return rounded_to(value, rendering.rounded(value, 6))
+        case int() | Fraction():
+            return rendering.exact(value)
     raise Fault(f"{describe(value)} cannot be written as text")
 
 
