@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import reduce
 from itertools import chain
 from math import floor, inf, prod
 from typing import Any
@@ -23,13 +22,15 @@ MAX_MULTIPLICATIONS = 200_000_000
 SAFE_TOTAL = 1e-100
 # einsum takes fewer than 64 arrays, and numbers their axes below 52.
 _MAX_OPERANDS, _LABELS = 32, 52
-# From this many cells, a product is quicker as a product of matrices than by einsum.
-_MATRIX_CELLS = 10_000
+# Each of these takes time to set up, and repays it only from so many cells.
+_REORDER_CELLS = 100  # storing a table with its longest axis last
+_PAIRWISE_CELLS = 10_000  # multiplying factors two at a time
+_MATRIX_CELLS = 50_000  # copying two factors into matrices
 _WHOLE_AXIS = slice(None)
 
 
 class FloatInference(Inference):
-    small = 256
+    small = 512
     max_cells = MAX_ARRAY_CELLS
 
     def __init__(self, dag: DAG, nodes: Sequence[Node]) -> None:
@@ -40,6 +41,8 @@ class FloatInference(Inference):
             array = np.fromiter(chain(*rows), float, len(rows) * len(states))
             if parents:
                 array = array.reshape([len(nodes[u].states) for u in axes])
+                if array.size >= _REORDER_CELLS:
+                    array, axes = _longest_axis_last(array, axes)
             self.arrays.append((array, axes))
 
     def max_multiplications(self, tables: Sequence[int]) -> int:
@@ -61,6 +64,12 @@ class FloatInference(Inference):
         return list(map(_exp2, eliminate(logs, steps, _log_sum_product)[0].ravel().tolist()))
 
 
+def _longest_axis_last(array: Any, axes: list[int]) -> tuple[Any, list[int]]:
+    """numpy's inner loop runs along the last axis, and is quickest when that is long."""
+    order = sorted(range(len(axes)), key=lambda k: (array.shape[k], axes[k]))
+    return array.transpose(order).copy(), [axes[k] for k in order]
+
+
 def _condition(factor: Array, seen: Seen) -> Array:
     array, axes = factor
     index: list[int | slice] = []
@@ -75,35 +84,40 @@ def _condition(factor: Array, seen: Seen) -> Array:
 
 
 def _sum_product(bucket: list[Array], step: Step) -> Array:
-    """einsum visits every cell of the whole product, so large factors are taken two at a time."""
-    if len(bucket) == 1 or (step.cells < _MATRIX_CELLS and len(bucket) <= _MAX_OPERANDS):
+    """einsum visits every cell of the whole product for each factor, so large ones go in pairs.
+
+    The smallest come first, and a hidden variable is summed out once no later factor has it.
+    """
+    if len(bucket) == 1 or (step.cells < _PAIRWISE_CELLS and len(bucket) <= _MAX_OPERANDS):
         return _einsum(bucket, step.scope, step.kept)
-    *others, largest = sorted(bucket, key=lambda factor: factor[0].size)
-    return _matrix_product(largest, reduce(_times, others), step)
+    product, *others = sorted(bucket, key=lambda factor: factor[0].size)
+    last_use = {v: k for k, (_, axes) in enumerate(others) for v in axes}
+    last_use |= dict.fromkeys(step.kept, len(others))
+    for k, factor in enumerate(others):
+        scope = {*product[1], *factor[1]}
+        kept = sorted([v for v in scope if last_use.get(v, k) > k])
+        pair = _einsum if step.cells < _MATRIX_CELLS else _matrix_product
+        product = pair([factor, product], scope, kept)
+    return product
 
 
 def _einsum(factors: list[Array], scope: Scope, kept: Sequence[int]) -> Array:
     if not scope or max(scope) < _LABELS:
         return np.einsum(*sum(factors, ()), kept), kept
-    label = {v: k for k, v in enumerate(scope)}.__getitem__
+    label = list(scope).index
     operands: list[Any] = []
     for array, axes in factors:
         operands += array, [*map(label, axes)]
     return np.einsum(*operands, [*map(label, kept)]), kept
 
 
-def _times(one: Array, other: Array) -> Array:
-    axes = [*(v for v in one[1] if v not in other[1]), *_in_memory(other)]
-    return _spread(one, axes) * _spread(other, axes), axes
-
-
-def _matrix_product(one: Array, other: Array, step: Step) -> Array:
+def _matrix_product(pair: list[Array], scope: Scope, kept: Sequence[int]) -> Array:
     """A stack of matrix products: they sum over the hidden variables that both factors have."""
-    sizes = _sizes([one, other])
+    (one, other), sizes = pair, _sizes(pair)
     shared = [v for v in _in_memory(one) if v in other[1]]
-    inner = [v for v in shared if v in step.hidden]
-    stack = [v for v in shared if v not in step.hidden]
-    rows, columns = ([v for v in _in_memory(f) if v not in shared] for f in (one, other))
+    inner = [v for v in shared if v not in kept]
+    stack = [v for v in shared if v in kept]
+    rows, columns = ([v for v in _in_memory(f) if v not in shared] for f in pair)
 
     def matrices(factor: Array, across: list[int]) -> Any:
         shape = [prod(sizes[v] for v in group) for group in (stack, inner, across)]
@@ -112,7 +126,7 @@ def _matrix_product(one: Array, other: Array, step: Step) -> Array:
     axes = stack + columns + rows
     # Not by `@`, whose threads keep other cores busy for no gain at these sizes.
     product = np.einsum("sic,sir->scr", matrices(other, columns), matrices(one, rows))
-    return _einsum([(product.reshape([sizes[v] for v in axes]), axes)], step.scope, step.kept)
+    return _einsum([(product.reshape([sizes[v] for v in axes]), axes)], scope, kept)
 
 
 def _log_sum_product(bucket: list[Array], step: Step) -> Array:

@@ -3,13 +3,13 @@
 It is exponential, and short enough to trust, so it serves as a check on variable elimination.
 """
 
-from itertools import product
+from itertools import chain, product
 from math import prod
 
-from reference.arithmetic import Number, show, within_limit, without_underflow
+from reference.arithmetic import Number, common_digits, show, within_limit, without_underflow
 from reference.errors import InvalidParameter
+from reference.exact import affordable
 from reference.factors import Assignment, State, as_assignment, position
-from reference.inference import affordable
 from reference.network import Network, as_network, impossible
 
 
@@ -64,7 +64,7 @@ def _worlds(network: Network, assignment: Assignment, *free: str) -> list[dict[s
     nodes = network.decode(network.with_ancestors(network.encode([*assignment, *free])))
     fixed = _own_states(network, assignment)
     choices = [[fixed[v]] if v in fixed else network.states[v] for v in nodes]
-    most = affordable([network.tables[v] for v in nodes])
+    most = affordable(sum(common_digits(chain(*network.tables[v].rows)) for v in nodes))
     within_limit(prod(map(len, choices)) * len(nodes), most, "multiplications for enumeration")
     return [dict(zip(nodes, states, strict=True)) for states in product(*choices)]
 

@@ -1,4 +1,4 @@
-"""Exact inference: which tables a query needs, whether it is affordable, and its sum on fractions.
+"""What a query needs, on fractions and floats alike: which tables, in what order, at what cost.
 
 Variables are positions in the network, and `seen` maps each observed one to its state's position.
 """
@@ -6,18 +6,14 @@ Variables are positions in the network, and `seen` maps each observed one to its
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import reduce
-from operator import mul
 
-from reference.arithmetic import Number, common_digits, within_digits, within_limit
+from reference.arithmetic import Number, within_limit
 from reference.dag import DAG, members
 from reference.elimination import Scope, Step, Table, eliminate
 from reference.errors import TooLarge
-from reference.factors import MAX_CELLS, Factor
-from reference.node import Node, as_factor
+from reference.node import Node
 from reference.ordering import VAST, Neighbourhoods, Rank, choose_steps, new_links
 
-MAX_EXACT_MULTIPLICATIONS = 200_000
 Seen = Mapping[int, int]
 
 
@@ -100,39 +96,3 @@ class Inference(ABC):
             return self._plan(scopes, query, most, new_links)
         place = {v: k for k, v in enumerate(dag.order)}
         return self._plan(scopes, query, most, lambda v, _: place[v])
-
-
-class ExactInference(Inference):
-    """On factors of fractions."""
-
-    small = 0
-    max_cells = MAX_CELLS
-
-    def __init__(self, dag: DAG, nodes: Sequence[Node]) -> None:
-        super().__init__(dag, nodes)
-        self.states = {node.name: node.states for node in nodes}
-        self.factors: dict[int, Factor] = {}  # built when a query first needs them
-
-    def max_multiplications(self, tables: Sequence[int]) -> int:
-        return affordable([self.nodes[v] for v in tables])
-
-    def carry_out(self, steps: list[Step], tables: Sequence[int], seen: Seen) -> list[Number]:
-        evidence = {self.nodes[v].name: self.nodes[v].states[k] for v, k in seen.items()}
-        for v in set(tables) - self.factors.keys():
-            self.factors[v] = as_factor(self.nodes[v], self.states)
-        factors: list[Table[Factor]] = [
-            (self.factors[v].condition(evidence), list(self.families[v].difference(seen)))
-            for v in tables
-        ]
-        return eliminate(factors, steps, self._sum_product)[0].values
-
-    def _sum_product(self, bucket: list[Table[Factor]], step: Step) -> Table[Factor]:
-        product = reduce(mul, (factor for factor, _ in bucket))
-        return product.marginal([self.nodes[v].name for v in step.kept]), step.kept
-
-
-def affordable(nodes: Sequence[Node]) -> int:
-    """How many multiplications Python may make on these tables: fewer as the fractions grow."""
-    size = sum(common_digits(p for row in node.rows for p in row) for node in nodes)
-    within_digits(size)
-    return int(MAX_EXACT_MULTIPLICATIONS / (1 + size // 100))

@@ -18,9 +18,11 @@ from reference.errors import (
     OverlappingSets,
     TooLarge,
 )
+from reference.exact import ExactInference
 from reference.factors import MAX_CELLS, Assignment, Factor, State, as_assignment, position
-from reference.inference import ExactInference, Inference
+from reference.inference import Inference
 from reference.node import Node, as_factor, checked_nodes, is_exact, states_of
+from reference.pruning import PrunedInference, prune
 
 MAX_SAMPLED_VALUES = 500_000
 
@@ -141,9 +143,10 @@ class Network(DAG):
         return [w / total if self.exact else float(w / total) for w in weights]
 
     @cached_property
-    def _inference(self) -> Inference:
-        nodes = list(self.tables.values())
-        return ExactInference(self, nodes) if self.exact else _float_inference()(self, nodes)
+    def _inference(self) -> Inference | PrunedInference:
+        kind, nodes = ExactInference if self.exact else _float_inference(), [*self.tables.values()]
+        pruned = prune([nodes[v] for v in self.order], self.states)
+        return PrunedInference(kind, nodes, pruned) if pruned else kind(self, nodes)
 
 
 def as_network(value: object) -> Network:

@@ -113,8 +113,8 @@ def _row(values: Sequence[Number] | None, size: int) -> Row:
         if type(p) is not float or not 0.0 <= p <= 1.0:
             row = tuple(map(chance, row))
             break
-    total = sum(row)
-    if abs(total - 1) > (ROW_TOLERANCE if isinstance(total, float) else 0):
+    total = sum(row[1:], row[0])
+    if total != 1 and (not isinstance(total, float) or abs(total - 1) > ROW_TOLERANCE):
         raise InvalidNetwork(f"the probabilities sum to {show(total)}, not 1")
     return row
 

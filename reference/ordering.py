@@ -84,14 +84,16 @@ def _neighbourhoods(scopes: Sequence[Scope], hidden: Scope) -> dict[Variable, se
 
 def _step_around(scope: Scope, neighbourhoods: Neighbourhoods, cells: Cells, small: int) -> Step:
     """Sums out every variable whose factors fit in this scope, which may grow while it is small."""
-    hidden, waiting = set(), list(scope)
+    hidden, waiting, size = set(), list(scope), cells(scope)
     for variable in waiting:
         if (needed := neighbourhoods.get(variable)) is None:
             continue  # a variable of the query
         if not needed <= scope:
-            if len(needed) >= small.bit_length() or cells(scope | needed) > small:
+            if 2 * size > small or len(needed) > VAST:
                 continue
-            waiting += needed - scope
-            scope = scope | needed
+            if (larger := size * cells(extra := needed - scope)) > small:
+                continue
+            waiting += extra
+            scope, size = scope | extra, larger
         hidden.add(variable)
-    return Step(scope, hidden, sorted(scope - hidden), cells(scope))
+    return Step(scope, hidden, sorted(scope - hidden), size)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import reference as r
-from reference import arrays
+from reference import arrays, exact
 from tests.reference.networks import random_network, random_query, shipped, shipped_text
 
 pytestmark = pytest.mark.filterwarnings("ignore::FutureWarning")
@@ -37,11 +37,11 @@ def test_elimination_agrees_with_enumeration(zeros, safe_total, monkeypatch):
     monkeypatch.setattr(arrays, "SAFE_TOTAL", safe_total)
     impossible = 0
     for seed in range(40):
-        exact, floats = (random_network(seed, 8, number, zeros) for number in (F, float))
+        fractions, floats = (random_network(seed, 8, number, zeros) for number in (F, float))
         for k in range(3):
-            asked = random_query(random.Random(3 * seed + k), exact)
-            expected = outcome(r.posterior_by_enumeration, exact, *asked)
-            assert outcome(r.posterior, exact, *asked) == expected
+            asked = random_query(random.Random(3 * seed + k), fractions)
+            expected = outcome(r.posterior_by_enumeration, fractions, *asked)
+            assert outcome(r.posterior, fractions, *asked) == expected
             assert outcome(r.posterior, floats, *asked) == pytest.approx(expected, abs=1e-12)
             impossible += expected is None
     assert bool(impossible) == zeros
@@ -137,7 +137,7 @@ def test_an_oversized_query_is_refused_before_any_table_is_built(posterior, numb
     net = r.binary_network({f"{a}": p for a in range(40)} | pairs)
     assert posterior(net, "0", {"1-0": True})[True] == p
     monkeypatch.delattr(np, "einsum")
-    monkeypatch.delattr(r.Factor, "__mul__")
+    monkeypatch.delattr(exact.ExactInference, "_sum_product")
     with pytest.raises(r.TooLarge, match="the limit is"):
         posterior(net, "0", dict.fromkeys(pairs, True))
 
@@ -151,7 +151,23 @@ def test_a_grid_that_defeats_the_greedy_order_is_still_answered():
     assert r.binary_network(tables).posterior("14,14")[True] == pytest.approx(0.3)
 
 
+@pytest.mark.parametrize("small", [0, 100])
+@pytest.mark.parametrize("matrix_cells", [0, 10**9], ids=["matrices", "pairs"])
+def test_the_methods_for_large_products_agree_with_fractions(small, matrix_cells, monkeypatch):
+    monkeypatch.setattr(arrays, "_REORDER_CELLS", 0)
+    monkeypatch.setattr(arrays, "_PAIRWISE_CELLS", 0)
+    monkeypatch.setattr(arrays, "_MATRIX_CELLS", matrix_cells)
+    monkeypatch.setattr(arrays.FloatInference, "small", small)
+    for seed in range(30):
+        fractions, floats = (random_network(seed, 9, number, seed % 2) for number in (F, float))
+        query, evidence = random_query(random.Random(seed), fractions, possible=True)
+        asked = [query, *[name for name in floats.nodes if name not in evidence][:2]]
+        expected = fractions.joint(asked, evidence).values
+        assert floats.joint(asked, evidence).values == pytest.approx(expected, abs=1e-12)
+
+
 def test_large_products_agree_with_enumeration(monkeypatch):
+    monkeypatch.setattr(arrays, "_PAIRWISE_CELLS", 0)
     monkeypatch.setattr(arrays, "_MATRIX_CELLS", 0)
     monkeypatch.setattr(arrays.FloatInference, "small", 0)
     net, rng = r.Network.from_bif(shipped("sachs")), random.Random(0)
