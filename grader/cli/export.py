@@ -16,7 +16,7 @@ from grader.course.assignments import assignments
 from grader.course.courses import Actor
 from grader.course.grades import exports
 from grader.course.people import duplicates, privacy
-from grader.spreadsheets import GRADE_FORMATS, Cell, csv_lines
+from grader.spreadsheets import GRADE_FORMATS, Cell
 from grader.storage import upgrading
 from grader.storage.files import replacing
 
@@ -49,8 +49,11 @@ def submissions(data: Path, course: str | None, output: str, as_json: bool) -> N
     """Every answer with its raw text and its mark, as CSV."""
     with upgrading.connect(data) as db:
         chosen = [courses.find(db, course)] if course else courses.every(db)
-        rows = exports.answers(db, *map(Actor, chosen))
-        _write(output, _json_lines(rows) if as_json else csv_lines(rows, bom=output != "-"))
+        actors = [*map(Actor, chosen)]
+        if as_json:
+            _write(output, _json_lines(exports.answers(db, *actors)))
+        else:
+            _write(output, exports.answers_csv(db, *actors, bom=output != "-"))
 
 
 def _json_lines(rows: Iterator[Sequence[Cell]]) -> Iterator[bytes]:

@@ -6,7 +6,10 @@ from typing import NamedTuple, NotRequired, TypedDict
 from grader.marking import Mark, Verdict
 from grader.problems import Problem
 
-UNREAD = (Verdict.BLANK, Verdict.UNREADABLE)
+# Verdicts as they are stored. Plain text is also far quicker to look up and compare than an enum.
+BLANK, UNREADABLE, PENDING = Verdict.BLANK.value, Verdict.UNREADABLE.value, Verdict.PENDING.value
+CORRECT, IMPRECISE = Verdict.CORRECT.value, Verdict.IMPRECISE.value
+UNREAD = (BLANK, UNREADABLE)
 
 # What a page says of an answer that has no verdict of its own to show.
 UNCOUNTED = "uncounted"  # its part could no longer change
@@ -53,9 +56,7 @@ def in_force(automatic: StoredMark, own: StaffMark | None, ceiling: StaffMark | 
     if given is None:
         return automatic
     is_full = given.score == 1
-    verdict = (
-        Verdict.CORRECT.value if is_full else PARTIAL if given.score else Verdict.INCORRECT.value
-    )
+    verdict = CORRECT if is_full else PARTIAL if given.score else Verdict.INCORRECT.value
     return {
         **automatic,
         "verdict": verdict,

@@ -7,18 +7,22 @@ Staff's marks change what an answer is worth. They never change which answers co
 used: that follows from the automatic marks, so marking cannot undo what a student did afterwards.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple, NotRequired, Self, TypedDict
+from typing import Any, NamedTuple, NotRequired, Self, TypedDict
 
-from grader.marking import Verdict
 from grader.problems import Problem
 from grader.scoring.marks import (
+    BLANK,
+    CORRECT,
+    IMPRECISE,
+    PENDING,
     UNCOUNTED,
     UNMARKED,
     UNREAD,
+    UNREADABLE,
     Marker,
     Marks,
     StaffMark,
@@ -30,7 +34,7 @@ RECENT = 3  # submissions that a standing remembers, for the problem's page
 RECENT_LENGTH = 200  # characters of each of their answers
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Submission:
     at: float  # when it arrived, as a timestamp
     answers: Mapping[str, str]  # the raw text, by part
@@ -41,12 +45,32 @@ class Submission:
     first_share: float = 0.0  # what the problem stood at when it was first marked
     is_regraded: bool = False
     id: int = 0
+    lines: Sequence[Sequence[Any]] = ()  # as they are cached: the values of each `Line`
     by_staff: Mapping[str, StaffMark] = field(default_factory=dict)  # by part
     ceilings: Mapping[str, StaffMark] = field(default_factory=dict)  # from later submissions
 
     @property
     def is_unseen(self) -> bool:
         return self.withheld or self.unmarked
+
+
+def with_staff_marks(
+    sent: Sequence[Submission], given: Mapping[int, Mapping[str, StaffMark]]
+) -> list[Submission]:
+    """A problem's submissions, with the marks that staff have `given`, by submission and part.
+
+    A ceiling reaches back, or the best of the earlier answers would undo a lowered mark.
+    """
+    if not any(each.id in given for each in sent):
+        return list(sent)
+    found, ceilings = [], dict[str, StaffMark]()
+    for each in reversed(sent):
+        own = given.get(each.id, {})
+        found.append(replace(each, by_staff=own, ceilings=ceilings.copy()))
+        for part, mark in own.items():
+            if mark.is_ceiling and mark.score < ceilings.get(part, StaffMark(1)).score:
+                ceilings[part] = mark
+    return found[::-1]
 
 
 class PartStanding(TypedDict):
@@ -139,18 +163,18 @@ class Standing:
         return cls.start(weights, [id for id in weights if problem.parts[id].kind.guessable], given)
 
     def copy(self) -> Self:
-        return replace(
-            self, parts={**self.parts}, rejected={**self.rejected}, timeline=[*self.timeline]
-        )
+        parts = {id: part.copy() for id, part in self.parts.items()}
+        return replace(self, parts=parts, rejected={**self.rejected}, timeline=[*self.timeline])
 
     @property
     def share(self) -> float:
         """What the answers that stand now are worth. Exact, so that six sixths are full marks."""
-        earned = sum(
-            weight * (1 if id in self.given else _exact(self.parts[id]["mark"]["score"]))
-            for id, weight in self.weights.items()
-            if id in self.parts or id in self.given
-        )
+        earned: float | Fraction = 0
+        for id, weight in self.weights.items():
+            if id in self.given:
+                earned += weight
+            elif id in self.parts:
+                earned += weight * _exact(self.parts[id]["mark"]["score"])
         return float(earned / sum(self.weights.values()))
 
     @property
@@ -165,7 +189,7 @@ class Standing:
     @property
     def is_waiting(self) -> bool:
         marks = (part["mark"] for id, part in self.parts.items() if id not in self.given)
-        return any(mark["verdict"] == Verdict.PENDING for mark in marks)
+        return any(mark["verdict"] == PENDING for mark in marks)
 
     def differs_in_score(self, other: Self) -> bool:
         return (self.timeline, self.is_waiting) != (other.timeline, other.is_waiting)
@@ -177,11 +201,11 @@ class Standing:
     def _is_right(self, id: str, *, withheld: bool) -> bool:
         """A correct part stays so, unless locking it would reveal a mark that is withheld."""
         part = self.parts.get(id)
-        return part is not None and not withheld and automatic(part)["verdict"] == Verdict.CORRECT
+        return part is not None and not withheld and automatic(part)["verdict"] == CORRECT
 
     def is_settled(self, id: str, *, withheld: bool) -> bool:
         """Whether it takes no new answer now: it is correct, or has full marks from staff."""
-        is_full = self.parts.get(id, _UNTRIED)["mark"]["verdict"] == Verdict.CORRECT
+        is_full = self.parts.get(id, _UNTRIED)["mark"]["verdict"] == CORRECT
         return (is_full and not withheld) or self._is_right(id, withheld=withheld)
 
     def is_new(self, id: str, text: str) -> bool:
@@ -206,7 +230,7 @@ class Standing:
     def _moves(self, id: str, mark: StoredMark) -> bool:
         """Whether the answer that stands takes this mark. A mark from a job stays."""
         old = automatic(self.parts[id])
-        return mark != old and mark["verdict"] != Verdict.PENDING and "by" not in old
+        return mark != old and mark["verdict"] != PENDING and "by" not in old
 
     def take(self, submission: Submission) -> Entry:
         """Add the next submission, and say what became of it."""
@@ -229,7 +253,7 @@ class Standing:
                 for old in self.staff_answers
             ]
             mark, beneath = part["mark"], automatic(part)
-            if mark != beneath or mark["verdict"] == Verdict.PENDING:
+            if mark != beneath or mark["verdict"] == PENDING:
                 scores = _score(mark), _score(beneath)
                 noted.append(StaffAnswer(id, number, self.submitted, at, None, *scores))
             self.staff_answers = noted
@@ -250,70 +274,63 @@ class Standing:
         if text.strip():
             self.rejected.pop(id, None)
         if id in sent.by_staff and id not in self.parts and (not mark or mark["verdict"] in UNREAD):
-            self._adopt(id, text, mark or _UNTRIED["mark"], sent)
-            return self._standing_line(id, is_new=True)
-        if not self.is_new(id, text) or (mark and mark["verdict"] == Verdict.BLANK):
+            return _line(id, self._adopt(id, text, mark or _UNTRIED["mark"], sent), is_new=True)
+        if not self.is_new(id, text) or (mark and mark["verdict"] == BLANK):
             self._mark_again(id, None if is_settled else mark, sent)
-            return self._standing_line(id, is_new=False)
+            return _line(id, self.parts.get(id, _UNTRIED), is_new=False)
         if is_settled or id in sent.refused:
             self._mark_again(id, None if is_settled else mark, sent)
             return self._reject(id, text, UNCOUNTED)
         if mark is None:
             return self._reject(id, text, UNMARKED)
-        if mark["verdict"] == Verdict.UNREADABLE:
+        if mark["verdict"] == UNREADABLE:
             self._mark_again(id, mark.get("earlier"), sent)
             return self._reject(id, text, mark["verdict"], mark)
-        self._attempt(id, text, mark, sent)
-        return self._standing_line(id, is_new=True)
+        return _line(id, self._attempt(id, text, mark, sent), is_new=True)
 
-    def _attempt(self, id: str, answer: str, mark: StoredMark, sent: Submission) -> None:
-        old = self.parts.get(id, _UNTRIED)
+    def _attempt(self, id: str, answer: str, mark: StoredMark, sent: Submission) -> PartStanding:
+        part = self.parts.setdefault(id, _UNTRIED.copy())
+        part["answer"], part["submission"], part["lapsed"] = answer, self.submitted, False
         # While marks are withheld, an attempt that went uncounted would say "nearly right".
-        forgive = mark["verdict"] == Verdict.IMPRECISE and not (old["forgiven"] or sent.is_unseen)
-        is_free = forgive or sent.unmarked or mark.get("was_unmarked", False)
-        part: PartStanding = {
-            **old,
-            "answer": answer,
-            "submission": self.submitted,
-            "attempts": old["attempts"] + (not is_free),
-            "lapsed": False,
-            "forgiven": old["forgiven"] or forgive,
-        }
-        self.parts[id] = _marked(part, mark, sent.by_staff.get(id), sent.ceilings.get(id))
+        if mark["verdict"] == IMPRECISE and not (part["forgiven"] or sent.is_unseen):
+            part["forgiven"] = True
+        elif not (sent.unmarked or mark.get("was_unmarked")):
+            part["attempts"] += 1
+        _set_mark(part, mark, sent.by_staff.get(id), sent.ceilings.get(id))
+        return part
 
-    def _adopt(self, id: str, text: str, mark: StoredMark, sent: Submission) -> None:
+    def _adopt(self, id: str, text: str, mark: StoredMark, sent: Submission) -> PartStanding:
         """Staff have marked a part that had no readable answer. It still uses no attempt."""
-        part: PartStanding = {**_UNTRIED, "answer": text, "submission": self.submitted}
-        self.parts[id] = _marked(part, mark, sent.by_staff[id], sent.ceilings.get(id))
+        part = self.parts[id] = {**_UNTRIED, "answer": text, "submission": self.submitted}
+        _set_mark(part, mark, sent.by_staff[id], sent.ceilings.get(id))
+        return part
 
     def _mark_again(self, id: str, mark: StoredMark | None, sent: Submission) -> None:
         """An answer that stands may follow from an earlier part, and so change with it."""
-        old = self.parts.get(id)
-        if not (old and mark) or mark["verdict"] in UNREAD or not self._moves(id, mark):
+        part = self.parts.get(id)
+        if not (part and mark) or mark["verdict"] in UNREAD or not self._moves(id, mark):
             return
-        lapses = mark["score"] < automatic(old)["score"] and not sent.is_unseen
-        _, own, ceiling = old.get("layers", (mark, None, None))
-        self.parts[id] = {
-            **_marked(old, mark, own and StaffMark(*own), ceiling and StaffMark(*ceiling)),
-            "returned": old["returned"] + lapses,
-            "lapsed": (lapses or old["lapsed"]) and mark["score"] < 1,
-        }
+        lapses = mark["score"] < automatic(part)["score"] and not sent.is_unseen
+        _, own, ceiling = part.get("layers", (mark, None, None))
+        _set_mark(part, mark, own and StaffMark(*own), ceiling and StaffMark(*ceiling))
+        part["returned"] += lapses
+        part["lapsed"] = (lapses or part["lapsed"]) and mark["score"] < 1
 
     def _reject(self, id: str, text: str, verdict: str, mark: StoredMark | None = None) -> Line:
         self.rejected[id] = Rejected(answer=text, verdict=verdict, mark=mark)
         attempts = self.parts.get(id, _UNTRIED)["attempts"]
         return Line(id, text, verdict, mark["score"] if mark else None, None, attempts, True)
 
-    def _standing_line(self, id: str, *, is_new: bool) -> Line:
-        """Also notes what insight counts, so that it is what the export of answers shows."""
-        part = self.parts.get(id, _UNTRIED)
-        mark, attempts = part["mark"], part["attempts"]
-        if mark["score"] == 1 and part["solved_at"] is None:
-            part = self.parts[id] = {**part, "solved_at": attempts}
-        if mark["mistake"] and mark["mistake"] not in part["mistakes"]:
-            self.parts[id] = {**part, "mistakes": [*part["mistakes"], mark["mistake"]]}
-        score = _score(mark)
-        return Line(id, part["answer"], mark["verdict"], score, mark["mistake"], attempts, is_new)
+
+def _line(id: str, part: PartStanding, *, is_new: bool) -> Line:
+    """Also notes what insight counts, so that it is what the export of answers shows."""
+    mark, attempts = part["mark"], part["attempts"]
+    mistake = mark["mistake"]
+    if mark["score"] == 1 and part["solved_at"] is None:
+        part["solved_at"] = attempts
+    if mistake and mistake not in part["mistakes"]:
+        part["mistakes"] = [*part["mistakes"], mistake]  # a copy of the part shares the old list
+    return Line(id, part["answer"], mark["verdict"], _score(mark), mistake, attempts, is_new)
 
 
 def automatic(part: PartStanding) -> StoredMark:
@@ -321,22 +338,24 @@ def automatic(part: PartStanding) -> StoredMark:
     return part["layers"][0] if "layers" in part else part["mark"]
 
 
-def _marked(
+def _set_mark(
     part: PartStanding, mark: StoredMark, own: StaffMark | None, ceiling: StaffMark | None
-) -> PartStanding:
-    marked: PartStanding = {**part, "mark": in_force(mark, own, ceiling)}
-    marked.pop("layers", None)
-    return {**marked, "layers": (mark, own, ceiling)} if own or ceiling else marked
+) -> None:
+    if own or ceiling:
+        part["mark"], part["layers"] = in_force(mark, own, ceiling), (mark, own, ceiling)
+    else:
+        part["mark"] = mark
+        part.pop("layers", None)
 
 
 def _score(mark: StoredMark) -> float | None:
-    return None if mark["verdict"] == Verdict.PENDING else mark["score"]
+    return None if mark["verdict"] == PENDING else mark["score"]
 
 
 _UNTRIED = PartStanding(
     answer="",
     mark=StoredMark(
-        verdict=Verdict.BLANK.value,
+        verdict=BLANK,
         score=0.0,
         read_as="",
         mistake=None,

@@ -5,6 +5,8 @@ from typing import Any
 from grader.marking import Verdict
 from grader.scoring.standing import Entry, Line, StaffAnswer, Standing, Step
 
+COLUMNS = ("state", "timeline", "submitted", "staff_answers")  # what `from_columns` takes
+
 
 def to_columns(standing: Standing) -> dict[str, Any]:
     """`state` serves the problem's page. The gradebook and insight read only the small ones."""
@@ -18,7 +20,6 @@ def to_columns(standing: Standing) -> dict[str, Any]:
             "parts": parts,
             "rejected": standing.rejected,
             "recent": standing.recent,
-            "staff_answers": standing.staff_answers,
         },
         "timeline": standing.timeline,
         "score": standing.score,
@@ -38,11 +39,13 @@ def _effort(standing: Standing, id: str) -> list[Any]:
     return [part["attempts"], part["solved_at"], used, is_guessable, part["mistakes"]]
 
 
-def from_columns(state: dict[str, Any], timeline: list[Step], submitted: int) -> Standing:
+def from_columns(
+    state: dict[str, Any], timeline: list[Step], submitted: int, staff_answers: list[list[Any]]
+) -> Standing:
     recent = [
         Entry(at, share, regraded_from, [Line(*line) for line in lines])
         for at, share, regraded_from, lines in state["recent"]
     ]
-    staff_answers = [StaffAnswer(*each) for each in state.get("staff_answers", ())]
-    typed: dict[str, Any] = state | {"recent": recent, "staff_answers": staff_answers}
+    for_staff = [StaffAnswer(*each) for each in staff_answers]
+    typed: dict[str, Any] = state | {"recent": recent, "staff_answers": for_staff}
     return Standing(**typed, timeline=timeline, submitted=submitted)

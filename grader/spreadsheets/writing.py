@@ -1,10 +1,8 @@
 """CSV and xlsx files in which no cell runs as a formula or holds a control code."""
 
-import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
@@ -18,33 +16,46 @@ _CONTROL = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
     r"|\r(?!\n)"
 )
+_NEEDS_QUOTES = re.compile(r'[,"\n]')
 
 
 def csv_lines(rows: Iterable[Sequence[Cell]], *, bom: bool = True) -> Iterator[bytes]:
+    return csv_file((csv_cells(row) + "\r\n" for row in rows), bom=bom)
+
+
+def csv_file(lines: Iterable[str], *, bom: bool = True) -> Iterator[bytes]:
     """UTF-8, some whole lines at a time.
 
     Excel needs the byte-order mark to show accents; leave it out when writing to a pipe.
     """
     buffer = io.StringIO()
     buffer.write("\ufeff" * bom)
-    writer = csv.writer(buffer)
-    safe = lru_cache(maxsize=256)(lambda text: guard(_printable(text)))  # most cells repeat
-    for row in rows:
-        writer.writerow([safe(cell) if isinstance(cell, str) else cell for cell in row])
+    for text in lines:
+        buffer.write(text)
         if buffer.tell() >= CHUNK:
-            yield _drain(buffer)
-    yield _drain(buffer)
+            yield buffer.getvalue().encode()
+            buffer = io.StringIO()
+    yield buffer.getvalue().encode()
+
+
+def csv_cells(cells: Iterable[Cell]) -> str:
+    """A line, or a piece that many lines share. `csv` can write only whole lines, and is slower.
+
+    >>> print(csv_cells(["Sample, Zoë", "=1", -1.5, None]))
+    "Sample, Zoë",'=1,-1.5,
+    """
+    return ",".join(map(csv_cell, cells))
+
+
+def csv_cell(cell: Cell) -> str:
+    if not isinstance(cell, str):
+        return "" if cell is None else str(cell)
+    text = guard(_printable(cell))
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
 def _printable(text: str) -> str:
     return text if text.isprintable() else _CONTROL.sub("\ufffd", text)
-
-
-def _drain(buffer: io.StringIO) -> bytes:
-    text = buffer.getvalue()
-    buffer.seek(0)
-    buffer.truncate()
-    return text.encode(errors="replace")
 
 
 def xlsx_bytes(rows: Iterable[Sequence[Cell]], title: str) -> bytes:

@@ -66,11 +66,11 @@ def test_a_regrade_is_a_preview_until_it_is_applied(grader, school):
 
 
 def test_an_export_that_breaks_off_leaves_the_earlier_file(grader, tmp_path, monkeypatch):
-    def breaking(*_):
-        yield exports.HEADER
+    def breaking(*_, **__):
+        yield b"course"
         raise InputError("The database is gone.")
 
-    monkeypatch.setattr(exports, "answers", breaking)
+    monkeypatch.setattr(exports, "answers_csv", breaking)
     file = tmp_path / "answers.csv"
     file.write_text("earlier")
     grader("export", "submissions", "-o", file, status=2)

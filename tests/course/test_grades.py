@@ -21,6 +21,8 @@ from tests.support.school import RIGHT, TWO_DRAWS, WRONG_KEY, School
 
 AS_THE_WRONG_KEY = {"red": "0.37", "twice": "0.2331"}
 
+AS_SENT = select(*(column for column in schema.submissions.c if column.name != "lines"))
+
 
 def regrade(school, item, may_fall):
     school.regrade(item, may_fall)
@@ -37,7 +39,7 @@ def test_a_wrong_key_is_fixed_after_twenty_submissions(school, may_fall):
     for n, student in enumerate(students):
         school.submit(student, item, **(RIGHT if n < 15 else AS_THE_WRONG_KEY))
     gradebook.override(db, school.instructor, students[0].enrolment_id, item.id, 7, "a reason")
-    history = db.execute(select(schema.submissions)).all()
+    history = db.execute(AS_SENT).all()
     school.publish(TWO_DRAWS)
 
     changes = changes_in(school, school.preview(item))
@@ -48,7 +50,7 @@ def test_a_wrong_key_is_fixed_after_twenty_submissions(school, may_fall):
     regrade(school, item, may_fall)
     points = [school.points(student, item) for student in students]
     assert points == [7] + [10] * 14 + [5 if may_fall else 10] * 5
-    assert db.execute(select(schema.submissions)).all() == history
+    assert db.execute(AS_SENT).all() == history
 
 
 def test_a_right_answer_that_the_wrong_key_talked_the_student_out_of_counts(school):

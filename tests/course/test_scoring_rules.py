@@ -18,6 +18,7 @@ from grader.course.people import enrolments
 from grader.course.work import history, issuing
 from grader.errors import RefusedError
 from grader.points import show
+from grader.spreadsheets import csv_lines
 from tests.support.school import TWO_DRAWS, WRONG_KEY
 
 START, HOUR, MINUTE = datetime(2030, 1, 1, tzinfo=UTC), timedelta(hours=1), timedelta(minutes=1)
@@ -227,7 +228,8 @@ def caches_follow_from_the_history(term):
         if student.sets:
             work = term.school.open(student.actor, term.item)
             sent = history.of_problems(term.school.db, [work.issued.id])[work.issued.id]
-            anew = history.read(work.standing, sent)[0]
+            anew, entries = history.read(work.standing, sent)
+            assert not history.changed_lines(sent, entries)
             assert (anew.parts, anew.rejected) == (work.standing.parts, work.standing.rejected)
             assert anew.timeline == list(map(tuple, work.standing.timeline))
 
@@ -267,6 +269,8 @@ def test_every_page_and_export_prints_the_same_score(school, traveller, browse, 
     mean = sum(term.points(student) for student in term.students) / 2
     assert f"{show(mean)} / 10" in teacher.get(f"/c/sample/staff/insight/{item.id}").text
     assert_insight_matches_the_export(school, item)
+    file = teacher.get("/c/sample/staff/export/submissions").body
+    assert file == b"".join(csv_lines(exports.answers(db, school.instructor)))
 
 
 def assert_insight_matches_the_export(school, item):

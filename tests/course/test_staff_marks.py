@@ -7,6 +7,7 @@ from datetime import timedelta
 from random import Random
 
 import pytest
+from alembic.script import ScriptDirectory
 from sqlalchemy import func, select
 
 from grader import clock
@@ -23,6 +24,7 @@ from grader.errors import ForbiddenError, NotFoundError, RefusedError
 from grader.marking.kinds.text import Written
 from grader.scoring.stored import to_columns
 from grader.storage import schema
+from grader.storage.upgrading import MIGRATIONS
 from tests.support.commands import grader
 from tests.support.school import RIGHT
 from tests.support.written import EXPLAIN, PDF, mark, part_of, re_mark, waiting
@@ -214,6 +216,9 @@ def test_a_file_is_backed_up_and_exported(school, data, tmp_path, monkeypatch):
     assert b64decode(exported["attachments"][0]["content"]) == content
 
 
+FILLING_LINES = ScriptDirectory(MIGRATIONS).get_revision("0014").module
+
+
 def counted(work):
     parts = work.standing.parts
     return {id: (part["answer"], part["attempts"], part["returned"]) for id, part in parts.items()}
@@ -265,7 +270,11 @@ def test_the_rules_hold_over_random_histories(school, seed, withheld):
         action()
         work, score = school.open(student, item, now), school.score(student, item)
         standing, sent = work.standing, history.of_problems(db, [work.issued.id])[work.issued.id]
-        assert plain(to_columns(standing)) == plain(to_columns(history.read(standing, sent)[0]))
+        anew, entries = history.read(standing, sent)
+        assert plain(to_columns(standing)) == plain(to_columns(anew))
+        assert not history.changed_lines(sent, entries)
+        filled = FILLING_LINES._lines(db, {"problems": [work.issued.id]})
+        assert [row["lines"] for row in filled] == [entry.lines for entry in entries]
         lines = chosen.get(standing.parts["why"]["submission"])
         assert score.is_waiting == (lines is None) == bool(waiting(school, item))
         expected = min(6, max(0, sum(points[id] for id in lines or ())))

@@ -1,5 +1,7 @@
+import csv
 import io
 import itertools
+from random import Random
 
 import pytest
 from openpyxl import load_workbook
@@ -30,6 +32,14 @@ def test_no_cell_holds_a_code_that_a_terminal_would_obey():
 def test_other_csv_cells_are_left_alone():
     row = ["O'Sample, Zoë", "2/13", -1.5, 0, None]
     assert from_csv(b"".join(csv_lines([row]))) == [["O'Sample, Zoë", "2/13", "-1.5", "0", ""]]
+
+
+def test_cells_are_written_as_the_standard_library_writes_them():
+    random, signs = Random(1), ["\r\n", *"\n\t ,'\"é;x"]
+    texts = ["a" + "".join(random.choices(signs, k=3)) for _ in range(300)]
+    row, expected = [*texts, "", None, 1, 1.0, 1 / 3, 1e-7, 2**63], io.StringIO()
+    csv.writer(expected).writerow(row)
+    assert b"".join(csv_lines([row], bom=False)).decode() == expected.getvalue()
 
 
 def test_the_byte_order_mark_can_be_left_out():

@@ -212,11 +212,10 @@ def _store(
     db: Connection, actor: Actor, regrade: Regrade, target: Target, found: Sequence[Outcome]
 ) -> set[int]:
     """Returns the students who were stored. The others have just submitted."""
-    item = target.item
     with writing(db):
-        found = replays.unchanged_since(db, item, found)
+        found = replays.unchanged_since(db, target.item, found)
+        replays.store(db, target, found, regrade.may_fall)
         for outcome in found:
-            replays.store(db, item, outcome, regrade.id, regrade.version_id, regrade.may_fall)
             if _moves(outcome):
                 _announce(db, actor, regrade, target, outcome)
     return {outcome.student for outcome in found}
@@ -258,6 +257,7 @@ def _target(db: Connection, actor: Actor, regrade: Regrade) -> Target:
     exercise = versions.exercise_of(versions.get(db, regrade.version_id))
     return Target(
         regrade.id,
+        regrade.version_id,
         assignments.get(db, actor.course, item.assignment_id),
         item,
         exercise,

@@ -1,7 +1,7 @@
 """What a regrade makes of some students' work on an exercise, and storing that."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,13 +11,14 @@ from grader import clock
 from grader.course.assignments import extensions
 from grader.course.assignments.assignments import Assignment, Item
 from grader.course.assignments.terms import NO_EXTENSION, Terms
-from grader.course.grades.scores import Records, dealt_to, progress_of
+from grader.course.grades.scores import PROGRESS, Records, dealt_to
 from grader.course.work import code_jobs, history
 from grader.problems import Exercise, Problem, SpecError, restore
 from grader.sandbox.python.errors import Unconfined
 from grader.scoring.marks import Marks, marker_of
-from grader.scoring.score import NOISE, Kept, Reason, Score
-from grader.scoring.standing import Standing, Submission
+from grader.scoring.score import NOISE, Kept, Progress, Reason, Score
+from grader.scoring.standing import Entry, Line, Standing, Submission
+from grader.scoring.stored import to_columns
 from grader.storage.database import writing
 from grader.storage.schema import (
     Record,
@@ -34,6 +35,7 @@ class Target:
     """An exercise in an assignment, and what it is to be marked by."""
 
     regrade_id: int
+    version_id: int
     assignment: Assignment
     item: Item
     exercise: Exercise
@@ -52,9 +54,15 @@ class Replay:
     problem_id: int
     number: int
     revision: int
-    standing: Standing
+    key_version_id: int
+    standing: dict[str, Any]  # as the columns that cache it
     marks: dict[int, Marks]  # by submission, where they change
+    lines: dict[int, list[Line]]  # likewise
     unfit: str = ""
+
+    @property
+    def progress(self) -> Progress:
+        return Progress(self.number, *(self.standing[name] for name in PROGRESS))
 
 
 @dataclass(frozen=True)
@@ -72,7 +80,8 @@ def outcomes(db: Connection, target: Target, students: Collection[int]) -> list[
     """Changes nothing."""
     item, rules = target.item, target.assignment.rules
     # The problems are read first. Whatever is stored after that has moved their revision.
-    more = *problems.c["seed", "stored"], standings.c.state, previewed_marks.c.marks
+    more = *problems.c["seed", "stored"], *standings.c["state", "key_version_id"]
+    more += tuple(previewed_marks.c["standing", "marks", "lines"])
     still_holds = and_(
         previewed_marks.c.problem_id == problems.c.id,
         previewed_marks.c.regrade_id == target.regrade_id,
@@ -81,19 +90,21 @@ def outcomes(db: Connection, target: Target, students: Collection[int]) -> list[
     rows = db.execute(
         _problems(item, students, *more).outerjoin(previewed_marks, still_holds)
     ).all()
-    sent = history.of_problems(db, [row.id for row in rows])
+    sent = history.of_problems(db, [row.id for row in rows if not row.standing])
     old = Records.read(db, students, [item.id], [item.assignment_id])
     dealt = dealt_to(db, target.assignment, item, students)
     extended = extensions.of_students(db, students)
     replays: dict[int, list[Replay]] = defaultdict(list)
     for row in rows:
-        replays[row.enrolment_id].append(_replay(target, row, sent[row.id]))
+        replays[row.enrolment_id].append(
+            _previewed(target, row) if row.standing else _replay(target, row, sent[row.id])
+        )
     new = Records(overrides=old.overrides, grants=old.grants)
     given = Kept(target.given_share, Reason.GIVEN, clock.now().timestamp())
     found = []
     for student in students:
         key, theirs = (student, item.id), replays[student]
-        new.sets[key] = [progress_of(replay.number, replay.standing) for replay in theirs]
+        new.sets[key] = [replay.progress for replay in theirs]
         new.kept[key] = given if student in dealt and not theirs else None
         terms = Terms.of(rules, extended.get((student, item.assignment_id), NO_EXTENSION))
         before, after = (
@@ -113,38 +124,37 @@ def _problems(item: Item, students: Collection[int], *more: Any) -> Any:
     )
 
 
+def _previewed(target: Target, row: Record) -> Replay:
+    found = row.standing, dict(row.marks), dict(row.lines)
+    return Replay(row.id, row.number, row.revision, target.version_id, *found)
+
+
 def _replay(target: Target, row: Record, sent: Sequence[Submission]) -> Replay:
+    version_id, unfit = target.version_id, ""
     try:
         problem = restore(target.exercise, row.stored)
         standing = Standing.of_problem(problem, target.given)
-        previewed = None if row.marks is None else dict(row.marks)
-        marks = _mark_again(problem, row.seed, standing, sent, previewed)
+        marks, entries = _mark_again(problem, row.seed, standing, sent)
     except SpecError as fault:
         like = Standing(row.state["weights"], row.state["guessable"], target.given)
-        standing, _ = history.read(like, sent)
-        return Replay(row.id, row.number, row.revision, standing, {}, unfit=fault.message)
-    return Replay(row.id, row.number, row.revision, standing, marks)
+        standing, entries = history.read(like, sent)
+        version_id, marks, unfit = row.key_version_id, {}, fault.message
+    found = to_columns(standing), marks, history.changed_lines(sent, entries)
+    return Replay(row.id, row.number, row.revision, version_id, *found, unfit)
 
 
 def _mark_again(
-    problem: Problem,
-    seed: int,
-    standing: Standing,
-    sent: Sequence[Submission],
-    previewed: Mapping[int, Marks] | None,
-) -> dict[int, Marks]:
-    """Take the submissions into the standing, and return the marks that change."""
-    changed = {}
+    problem: Problem, seed: int, standing: Standing, sent: Sequence[Submission]
+) -> tuple[dict[int, Marks], list[Entry]]:
+    """Take the submissions into the standing. Returns the marks that change, and the entries."""
+    changed, entries = {}, []
     for old in sent:
-        if previewed is None:
-            marks = _new_marks(problem, seed, standing, old)
-        else:
-            marks = previewed.get(old.id, old.marks)
+        marks = _new_marks(problem, seed, standing, old)
         if marks != old.marks:
             changed[old.id] = marks
             old = replace(old, marks=marks, is_regraded=True)
-        standing.take(old)
-    return changed
+        entries.append(standing.take(old))
+    return changed, entries
 
 
 def _new_marks(problem: Problem, seed: int, standing: Standing, old: Submission) -> Marks:
@@ -162,9 +172,10 @@ def _new_marks(problem: Problem, seed: int, standing: Standing, old: Submission)
 
 
 def remember(db: Connection, target: Target, found: Sequence[Outcome]) -> None:
-    """Keep a preview's marks for applying it."""
+    """Keep what a preview found, for applying it."""
     rows = [
-        {"problem_id": each.problem_id, "revision": each.revision, "marks": [*each.marks.items()]}
+        {"problem_id": each.problem_id, "revision": each.revision, "standing": each.standing}
+        | {"marks": [*each.marks.items()], "lines": [*each.lines.items()]}
         for outcome in found
         for each in outcome.replays
         if not each.unfit
@@ -185,18 +196,26 @@ def unchanged_since(db: Connection, item: Item, found: Sequence[Outcome]) -> lis
     return [o for o in found if now[o.student] == [(r.problem_id, r.revision) for r in o.replays]]
 
 
-def store(
-    db: Connection, item: Item, outcome: Outcome, regrade_id: int, version_id: int, may_fall: bool
-) -> None:
-    for replay in outcome.replays:
-        key = {} if replay.unfit else {"key_version_id": version_id}
-        history.save(db, replay.problem_id, replay.revision, replay.standing, **key)
-        if rows := [{"submission_id": id, "marks": marks} for id, marks in replay.marks.items()]:
-            db.execute(insert(later_marks).values(regrade_id=regrade_id), rows)
-    share, reason = _to_keep(outcome, may_fall)
-    if share is not None or outcome.had_kept_score:
-        whose = {"enrolment_id": outcome.student, "item_id": item.id}
-        db.execute(insert(kept_scores), whose | {"share": share, "reason": reason})
+def store(db: Connection, target: Target, found: Sequence[Outcome], may_fall: bool) -> None:
+    """Their problems must be locked, and unchanged since they were read."""
+    every = [replay for outcome in found for replay in outcome.replays]
+    history.save_locked(
+        db,
+        (
+            (it.problem_id, it.revision, it.standing | {"key_version_id": it.key_version_id})
+            for it in every
+        ),
+    )
+    history.save_lines(db, {id: lines for it in every for id, lines in it.lines.items()})
+    if rows := [{"submission_id": id, "marks": m} for it in every for id, m in it.marks.items()]:
+        db.execute(insert(later_marks).values(regrade_id=target.regrade_id), rows)
+    kept = []
+    for outcome in found:
+        share, reason = _to_keep(outcome, may_fall)
+        if share is not None or outcome.had_kept_score:
+            kept.append({"enrolment_id": outcome.student, "share": share, "reason": reason})
+    if kept:
+        db.execute(insert(kept_scores).values(item_id=target.item.id), kept)
 
 
 def _to_keep(outcome: Outcome, may_fall: bool) -> tuple[float | None, Reason]:

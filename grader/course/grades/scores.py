@@ -19,6 +19,7 @@ from grader.scoring.standing import Standing
 from grader.storage.schema import grants, kept_scores, overrides, problems, standings
 
 BATCH = 200  # students
+PROGRESS = Progress._fields[1:]  # the columns of `standings` that follow its number
 Key = tuple[int, int]  # an enrolment and an item
 
 
@@ -43,7 +44,7 @@ class Records:
             return query.where(table.c.enrolment_id.in_(students), table.c.item_id.in_(items))
 
         found = cls()
-        progress = theirs(problems, problems.c.number, *standings.c[Progress._fields[1:]])
+        progress = theirs(problems, problems.c.number, *standings.c[PROGRESS])
         for student, item, *values in db.execute(progress.join(standings).order_by("number")).all():
             found.sets[student, item].append(Progress(*values))
         kept = theirs(kept_scores, *kept_scores.c["share", "reason", "created_at", "instead_of"])

@@ -8,12 +8,11 @@ from grader.course import outbox
 from grader.course.work import history
 from grader.marking import Verdict
 from grader.scoring.marks import StoredMark
-from grader.scoring.stored import from_columns
 from grader.storage.database import writing
 from grader.storage.schema import items, later_marks, problems, standings, submissions
 
 _OWNER = (
-    select(*standings.c["problem_id", "revision", "state", "timeline", "submitted"])
+    select(*history.CACHED)
     .add_columns(problems.c.enrolment_id, items.c.assignment_id)
     .select_from(submissions.join(problems).join(standings))
     .join(items, items.c.id == problems.c.item_id)
@@ -47,9 +46,6 @@ def give(
         if marks == old:
             return
         sent[submission_id] = replace(sent[submission_id], marks=marks, is_regraded=False)
-        standing, _ = history.read(
-            from_columns(row.state, row.timeline, row.submitted), sent.values()
-        )
-        history.save(db, row.problem_id, row.revision, standing)
+        history.refresh(db, row, sent.values())
         db.execute(insert(later_marks), {"submission_id": submission_id, "marks": marks})
         outbox.queue(db, row.assignment_id, row.enrolment_id)

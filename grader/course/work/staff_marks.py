@@ -11,13 +11,12 @@ from grader.course import outbox
 from grader.course.work import history
 from grader.course.work.rubrics import Line
 from grader.errors import InputError, RefusedError
-from grader.scoring.stored import from_columns
 from grader.storage.schema import accounts, items, problems, staff_marks, standings, submissions
 
 MAX_COMMENT = 4000  # characters
 
 _STANDINGS = (
-    select(*standings.c["problem_id", "revision", "state", "timeline", "submitted"])
+    select(*history.CACHED)
     .add_columns(problems.c.enrolment_id, items.c.assignment_id)
     .select_from(problems.join(standings).join(items, items.c.id == problems.c.item_id))
     .order_by(problems.c.enrolment_id, problems.c.number)  # as a regrade locks them
@@ -87,8 +86,7 @@ def store(db: Connection, marks: Mapping[int, Sequence[Given]]) -> None:
     db.execute(insert(staff_marks), [vars(each) for given in marks.values() for each in given])
     sent = history.of_problems(db, marks.keys())
     for row in rows:
-        like = from_columns(row.state, row.timeline, row.submitted)
-        history.save(db, row.problem_id, row.revision, history.read(like, sent[row.problem_id])[0])
+        history.refresh(db, row, sent[row.problem_id])
         outbox.queue(db, row.assignment_id, row.enrolment_id)
 
 

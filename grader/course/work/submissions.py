@@ -136,6 +136,7 @@ def _store(db: Connection, work: Work, form: Form, sent: Submission) -> bool:
         "refused": sent.refused,
         "marks": sent.marks,
         "score": entry.share,
+        "lines": entry.lines,
     }
     with writing(db):
         if not history.save(db, issued.id, issued.revision, standing, **more):

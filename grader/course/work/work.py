@@ -30,7 +30,7 @@ from grader.course.people import enrolments
 from grader.errors import NotFoundError
 from grader.problems import Exercise, Problem, restore
 from grader.scoring.standing import Standing
-from grader.scoring.stored import from_columns
+from grader.scoring.stored import COLUMNS, from_columns
 from grader.storage import schema
 from grader.storage.schema import (
     Record,
@@ -94,7 +94,7 @@ _GROUPS: list[list[Any]] = [
     _SETTING,
     [*versions.c[Version._fields]],
     [*problems.c[Issued._fields[:4]], *standings.c[Issued._fields[4:-1]], _HAS_REQUESTS],
-    [*standings.c["state", "timeline", "submitted"]],
+    [*standings.c[COLUMNS]],
 ]
 _EXTENDED = and_(
     schema.extensions.c.assignment_id == assignments.c.id,

@@ -135,14 +135,16 @@ regrade_changes = Table(
     required("is_applied", Boolean, default=False),
 )
 
-# The marks that the latest preview found for a problem, so that applying need not mark it again.
+# What the latest preview found for a problem, so that applying need not mark it again.
 previewed_marks = Table(
     "previewed_marks",
     metadata,
     owner("problem_id", "problems", primary_key=True),
     owner("regrade_id", "regrades", index=True),
     required("revision", Integer),  # of the standing that was read
-    required("marks", JSON),
+    required("marks", JSON),  # of the submissions where they change, and likewise their lines
+    required("lines", JSON),
+    required("standing", JSON),  # its new columns
 )
 
 # Where a problem stands. The columns from `timeline` on are a cache of its submissions and marks.
@@ -169,7 +171,8 @@ standings = Table(
     required("state", JSON),  # last, since SQLite reads a row's columns in order
 )
 
-# Append-only. `answers` is the raw text; `score` is what the problem stood at afterwards.
+# Append-only. `answers` is the raw text; `score` is what the problem stood at afterwards. Only
+# `lines` changes: it caches what became of each part by the marks in force, as `standings` does.
 submissions = Table(
     "submissions",
     metadata,
@@ -183,6 +186,7 @@ submissions = Table(
     required("answers", JSON),
     required("marks", JSON),
     required("unmarked", Boolean, server_default=false()),
+    required("lines", JSON, server_default="[]"),
     UniqueConstraint("problem_id", "form_key"),
     Index(None, "problem_id", "id"),
 )

@@ -14,7 +14,7 @@ from grader.course.work.work import Work
 from grader.errors import InputError
 from grader.problems import SpecError
 from grader.scoring.score import Score
-from grader.spreadsheets import GRADE_FORMATS, csv_lines
+from grader.spreadsheets import GRADE_FORMATS
 from grader.web.access import Rule, allow
 from grader.web.pages import download, go, page, whole_number
 from grader.web.staff.forms import OverrideForm, read_points
@@ -162,4 +162,4 @@ def export_grades(visit: Visit) -> ResponseReturnValue:
 def export_submissions(visit: Visit) -> ResponseReturnValue:
     course = visit.actor.course
     name = f"{course.short_name}-submissions.csv"
-    return download(name, "text/csv", csv_lines(exports.answers(visit.db, visit.actor)))
+    return download(name, "text/csv", exports.answers_csv(visit.db, visit.actor))
