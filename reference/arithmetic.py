@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 from reference.errors import InvalidParameter, InvalidProbability, TooLarge
 
@@ -38,7 +38,7 @@ def within_limit(amount: Number, limit: int, what: str) -> None:
 def number(value: object, name: str = "a value") -> Number:
     """A finite number. An integer becomes a fraction, so that dividing it stays exact."""
     if type(value) is Fraction:
-        if abs(value.numerator) <= LARGEST * value.denominator:
+        if abs(value.numerator) <= LARGEST or abs(value) <= LARGEST:
             return value
     elif isinstance(value, int) or (type(value) is not float and isinstance(value, Integral)):
         return number(Fraction(int(value)), name)
@@ -60,7 +60,7 @@ def positive(value: object, name: str) -> Number:
 
 def non_negative(value: object, name: str) -> Number:
     checked = number(value, name)
-    if checked < 0:
+    if (checked if isinstance(checked, float) else checked.numerator) < 0:
         raise InvalidParameter(f"{name} must not be negative, but is {show(checked)}")
     return checked
 
@@ -105,19 +105,24 @@ def items(values: Iterable[T], name: str) -> list[T]:
     return list(values)
 
 
+def is_dict(values: object) -> TypeGuard[Mapping[Any, Any]]:
+    """Most are lists, which are far quicker to recognise than a `Mapping`."""
+    return not isinstance(values, LISTS) and isinstance(values, Mapping)
+
+
 def cells(values: Distribution, name: str) -> list[Number]:
     """The numbers of a list, or the values of a dict."""
-    return items(values.values() if isinstance(values, Mapping) else values, name)
+    return items(values.values() if is_dict(values) else values, name)
 
 
 def shaped_like(model: Distribution, values: Iterable[Number]) -> Any:
     """The values as a dict with the keys of `model` if that is a dict, otherwise as a list."""
-    return dict(zip(model, values, strict=True)) if isinstance(model, Mapping) else list(values)
+    return dict(zip(model, values, strict=True)) if is_dict(model) else list(values)
 
 
 def aligned(model: Distribution, values: Distribution, name: str) -> list[Number]:
     """One of `values` for each cell of `model`: by key if both are dicts, otherwise by position."""
-    if isinstance(model, Mapping) and isinstance(values, Mapping):
+    if is_dict(model) and is_dict(values):
         if model.keys() != values.keys():
             raise InvalidParameter(f"{name} must have the keys {show(list(model))}")
         return [values[key] for key in model]
@@ -133,10 +138,22 @@ def distribution(values: Distribution, name: str = "the distribution") -> list[N
     The slack lets a calculation go on from rounded results, as one on paper does.
     """
     checked = [chance(p, f"each value of {name}") for p in cells(values, name)]
-    total = sum(checked)
-    if abs(float(total) - 1) > min(len(checked), 10) / 200 + FLOAT_NOISE:
-        raise InvalidProbability(f"{name} must sum to 1, not {show(total)}")
+    if abs(math.fsum(checked) - 1) > min(len(checked), 10) / 200 + FLOAT_NOISE:
+        raise InvalidProbability(f"{name} must sum to 1, not {show(math.fsum(checked))}")
     return checked
+
+
+def total(values: Sequence[Number]) -> Number:
+    """Their sum. Fractions are added over a common denominator, and so reduced only once.
+
+    >>> total([Fraction(1, 4), Fraction(1, 6)]), total([0.25, Fraction(1, 2)])
+    (Fraction(5, 12), 0.75)
+    """
+    if set(map(type, values)) != {Fraction}:
+        return sum(values)
+    ratios = [value.as_integer_ratio() for value in values]
+    common = math.lcm(*[bottom for _, bottom in ratios])
+    return Fraction(sum([top * (common // bottom) for top, bottom in ratios]), common)
 
 
 def digits(values: Iterable[Number]) -> float:

@@ -21,6 +21,7 @@ from reference.arithmetic import (
     non_negative,
     shaped_like,
     show,
+    total,
     within_digits,
     within_limit,
     without_underflow,
@@ -83,7 +84,7 @@ def total_probability(priors: Distribution, likelihoods: Distribution) -> Number
     """
     for likelihood in cells(likelihoods, "the likelihoods"):
         chance(likelihood, "a likelihood")
-    return sum(cells(joint_probabilities(priors, likelihoods), "the priors"))
+    return total(cells(joint_probabilities(priors, likelihoods), "the priors"))
 
 
 def update(priors: Distribution, likelihoods: Distribution) -> Any:
@@ -202,11 +203,12 @@ def _beliefs(
         within_limit(size * results, MAX_BELIEF_DIGITS, "digits in the exact posteriors")
     beliefs = []
     with without_underflow(exact) as (widen, narrow):
-        weights = [widen(1)] * len(priors)
+        weights = list(map(widen, rows[0]))
         for step, row in enumerate(rows, start=1):
-            weights = [weight * widen(p) for weight, p in zip(weights, row, strict=True)]
+            if step > 1:
+                weights = [weight * widen(p) for weight, p in zip(weights, row, strict=True)]
             if every_step or step == len(rows):
-                if not (evidence := sum(weights)):
+                if not (evidence := total(weights)):
                     raise ImpossibleEvidence("the evidence is impossible under every hypothesis")
                 beliefs.append(shaped_like(priors, (narrow(w / evidence) for w in weights)))
     return beliefs

@@ -4,7 +4,7 @@ Inside, a set of nodes is an integer with one bit per node, so that a union is o
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 
 from reference.arithmetic import LISTS, items, show, within_limit
@@ -13,6 +13,7 @@ from reference.errors import CyclicGraph, InvalidParameter, OverlappingSets, Unk
 MAX_NODES = 10_000
 MAX_EDGES = 100_000
 MAX_COMPARED_NODES = 100  # for work that asks a question of every node, or of every pair
+MAX_KEPT_EDGES = 100
 Names = str | Iterable[str]
 
 _BYTES = [tuple([i for i in range(8) if byte >> i & 1]) for byte in range(256)]
@@ -50,7 +51,10 @@ class DAG:
 
     @cached_property
     def descendant_sets(self) -> list[int]:
-        return DAG([edge[::-1] for edge in self.edges], self.nodes).ancestor_sets
+        descendants = self.child_sets.copy()
+        for i in reversed(self.order):
+            descendants[i] |= gather(descendants, self.child_sets[i])
+        return descendants
 
     def encode(self, nodes: Names) -> int:
         """One node or several, as a set of bits."""
@@ -155,7 +159,11 @@ Graph = DAG | Iterable[Sequence[str]]
 def as_dag(edges: Graph, nodes: Iterable[str] = ()) -> DAG:
     if isinstance(edges, DAG):
         return DAG(edges.edges, [*edges.nodes, *names(nodes)]) if nodes else edges
-    return DAG(edges, nodes)
+    arrows = tuple(map(_edge, items(edges, "the edges")))
+    return DAG(arrows, nodes) if nodes or len(arrows) > MAX_KEPT_EDGES else _kept_dag(arrows)
+
+
+_kept_dag = lru_cache(maxsize=16)(DAG)  # one graph is usually asked many questions in a row
 
 
 def names(nodes: Names) -> list[str]:

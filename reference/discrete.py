@@ -19,6 +19,7 @@ from reference.arithmetic import (
     non_negative,
     number,
     shaped_like,
+    total,
     whole,
     within_limit,
 )
@@ -46,10 +47,9 @@ def normalize(weights: Distribution) -> Any:
     {'red': Fraction(1, 4), 'blue': Fraction(3, 4)}
     """
     checked = [non_negative(w, "a weight") for w in cells(weights, "the weights")]
-    total = sum(checked)
-    if total == 0:
+    if not (all_weight := total(checked)):
         raise ImpossibleEvidence("every weight is 0, so there is nothing to normalize")
-    return shaped_like(weights, (w / total for w in checked))
+    return shaped_like(weights, (w / all_weight for w in checked))
 
 
 def loaded_die(p: Number, face: int = 1, sides: int = 6) -> list[Number]:
@@ -112,17 +112,17 @@ def sum_distribution(masses: Distribution, n: int) -> dict[Number, Number]:
     one, n = _outcomes(masses), whole(n, "n", 1)
     within_limit(n, MAX_SUM_TERMS, "terms in the sum")
     within_limit(n * common_digits(p for _, p in one), MAX_SUM_DIGITS, "digits in the sum's masses")
-    total: Mapping[Number, Number] = dict(one)
+    so_far: Mapping[Number, Number] = dict(one)
     terms = 0
     for _ in range(n - 1):
-        terms += len(total) * len(one)
+        terms += len(so_far) * len(one)
         within_limit(terms, MAX_SUM_TERMS, "terms in the sum")
         longer: defaultdict[Number, Number] = defaultdict(int)
-        for s, p in total.items():
+        for s, p in so_far.items():
             for x, q in one:
                 longer[s + x] += p * q
-        total = longer
-    return dict(sorted(total.items()))
+        so_far = longer
+    return dict(sorted(so_far.items()))
 
 
 def _outcomes(masses: Distribution) -> list[tuple[Number, Number]]:

@@ -11,8 +11,8 @@ Polynomial = Sequence[Number]
 
 
 def evaluate(f: Polynomial, x: Number) -> Number:
-    value = 0 * x
-    for coefficient in reversed(f):
+    value = f[-1] if len(f) > 1 else 0 * x + f[0]  # a float if x is one
+    for coefficient in reversed(f[:-1]):
         value = value * x + coefficient
     return value
 
@@ -39,6 +39,8 @@ def never_negative(f: Polynomial, low: Number, high: Number) -> bool:
     >>> never_negative([1, -2, 1], 0, 3), never_negative([0.99, -2, 1], 0, 3)
     (True, False)
     """
+    if min(low, high, *f) >= 0:
+        return True
     whole = _bernstein(f, low, high)
     size = max(map(abs, whole)) or 1
     undecided = [[float(b / size) for b in whole]]

@@ -4,10 +4,9 @@ Each function takes a graph as (parent, child) pairs, with `nodes` for those tha
 `x`, `y` and `given` are each one name or several.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, partial
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
 from typing import Literal
 
 from reference.arithmetic import within_limit
@@ -16,6 +15,8 @@ from reference.dag import DAG, MAX_COMPARED_NODES, Graph, Names, as_dag, members
 MAX_PATHS = 1_000
 MAX_PATH_STEPS = 50_000
 MAX_CANDIDATES = 14
+
+Route = tuple[int, ...]  # the positions in a DAG of a path's nodes
 
 
 @dataclass(frozen=True)
@@ -67,14 +68,25 @@ def paths(
     ('B → E ← S', True, 'E is a collider and its descendant D is observed')
     """
     dag = as_dag(edges, nodes)
+    return [_explain(dag, *found) for found in junctions_by_route(dag, x, y, given).items()]
+
+
+def junctions_by_route(
+    dag: DAG, x: Names, y: Names, given: Names
+) -> dict[Route, tuple[Junction, ...]]:
+    """What `paths` finds, before it is put into words."""
     xs, ys, zs = dag.roles(x, y, given)
-    found = []
-    for route in _routes(dag, xs, ys):
-        found.append(route)
-        within_limit(len(found), MAX_PATHS, "paths")
-    within_limit(sum(map(len, found)), MAX_PATH_STEPS, "steps along the paths")
-    junction = cache(partial(_junction, dag, zs))
-    return [_explain(dag, route, junction) for route in sorted(found, key=lambda r: (len(r), r))]
+    routes = list(islice(_routes(dag, xs, ys), MAX_PATHS + 1))
+    within_limit(len(routes), MAX_PATHS, "paths")
+    within_limit(sum(map(len, routes)), MAX_PATH_STEPS, "steps along the paths")
+    known: dict[tuple[int, int], Junction] = {}  # many paths pass a node in the same way
+
+    def junction(before: int, i: int, after: int) -> Junction:
+        way = i, (dag.parent_sets[i] & (1 << before | 1 << after)).bit_count()
+        return known.get(way) or known.setdefault(way, _junction(dag, zs, *way))
+
+    routes.sort(key=lambda route: (len(route), route))
+    return {route: tuple(map(junction, route, route[1:], route[2:])) for route in routes}
 
 
 def active_paths(
@@ -138,37 +150,33 @@ def minimal_separators(
     return [dag.decode(zs) for zs in found]
 
 
-def _routes(dag: DAG, xs: int, ys: int) -> Iterator[tuple[int, ...]]:
+def _routes(dag: DAG, xs: int, ys: int) -> Iterator[Route]:
     """Paths that leave xs at once and end on first reaching ys."""
-    unfinished: list[tuple[tuple[int, ...], int]] = [((i,), xs) for i in members(xs)]
+    unfinished: list[tuple[Route, int]] = [((i,), xs) for i in members(xs)]
     steps = 0
     while unfinished:
         route, visited = unfinished.pop()
-        for i in members((dag.parent_sets[route[-1]] | dag.child_sets[route[-1]]) & ~visited):
-            steps += 1 + len(route) // 20
-            within_limit(steps, MAX_PATH_STEPS, "steps in the search for paths")
+        onward = members((dag.parent_sets[route[-1]] | dag.child_sets[route[-1]]) & ~visited)
+        steps += len(onward) * (1 + len(route) // 20)
+        within_limit(steps, MAX_PATH_STEPS, "steps in the search for paths")
+        for i in onward:
             if ys >> i & 1:
                 yield (*route, i)
             else:
                 unfinished.append(((*route, i), visited | 1 << i))
 
 
-def _explain(dag: DAG, route: tuple[int, ...], junction: Callable[[int, int], Junction]) -> Path:
-    nodes = tuple(dag.nodes[i] for i in route)
-    forward = [bool(dag.child_sets[a] >> b & 1) for a, b in pairwise(route)]
-    steps = list(zip(pairwise(nodes), forward, strict=True))
-    junctions = tuple(
-        junction(i, arrives + (not leaves))
-        for i, (arrives, leaves) in zip(route[1:-1], pairwise(forward), strict=True)
-    )
+def _explain(dag: DAG, route: Route, junctions: tuple[Junction, ...]) -> Path:
+    nodes = dag.nodes
+    steps = [(nodes[a], nodes[b], dag.child_sets[a] >> b & 1) for a, b in pairwise(route)]
     blocks = [j for j in junctions if not j.active]
     return Path(
-        nodes=nodes,
-        edges=tuple((a, b) if ahead else (b, a) for (a, b), ahead in steps),
+        nodes=tuple([nodes[i] for i in route]),
+        edges=tuple([(a, b) if ahead else (b, a) for a, b, ahead in steps]),
         junctions=junctions,
         active=not blocks,
-        text=nodes[0] + "".join(f" {'→' if ahead else '←'} {b}" for (_, b), ahead in steps),
-        reason="; ".join(j.reason for j in blocks or junctions) or "nothing can block one arrow",
+        text=steps[0][0] + "".join([f" {'→' if ahead else '←'} {b}" for _, b, ahead in steps]),
+        reason="; ".join([j.reason for j in blocks or junctions]) or "nothing can block one arrow",
     )
 
 

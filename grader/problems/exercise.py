@@ -11,14 +11,14 @@ from grader.problems.expressions import Expression, Prose
 from grader.problems.files import Picture
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Mistake:
     answer: Expression
     when: Expression | None
     say: Prose
     is_from_family: bool = False  # so the author did not choose the numbers with it in mind
 
-    @property
+    @lazy
     def names(self) -> frozenset[str]:
         return self.answer.names | self.when.names if self.when else self.answer.names
 
@@ -27,7 +27,7 @@ class Inputs(dict[str, Expression]):
     """Expressions that are drawn afresh for each case, in order."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class PartSpec:
     id: str
     place: Place
@@ -46,7 +46,7 @@ class PartSpec:
     fields: Mapping[str, Any]  # the kind's own: expressions and prose, or lists and dicts of them
     field_places: Mapping[str, Place]
 
-    @property
+    @lazy
     def has_inputs(self) -> bool:
         """Whether the key is a function of inputs that are drawn for each case."""
         return any(self.kind.fields[name].syntax is Syntax.INPUTS for name in self.fields)

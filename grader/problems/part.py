@@ -281,13 +281,16 @@ class Part:
             values = {id: parts[id].in_expressions(earlier[id]) for id in self.spec.uses}
             return Overlay(self.problem.names, **values)
 
+        def are_keys(earlier: Mapping[str, Any]) -> bool:
+            return all(earlier[id] == example(self.problem.parts[id].key) for id in self.spec.uses)
+
         def key(earlier: Mapping[str, Any]) -> Any:
-            if all(earlier[id] == example(self.problem.parts[id].key) for id in self.spec.uses):
+            if are_keys(earlier):
                 return self.key
             return self._with_test(self.spec.answer(known := names(earlier)), known)
 
         def wrong(id: str, mistake: Mistake, earlier: Mapping[str, Any]) -> Any:
-            if self.spec.uses.isdisjoint(mistake.names):  # the same whatever the student wrote
+            if self.spec.uses.isdisjoint(mistake.names) or are_keys(earlier):
                 return self.result_of(id)
             return self._mistaken(mistake, names(earlier))
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
 from itertools import accumulate, combinations, pairwise
-from math import prod
+from math import lcm, prod
 from random import Random
 from string import ascii_uppercase
 from typing import Any
@@ -37,12 +37,14 @@ def drawing_with(random: Random) -> Iterator[None]:
 
 def between(low: Number, high: Number, step: Number = 1) -> Fraction:
     """One of low, low + step, … up to and including high."""
-    start, end, stride = exactly(low), exactly(high), exactly(step)
+    ratios = [exactly(number).as_integer_ratio() for number in (low, high, step)]
+    common = lcm(*[bottom for _, bottom in ratios])
+    start, end, stride = [top * (common // bottom) for top, bottom in ratios]
     if stride <= 0 or (span := end - start) < 0:
         raise Fault("between(low, high, step) needs low ≤ high and a step above 0")
     if not (steps := span // stride) and span:
         raise Fault("the step is wider than the range; give one such as between(0.1, 0.9, 0.05)")
-    return start + stride * _random.get().randrange(steps + 1)
+    return Fraction(start + stride * _random.get().randrange(steps + 1), common)
 
 
 def pick(items: Any, weights: Any = None) -> Any:
@@ -93,7 +95,8 @@ def random_distribution(
         raise Fault(f"{n} outcomes need a smaller step, or a smaller least value")
     spend(n)
     cuts = sorted(_random.get().sample(range(spare + n - 1), n - 1))  # stars and bars
-    return [(b - a - 1 + floor) * unit for a, b in pairwise([-1, *cuts, spare + n - 1])]
+    ends = pairwise([-1, *cuts, spare + n - 1])
+    return [Fraction(b - a - 1 + floor, unit.denominator) for a, b in ends]
 
 
 def random_joint(
@@ -140,9 +143,11 @@ def random_dag(
             if piece[a] != piece[b] and len(parents[b]) < most:
                 parents[b].add(a)
                 piece = [piece[a] if own == piece[b] else own for own in piece]
+        missing = wanted - sum(map(len, parents))
         for a, b in pairs:
-            if sum(map(len, parents)) < wanted and len(parents[b]) < most:
+            if missing > 0 and len(parents[b]) < most and a not in parents[b]:
                 parents[b].add(a)
+                missing -= 1
         if len(set(piece)) == 1:
             return sorted((order[a], order[b]) for b in range(n) for a in parents[b])
 

@@ -8,8 +8,11 @@ from grader.problems.errors import Fault
 from grader.problems.helpers.chance import Names, node_names, pick, random_dag, sample, shuffle
 from grader.problems.language.budget import spend
 from grader.quoting import did_you_mean
-from reference import DAG, Junction, Path, active_paths, d_connected_nodes, paths
+from reference import DAG, Junction, d_connected_nodes
 from reference.dag import as_dag
+from reference.separation import junctions_by_route
+
+Paths = list[tuple[Junction, ...]]  # the junctions of each, shortest first
 
 MAX_GRAPHS = 300
 EFFECTS = {  # by whether the evidence blocks some path, and whether it opens one
@@ -20,19 +23,27 @@ EFFECTS = {  # by whether the evidence blocks some path, and whether it opens on
 }
 
 
-def _passing(collider_is_open: Callable[[Junction], bool]) -> Callable[[list[Path]], bool]:
+def _paths(edges: Any, x: Any, y: Any, given: Any) -> Paths:
+    return list(junctions_by_route(as_dag(edges), x, y, given).values())
+
+
+def _is_active(path: tuple[Junction, ...]) -> bool:
+    return all(junction.active for junction in path)
+
+
+def _passing(collider_is_open: Callable[[Junction], bool]) -> Callable[[Paths], bool]:
     def passes(junction: Junction) -> bool:
         return collider_is_open(junction) if junction.kind == "collider" else junction.active
 
-    return lambda found: any(all(map(passes, path.junctions)) for path in found)
+    return lambda found: any(all(map(passes, path)) for path in found)
 
 
 # Whether a student who follows each method thinks that some path is open.
-METHODS: dict[str, Callable[[list[Path]], bool]] = {
+METHODS: dict[str, Callable[[Paths], bool]] = {
     "observed_collider_blocks": _passing(lambda j: j.active and not j.observed),
     "descendant_overlooked": _passing(lambda j: j.observed),
     "collider_open": _passing(lambda j: True),
-    "one_path": lambda found: any(path.active for path in found[:1]),
+    "one_path": lambda found: any(map(_is_active, found[:1])),
 }
 
 
@@ -42,7 +53,7 @@ def d_separated_wrongly(method: str, edges: Any, x: Any, y: Any, given: Any = ()
     if method not in METHODS:
         advice = did_you_mean(method, METHODS) or f"; the methods are {', '.join(METHODS)}"
         raise Fault(f"unknown wrong method{advice}")
-    found = paths(edges, x, y, given)
+    found = _paths(edges, x, y, given)
     spend(10 * len(found))
     return not METHODS[method](found)
 
@@ -61,9 +72,9 @@ def d_connected_wrongly(method: str, edges: Any, x: Any, given: Any = ()) -> lis
 def evidence_effect(edges: Any, x: Any, y: Any, given: Any) -> str:
     """What the evidence does to the paths between x and y: it "blocks" one that was active,
     "opens" one that was blocked, does "both", or does "neither"."""
-    before, after = (
-        {tuple(path.nodes) for path in active_paths(edges, x, y, seen)} for seen in ((), given)
-    )
+    found = list(enumerate(_paths(edges, x, y, given)))
+    before = {n for n, path in found if "collider" not in [junction.kind for junction in path]}
+    after = {n for n, path in found if _is_active(path)}
     spend(10 * len(before | after))
     return EFFECTS[bool(before - after), bool(after - before)]
 
@@ -84,7 +95,7 @@ def random_separation(
     for _ in range(MAX_GRAPHS):
         edges = random_dag(names, arrows)
         dag = DAG(edges)
-        apart = [(a, b) for a, b in combinations(names, 2) if not {(a, b), (b, a)} & set(edges)]
+        apart = [pair for pair in combinations(names, 2) if {pair, pair[::-1]}.isdisjoint(edges)]
         for pair in shuffle(apart)[:4]:
             x, y = shuffle(pair)
             rest = [node for node in names if node not in pair]
