@@ -31,6 +31,7 @@ _WHOLE_AXIS = slice(None)
 
 class FloatInference(Inference):
     small = 512
+    cheap = 20_000
     max_cells = MAX_ARRAY_CELLS
 
     def __init__(self, dag: DAG, nodes: Sequence[Node]) -> None:

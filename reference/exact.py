@@ -31,6 +31,7 @@ class _WholeTable:
 
 class ExactInference(Inference):
     small = 0
+    cheap = 100
     max_cells = MAX_CELLS
 
     def __init__(self, dag: DAG, nodes: Sequence[Node]) -> None:

@@ -5,14 +5,14 @@ Variables are positions in the network, and `seen` maps each observed one to its
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from math import inf
 
 from reference.arithmetic import Number, within_limit
 from reference.dag import DAG, members
 from reference.elimination import Scope, Step, Table, eliminate
 from reference.errors import TooLarge
 from reference.node import Node
-from reference.ordering import VAST, Neighbourhoods, Rank, choose_steps, new_links
+from reference.ordering import Rank, choose_steps, heuristics, small_step
 
 Seen = Mapping[int, int]
 
@@ -21,6 +21,7 @@ class Inference(ABC):
     """What is the same for fractions and for floats."""
 
     small: int  # a product of at most this many cells is not worth a step of its own
+    cheap: int  # a plan with at most this many cells for each table is not worth improving
     max_cells: int
 
     def __init__(self, dag: DAG, nodes: Sequence[Node]) -> None:
@@ -28,6 +29,7 @@ class Inference(ABC):
         self.families = [frozenset([*members(up), v]) for v, up in enumerate(dag.parent_sets)]
         # One state counts as two, so that a limit on cells bounds the number of axes too.
         self.sizes = [max(len(node.states), 2) for node in nodes]
+        self.most_states = max(self.sizes, default=0)
         self.with_zeros = sum(
             1 << v for v, node in enumerate(nodes) if not all(map(all, node.rows))
         )
@@ -43,10 +45,8 @@ class Inference(ABC):
         observed, asked = {*seen}, {*members(query)}
         scopes = [self.families[v] - observed for v in tables]
         most = self.max_multiplications(tables)
-        try:
-            steps = self._plan(scopes, asked, most, self._smallest_product)
-        except TooLarge:
-            steps = self._plan_harder(dag, scopes, asked, most)
+        step = small_step(set().union(*scopes), asked, self.cells, self.small)
+        steps = [step] if step else self._cheapest_plan(dag, scopes, asked, most)
         return self.carry_out(steps, tables, seen)
 
     def cells(self, scope: Scope) -> int:
@@ -63,8 +63,30 @@ class Inference(ABC):
     def carry_out(self, steps: list[Step], tables: Sequence[int], seen: Seen) -> list[Number]:
         """Condition the tables of these variables on the evidence, and follow the steps."""
 
-    def _plan(self, scopes: Sequence[Scope], query: Scope, most: int, rank: Rank) -> list[Step]:
-        """Refuses a query that is too large before any table is built."""
+    def _cheapest_plan(
+        self, dag: DAG, scopes: Sequence[Scope], query: Scope, most: int
+    ) -> list[Step]:
+        """No heuristic is best everywhere, so each is tried in turn until a plan is cheap."""
+        best: list[Step] = []
+        least = inf
+        for rank in heuristics(self.cells, self.most_states, dag.order):
+            try:
+                steps, cells = self._plan(scopes, query, most, rank)
+            except TooLarge as error:
+                refusal = str(error)
+                continue
+            if cells < least:
+                best, least = steps, cells
+            if least <= self.cheap * len(scopes):
+                break
+        if not best:
+            raise TooLarge(refusal)
+        return best
+
+    def _plan(
+        self, scopes: Sequence[Scope], query: Scope, most: int, rank: Rank
+    ) -> tuple[list[Step], int]:
+        """The steps and their cells in all. Refuses what is too large before any table is built."""
         steps, total = [], 0
         for step in choose_steps(scopes, query, rank, self.cells, self.small):
             total += step.cells
@@ -74,7 +96,7 @@ class Inference(ABC):
             within_limit(
                 self._multiplications(scopes, steps), most, "multiplications for this query"
             )
-        return steps
+        return steps, total
 
     def _multiplications(self, scopes: Sequence[Scope], steps: list[Step]) -> int:
         """Eliminates on factors that hold only the work that went into them."""
@@ -83,16 +105,3 @@ class Inference(ABC):
             return step.cells * len(bucket) + sum(work for work, _ in bucket), step.kept
 
         return eliminate([(0, list(scope)) for scope in scopes], steps, count)[0]
-
-    def _smallest_product(self, variable: int, neighbourhoods: Neighbourhoods) -> int:
-        scope = neighbourhoods[variable]
-        return self.cells(scope) if len(scope) <= VAST else self.max_cells * len(scope)
-
-    def _plan_harder(
-        self, dag: DAG, scopes: Sequence[Scope], query: Scope, most: int
-    ) -> list[Step]:
-        """No order is best everywhere: min-fill suits pedigrees, and roots first suits grids."""
-        with suppress(TooLarge):
-            return self._plan(scopes, query, most, new_links)
-        place = {v: k for k, v in enumerate(dag.order)}
-        return self._plan(scopes, query, most, lambda v, _: place[v])

@@ -7,14 +7,46 @@ neighbourhoods.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from heapq import heappop, heappush
+from math import inf
 
 from reference.elimination import Scope, Step, Variable
 
 Neighbourhoods = Mapping[Variable, Scope]
-Rank = Callable[[Variable, Neighbourhoods], int]  # the variable with the lowest goes next
+Rank = Callable[[Variable, Neighbourhoods], float]  # the variable with the lowest goes next
 Cells = Callable[[Scope], int]  # the size of a table over a scope
+FEW_STATES = 4  # with no more states each, the number of variables is a fair guide to a size
 VAST = 64  # no product of more variables is ever built, so a rank need not measure it
+
+
+def heuristics(cells: Cells, most_states: int, roots_first: Sequence[Variable]) -> Iterator[Rank]:
+    """The ranks that are worth trying, with the quickest to work out first."""
+    if most_states <= FEW_STATES:
+        yield count_neighbours
+    yield partial(product_size, cells)
+    yield new_links  # suits pedigrees
+    place = {variable: k for k, variable in enumerate(roots_first)}
+    yield lambda variable, _: place[variable]  # suits grids
+
+
+def count_neighbours(variable: Variable, neighbourhoods: Neighbourhoods) -> int:
+    """The min-degree rank: how many variables the product would have."""
+    return len(neighbourhoods[variable])
+
+
+def product_size(cells: Cells, variable: Variable, neighbourhoods: Neighbourhoods) -> float:
+    """The min-weight rank: how many cells the product would have."""
+    scope = neighbourhoods[variable]
+    return cells(scope) if len(scope) <= VAST else inf
+
+
+def new_links(variable: Variable, neighbourhoods: Neighbourhoods) -> int:
+    """The min-fill rank: how many pairs would share a factor for the first time."""
+    scope = neighbourhoods[variable]
+    if len(scope) > VAST:
+        return len(scope) ** 2
+    return sum(len(scope - neighbourhoods.get(other, scope)) for other in scope)
 
 
 def choose_steps(
@@ -30,17 +62,22 @@ def choose_steps(
     [([0], [1]), ([1], [2])]
     """
     left: set[Variable] = set().union(*scopes)
-    few = small.bit_length()  # a scope with this many variables cannot be small
-    if len(left) >= few or (size := cells(left)) > small:
-        for step in _greedy_steps(_neighbourhoods(scopes, left - query), rank, cells, small):
-            if len(step.scope) == len(left):
-                break
-            yield step
-            left -= step.hidden
-            if len(left) < few and cells(left) <= small:
-                break
-        size = cells(left)
-    yield Step(left, left - query, sorted(query), size)
+    for step in _greedy_steps(_neighbourhoods(scopes, left - query), rank, cells, small):
+        if len(step.scope) == len(left):
+            break
+        yield step
+        left -= step.hidden
+        if last := small_step(left, query, cells, small):
+            yield last
+            return
+    yield Step(left, left - query, sorted(query), cells(left))
+
+
+def small_step(left: Scope, query: Scope, cells: Cells, small: int) -> Step | None:
+    """One step that sums out all that is left, if its product has at most `small` cells."""
+    if len(left) < small.bit_length() and (size := cells(left)) <= small:
+        return Step(left, left - query, sorted(query), size)
+    return None
 
 
 def _greedy_steps(
@@ -63,14 +100,6 @@ def _greedy_steps(
         for variable in neighbours:
             ranks[variable] = rank(variable, neighbourhoods)
             heappush(queue, (ranks[variable], variable))
-
-
-def new_links(variable: Variable, neighbourhoods: Neighbourhoods) -> int:
-    """The min-fill rank: how many pairs would share a factor for the first time."""
-    scope = neighbourhoods[variable]
-    if len(scope) > VAST:
-        return len(scope) ** 2
-    return sum(len(scope - neighbourhoods.get(other, scope)) for other in scope)
 
 
 def _neighbourhoods(scopes: Sequence[Scope], hidden: Scope) -> dict[Variable, set[Variable]]:

@@ -47,19 +47,28 @@ def test_elimination_agrees_with_enumeration(zeros, safe_total, monkeypatch):
     assert bool(impossible) == zeros
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_random_networks_agree_with_pgmpy(seed):
+def as_pgmpy(ours):
     from pgmpy.factors.discrete import TabularCPD
     from pgmpy.models import DiscreteBayesianNetwork
 
-    ours = random_network(seed, size=25, zeros=seed % 2, density=0.15)
     model = DiscreteBayesianNetwork(ours.edges)
     model.add_nodes_from(ours.nodes)
     for name, states, parents, rows in ours.tables.values():
         labels = {v: list(ours.states[v]) for v in (name, *parents)}
         sizes = [len(labels[parent]) for parent in parents]
         model.add_cpds(TabularCPD(name, len(states), np.transpose(rows), parents, sizes, labels))
-    assert_agrees_with_pgmpy(ours, model, queries=15)
+    return model
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_networks_agree_with_pgmpy(seed):
+    ours = random_network(seed, size=25, zeros=seed % 2, density=0.15)
+    assert_agrees_with_pgmpy(ours, as_pgmpy(ours), queries=15)
+
+
+def test_a_large_network_with_impossible_states_agrees_with_pgmpy():
+    ours = r.Network.from_bif(shipped("water"))
+    assert_agrees_with_pgmpy(ours, as_pgmpy(ours), queries=10)
 
 
 @pytest.mark.parametrize(
@@ -176,6 +185,25 @@ def test_large_products_agree_with_enumeration(monkeypatch):
         evidence = {name: world[name] for name in seen}
         expected = r.posterior_by_enumeration(net, query, evidence)
         assert net.posterior(query, evidence) == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_costly_plan_gives_way_to_a_cheaper_one(monkeypatch):
+    def cells(network, asked, cheap):
+        monkeypatch.setattr(arrays.FloatInference, "cheap", cheap)
+        network.posterior(*asked)
+        return sum(step.cells for step in plans.pop())
+
+    def record(self, steps, tables, seen):
+        plans.append(steps)
+        return carry_out(self, steps, tables, seen)
+
+    plans, carry_out, savings = [], arrays.FloatInference.carry_out, []
+    monkeypatch.setattr(arrays.FloatInference, "carry_out", record)
+    for seed in range(10):
+        network = random_network(seed, size=25, density=0.15)
+        asked = random_query(random.Random(seed), network, most=8)
+        savings.append(cells(network, asked, cheap=10**9) - cells(network, asked, cheap=0))
+    assert 0 <= min(savings) < max(savings)
 
 
 def test_a_hidden_variable_with_thousands_of_hidden_children():
