@@ -1,8 +1,10 @@
 """The `grader` command."""
 
+import gc
 import io
 import sys
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import click
@@ -43,6 +45,18 @@ class BadInput(click.ClickException):
     exit_code = 2
 
 
+def _imported(name: str) -> ModuleType:
+    """What an import makes is never garbage, and looking among it takes a seventh of a start."""
+    if name not in sys.modules:
+        gc.disable()
+        try:
+            import_module(name)
+            gc.freeze()
+        finally:
+            gc.enable()
+    return sys.modules[name]
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -51,7 +65,7 @@ class Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         module, name = COMMANDS[cmd_name].split(".")
-        command: click.Command = getattr(import_module(f"{__name__}.{module}"), name)
+        command: click.Command = getattr(_imported(f"{__name__}.{module}"), name)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

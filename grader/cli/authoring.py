@@ -11,9 +11,12 @@ import click
 
 from grader.cli.options import exercises_option, json_option, print_json, progress
 from grader.errors import InputError
-from grader.problems import Exercise, Library, Report, SpecError, parse_exercise, starter_spec
+from grader.parallel import cores, mapping
+from grader.problems import Exercise, Library, Report, SpecError, starter_spec
 from grader.problems import check as check_exercise
 from grader.problems.library import SUFFIXES
+
+MOST_PROCESSES = 8  # for one exercise; more would only wait for the first
 
 
 @click.command()
@@ -85,26 +88,17 @@ def _read(
 def _reports(
     exercises: list[Exercise], seeds: int, strict: bool, advance: Callable[[int], None]
 ) -> Iterator[Report]:
-    cores = min(os.cpu_count() or 1, 16)
-    workers = min(len(exercises), cores)
-    if workers <= 1:
-        tick, processes = partial(advance, 1), min(cores, 8) if hasattr(os, "fork") else 1
+    """The cores share the exercises if there are enough of those, and otherwise the seeds."""
+    if len(exercises) < max(cores(), 2):
+        tick, processes = partial(advance, 1), min(cores(), MOST_PROCESSES)
         for exercise in exercises:
             yield check_exercise(exercise, seeds, tick, strict=strict, processes=processes)
         return
-    from concurrent.futures import ProcessPoolExecutor  # late: one spec does without it
-
-    with ProcessPoolExecutor(workers) as pool:
-        specs = [(one.source, one.id, dict(one.files)) for one in exercises]
-        for report in pool.map(partial(_check_source, seeds, strict), specs):
+    check_one = partial(check_exercise, seeds=seeds, strict=strict)
+    with mapping(check_one, exercises, cores(), seconds_each=0.1 + 0.002 * seeds) as reports:
+        for report in reports:
             advance(seeds)
             yield report
-
-
-def _check_source(seeds: int, strict: bool, spec: tuple[str, str, dict[str, bytes]]) -> Report:
-    """An `Exercise` holds closures, so another process is sent its text."""
-    source, id, files = spec
-    return check_exercise(parse_exercise(source, id, files=files), seeds, strict=strict)
 
 
 def _print(exercise: Exercise, report: Report) -> None:

@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import click
@@ -16,8 +17,8 @@ from grader.paper.downloads import Download, is_download
 from grader.paper.files import refuse_existing, write_file
 from grader.paper.grading import Marked, Result, mark_script
 from grader.paper.issued import FILE_NAME, Issued
-from grader.paper.parallel import map_on_all_cores
 from grader.paper.reports import Report
+from grader.parallel import cores, mapping
 from grader.problems import Exercise, Library
 from grader.quoting import harmless, shorten
 from grader.sandbox.python.errors import Interrupted
@@ -25,7 +26,8 @@ from grader.sandbox.python.running import why_unconfined
 from grader.spreadsheets import csv_lines, xlsx_bytes
 
 WIDEST_COLUMN = 30
-MANY_PROBLEMS, MANY_PROGRAMS = 200, 4  # enough for all cores and a progress bar
+SECONDS_A_PROBLEM, SECONDS_A_PROGRAM = 0.001, 0.05  # roughly
+SECONDS_UNWATCHED = 0.2  # a longer job has a progress bar
 
 
 @click.command()
@@ -79,11 +81,10 @@ def grade(
     library, issued = Library(folders), _issued_beside(file)
     table = _read(file, names, seed, lambda name: issued.exercise(name, library))
     results, unmarked = _mark(table, issued)
-    report = Report(table, results, unmarked)
     if totals:
-        _write_totals(totals, report)
+        _write_totals(totals, Report(table, results, unmarked))
     if feedback:
-        for name, content in report.feedback(issued, solutions):
+        for name, content in Report(table, results, unmarked).feedback(issued, solutions):
             write_file(feedback / name, content)
     marked = [(script, one) for script, result in results for one in result.marked]
     marked.sort(key=lambda pair: pair[1].answer.order)
@@ -119,24 +120,27 @@ def _issued_beside(table: Path) -> Issued:
 
 
 def _mark(table: Answers, issued: Issued) -> tuple[list[tuple[Script, Result]], list[Unmarked]]:
-    def mark(script: Script) -> Result | str:
-        try:
-            return mark_script(script, issued.problem(script.student, script.exercise, script.seed))
-        except (InputError, Interrupted) as error:
-            return str(error)
-
     results, unmarked, scripts = [], list(table.unmarked), table.scripts
     exercises = {script.exercise for script in scripts}
-    has_code = any(part.has_inputs for each in exercises for part in each.parts.values())
-    many = MANY_PROGRAMS if has_code else MANY_PROBLEMS
-    outcomes = map_on_all_cores(mark, scripts) if len(scripts) >= many else map(mark, scripts)
-    with progress(scripts, "Marking", least=many) as bar:
+    has_code = any(part.has_inputs for one in exercises for part in one.parts.values())
+    each = SECONDS_A_PROGRAM if has_code else SECONDS_A_PROBLEM
+    with (
+        mapping(partial(_outcome, issued), scripts, cores(), each) as outcomes,
+        progress(scripts, "Marking", least=round(SECONDS_UNWATCHED / each)) as bar,
+    ):
         for script, outcome in zip(bar, outcomes, strict=True):
             if isinstance(outcome, Result):
                 results.append((script, outcome))
             else:
                 unmarked += script.unmarked(outcome)
     return results, sorted(unmarked, key=lambda fault: fault.order)
+
+
+def _outcome(issued: Issued, script: Script) -> Result | str:
+    try:
+        return mark_script(script, issued.problem(script.student, script.exercise, script.seed))
+    except (InputError, Interrupted) as error:
+        return str(error)
 
 
 def _write_totals(path: Path, report: Report) -> None:

@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic_core import ValidationError
 
 from grader.errors import InputError
 from grader.problems import Exercise, Library, Problem, draw, parse_exercise, restore
 from grader.problems.files import files_named_in
 from grader.problems.library import FilesBeside, read_source
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
 
 FILE_NAME = "problems.json"
 
@@ -20,7 +23,7 @@ _draw = lru_cache(draw)  # a class often shares a few seeds
 class Issued:
     """Each field is by exercise id. With nothing issued, a problem is drawn from its seed."""
 
-    __pydantic_config__ = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+    __pydantic_config__: ClassVar = {"ser_json_bytes": "base64", "val_json_bytes": "base64"}
 
     specs: dict[str, str]  # the YAML text
     stored: dict[str, dict[int, dict[str, Any]]] = field(default_factory=dict)  # by seed
@@ -35,12 +38,12 @@ class Issued:
         self.seeds.setdefault(id, {})[login.casefold()] = seed
 
     def dump(self) -> bytes:
-        return TypeAdapter(Issued).dump_json(self)
+        return _as_json().dump_json(self)
 
     @staticmethod
     def load(data: bytes) -> "Issued":
         try:
-            return TypeAdapter(Issued).validate_json(data)
+            return _as_json().validate_json(data)
         except ValidationError as error:
             raise InputError(
                 f"The {FILE_NAME} beside the table is not one that `grader worksheet` wrote, "
@@ -68,3 +71,9 @@ class Issued:
         if (own := self.seeds.get(exercise.id, {}).get(student.casefold())) is not None:
             raise InputError(f"No sheet has the seed {seed}. This student's has {own}.")
         return _draw(exercise, seed)
+
+
+def _as_json() -> "TypeAdapter[Issued]":
+    from pydantic import TypeAdapter  # late: it is slow to import, and many tables need no file
+
+    return TypeAdapter(Issued)

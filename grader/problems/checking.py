@@ -4,7 +4,6 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
@@ -19,14 +18,13 @@ from grader.problems.lost_digits import lost_digits
 from grader.problems.part import Part
 from grader.problems.problem import Problem
 from grader.problems.restoring import restore
-from grader.problems.sampling import Sample, samples
+from grader.problems.sampling import FULLY_TRIED, Sample, samples
 from grader.problems.variety import ENOUGH_SEEDS, Variety, is_fixed
 from grader.quoting import shorten
 from grader.sandbox.python.errors import Unconfined
 
 LEAST_ACCEPTED = Fraction(1, 20)  # of the candidates that are drawn
 SLOWEST = 0.1  # seconds to issue a problem, on average
-FULLY_TRIED = 20  # seeds; a later problem is typeset and marked only if it has a new word or form
 FULLY_MARKED = 3  # seeds on which model answers also get the slow marking of a job
 PATIENCE = 0.3  # seconds spent on seeds that fail, or beyond SLOWEST, before giving up
 
@@ -71,12 +69,12 @@ def check(
 ) -> Report:
     """Tries the seeds from 0 up, calling `progress` after each. `strict` makes advice a finding.
 
-    It stops early on a slow spec, and on one that draws nothing. `processes` are forked to share
-    the work, so a program that has threads must leave it at 1.
+    It stops early on a slow spec, and on one that draws nothing. `processes` may be forked to
+    share the work, so a program that has threads must leave it at 1.
     """
     report, survey, wasted = Report(notes=_never_shown(exercise)), _Survey(exercise), 0.0
     wanted = seeds if exercise.drawn else min(seeds, FULLY_MARKED)
-    with closing(samples(exercise, wanted, processes)) as drawn:
+    with samples(exercise, wanted, processes) as drawn:
         for sample in drawn:
             started = thread_time()
             try:

@@ -1,5 +1,6 @@
 """Compile the text of a spec. All that can be known without drawing a problem is checked here."""
 
+import copyreg
 import keyword
 from collections.abc import Mapping
 from functools import lru_cache
@@ -67,6 +68,15 @@ def _parse(
             if str(other) == str(error):
                 raise
         raise SpecError(file, line, "", yaml_errors.ODD_SPACES) from error
+
+
+def _as_its_text(exercise: Exercise) -> tuple[Any, ...]:
+    """An exercise holds closures, so another process compiles it again."""
+    files = tuple(exercise.files.items())
+    return _parse, (exercise.source, exercise.id, exercise.place.file, files, exercise.topic, True)
+
+
+copyreg.pickle(Exercise, _as_its_text)
 
 
 class _Loader:

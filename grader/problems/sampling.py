@@ -2,10 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 from time import thread_time
 
+from grader.parallel import mapping
 from grader.problems.drawing import draw
 from grader.problems.errors import Place, SpecError
 from grader.problems.exercise import Exercise
@@ -15,8 +18,7 @@ from grader.problems.lost_digits import lost_digits
 from grader.problems.problem import Problem
 from grader.problems.variety import Traits, traits_of
 
-SEEDS_ALONE = 20  # a spec that is slow or broken shows it before other processes are started
-SEEDS_AT_A_TIME = 20
+FULLY_TRIED = 20  # seeds; a later problem is typeset and marked only if it has a new word or form
 
 _DIGITS = re.compile(r"[1-9]\d*")
 _WORD = re.compile(r"\[\]|[\w.\\]+|\S")
@@ -30,7 +32,7 @@ class Sample:
     error: SpecError | None = None
     problem: Problem | None = None
     traits: Traits = field(default_factory=Traits)
-    # The words and signs in its values, and the forms of their numbers: 0.0585 counts as 0.01.
+    # The words and signs in its new values, and the forms of their numbers: 0.0585 is 0.01.
     words: set[str] = field(default_factory=set)
 
 
@@ -44,6 +46,10 @@ class Sampler:
             group = id(hole) in visible, self._drawn_behind(hole)
             self._holes[group].append(Prose(hole.place, ["", ""], [hole]))
         self._worked_out: set[object] = set()
+        self._values_seen: set[int] = set()
+
+    def __reduce__(self) -> tuple[type["Sampler"], tuple[Exercise]]:
+        return Sampler, (self.exercise,)
 
     def _drawn_behind(self, hole: Expression) -> tuple[str, ...]:
         names = self.exercise.behind([hole])
@@ -67,37 +73,35 @@ class Sampler:
                 sample.traits = traits_of(problem)
         except SpecError as error:
             return replace(sample, seconds=thread_time() - started, error=error)
-        words = set(_WORD.findall(_DIGITS.sub("1", " ".join(values))))
-        return replace(sample, problem=problem, words=words)
+        new = [value for value in values if hash(value) not in self._values_seen]
+        self._values_seen.update(map(hash, new))
+        sample.problem, sample.words = problem, set(_WORD.findall(_DIGITS.sub("1", " ".join(new))))
+        return sample
+
+    def sample_to_send(self, seed: int) -> Sample:
+        sample = self.sample(seed)
+        sample.problem = None
+        return sample
 
     def _values(self, problem: Problem, drawn: dict[str, str], are_visible: bool) -> Iterator[str]:
         for group, holes in self._holes.items():
-            inputs = hash((group, *(drawn[name] for name in group[1])))
-            if group[0] == are_visible and inputs not in self._worked_out:
+            is_visible, behind = group
+            if is_visible != are_visible:
+                continue
+            if (inputs := hash((group, *map(drawn.get, behind)))) not in self._worked_out:
                 self._worked_out.add(inputs)
                 values = (value for hole in holes for value in hole.values(problem.names))
                 yield from (value for value in values if isinstance(value, str))
 
 
-def samples(exercise: Exercise, seeds: int, processes: int = 1) -> Generator[Sample, None, None]:
+@contextmanager
+def samples(exercise: Exercise, seeds: int, processes: int = 1) -> Iterator[Iterator[Sample]]:
     """In the order of their seeds. A sample from another process comes without its problem."""
     sampler = Sampler(exercise)
-    alone = seeds if processes < 2 or seeds < 10 * SEEDS_ALONE else SEEDS_ALONE
-    yield from map(sampler.sample, range(alone))
-    if alone < seeds:
-        from concurrent.futures import ProcessPoolExecutor
-        from multiprocessing import get_context
-
-        # An exercise holds closures, which only a forked process can be given.
-        pool = ProcessPoolExecutor(processes, get_context("fork"), _inherited.append, (sampler,))
-        try:
-            yield from pool.map(_sample_elsewhere, range(alone, seeds), chunksize=SEEDS_AT_A_TIME)
-        finally:
-            pool.shutdown(cancel_futures=True)
-
-
-_inherited: list[Sampler] = []
-
-
-def _sample_elsewhere(seed: int) -> Sample:
-    return replace(_inherited[0].sample(seed), problem=None)
+    here = map(sampler.sample, range(min(seeds, FULLY_TRIED)))
+    first = list(islice(here, 1))
+    if any(sample.error for sample in first):  # the check is likely to end soon
+        processes = 1
+    sample = sampler.sample if processes < 2 else sampler.sample_to_send
+    with mapping(sample, range(FULLY_TRIED, seeds), processes, seconds_each=0.002) as later:
+        yield chain(first, here, later)

@@ -1,12 +1,17 @@
-"""The fields of a spec. Every scalar arrives as text."""
+"""The fields of a spec. Every scalar arrives as text.
+
+They are validated by pydantic's core, since importing all of pydantic takes a quarter of a short
+command's time.
+"""
+# ruff: noqa: RUF009 (`_required` and `_optional` give a dataclass's `field`)
 
 import re
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Annotated, Any, Literal, cast
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, cast
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
-from pydantic_core import ErrorDetails
+from pydantic_core import CoreSchema, ErrorDetails, SchemaValidator, ValidationError
+from pydantic_core import core_schema as core
 
 from grader.marking import KINDS
 from grader.problems.document import Document, Path
@@ -38,70 +43,96 @@ TOPICS: Mapping[str, str] = {
 
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,39}")
 
-Prose = Annotated[str, StringConstraints(pattern=r"\S", max_length=MAX_TEXT)]
-Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+_ANY = core.any_schema()
+_PROSE = core.str_schema(pattern=r"\S", max_length=MAX_TEXT)
+_LABEL = core.str_schema(strip_whitespace=True, min_length=1, max_length=200)
 
 
-class Fields(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+def _required(schema: CoreSchema, help: str) -> Any:
+    return field(metadata={"schema": schema, "help": help})
 
 
-class MistakeFields(Fields):
-    answer: Any = Field(None, description="What the wrong method gives.")
-    say: Prose | None = Field(None, description="What the student is told: the likely cause.")
-    when: Any = Field(None, description="A condition for the problems to which it applies.")
+def _optional(schema: CoreSchema, help: str, default: Any = None) -> Any:
+    return _required(core.with_default_schema(schema, default=default), help)
 
 
-class PartFields(Fields):
-    ask: Prose = Field(description="The question.")
-    kind: str = Field(description="What sort of answer it takes, such as probability or choice.")
-    answer: Any = Field(description="The key, from the params and earlier parts.")
-    accept: Any = Field(None, description="A condition on `answer`, where several are right.")
-    options: Any = Field(None, description="The options to choose from.")
-    outcomes: Any = Field(None, description="The outcomes of a distribution.")
-    names: Any = Field(None, description="The names that the answer is made of.")
-    shuffle: bool = Field(True, description="`no` keeps the options in their order.")
-    tolerance: Any = Field(None, description="How close is close enough: 5%, exact, {digits: 4}.")
-    weight: int = Field(1, ge=1, le=100, description="Its share of the problem's score.")
-    hints: list[Prose] = Field([], max_length=MAX_LISTED, description="Opened one at a time.")
-    diagnose: Any = Field(
-        None, description="`yes` adds the usual mistakes for the answer's helper."
+def _schema_of(model: type[Any]) -> CoreSchema:
+    known = {each.name: core.typed_dict_field(each.metadata["schema"]) for each in fields(model)}
+    given = core.typed_dict_schema(known, extra_behavior="forbid")
+    return core.no_info_after_validator_function(lambda values: model(**values), given)
+
+
+def _named(value: CoreSchema, most: int, least: int = 0) -> CoreSchema:
+    return core.dict_schema(core.str_schema(), value, min_length=least, max_length=most)
+
+
+@dataclass(frozen=True)
+class MistakeFields:
+    answer: Any = _optional(_ANY, "What the wrong method gives.")
+    say: str | None = _optional(_PROSE, "What the student is told: the likely cause.")
+    when: Any = _optional(_ANY, "A condition for the problems to which it applies.")
+
+
+@dataclass(frozen=True)
+class PartFields:
+    ask: str = _required(_PROSE, "The question.")
+    kind: str = _required(
+        core.str_schema(), "What sort of answer it takes, such as probability or choice."
     )
-    mistakes: dict[Label, MistakeFields] = Field(
-        {}, max_length=MAX_LISTED, description="A line each: `id: answer => explanation`."
+    answer: Any = _required(_ANY, "The key, from the params and earlier parts.")
+    accept: Any = _optional(_ANY, "A condition on `answer`, where several are right.")
+    options: Any = _optional(_ANY, "The options to choose from.")
+    outcomes: Any = _optional(_ANY, "The outcomes of a distribution.")
+    names: Any = _optional(_ANY, "The names that the answer is made of.")
+    shuffle: bool = _optional(core.bool_schema(), "`no` keeps the options in their order.", True)
+    tolerance: Any = _optional(_ANY, "How close is close enough: 5%, exact, {digits: 4}.")
+    weight: int = _optional(core.int_schema(ge=1, le=100), "Its share of the problem's score.", 1)
+    hints: Sequence[str] = _optional(
+        core.list_schema(_PROSE, max_length=MAX_LISTED), "Opened one at a time.", []
+    )
+    diagnose: Any = _optional(_ANY, "`yes` adds the usual mistakes for the answer's helper.")
+    mistakes: Mapping[str, MistakeFields] = _optional(
+        core.dict_schema(_LABEL, _schema_of(MistakeFields), max_length=MAX_LISTED),
+        "A line each: `id: answer => explanation`.",
+        {},
     )
 
 
-class SpecFields(Fields):
-    format: int = Field(FORMAT, ge=1, description="The version of the spec format.")
-    title: Label = Field(description="The exercise's name, in plain text.")
-    topic: Label | None = Field(None, description="Its heading in lists; by default its folder.")
-    difficulty: Literal["easy", "medium", "hard"] = Field(
-        "medium", description="easy, medium or hard."
+@dataclass(frozen=True)
+class SpecFields:
+    format: int = _optional(core.int_schema(ge=1), "The version of the spec format.", FORMAT)
+    title: str = _required(_LABEL, "The exercise's name, in plain text.")
+    topic: str | None = _optional(_LABEL, "Its heading in lists; by default its folder.")
+    difficulty: str = _optional(
+        core.literal_schema(["easy", "medium", "hard"]), "easy, medium or hard.", "medium"
     )
-    order: int = Field(100, ge=0, le=10_000, description="Its place in the topic, lowest first.")
-    stories: list[dict[str, Any]] = Field(
-        [], max_length=MAX_STORIES, description="Cover stories. One is drawn, as `story`."
+    order: int = _optional(
+        core.int_schema(ge=0, le=10_000), "Its place in the topic, lowest first.", 100
     )
-    params: dict[str, Any] = Field(
-        {}, max_length=MAX_PARAMS, description="A name and an expression each, perhaps random."
+    stories: Sequence[dict[str, Any]] = _optional(
+        core.list_schema(core.dict_schema(), max_length=MAX_STORIES),
+        "Cover stories. One is drawn, as `story`.",
+        [],
     )
-    require: list[Any] = Field(
-        [], max_length=MAX_LISTED, description="Conditions. Numbers are drawn until all hold."
+    params: Mapping[str, Any] = _optional(
+        _named(_ANY, MAX_PARAMS), "A name and an expression each, perhaps random.", {}
     )
-    statement: Prose = Field(description="The problem: Markdown with $TeX$ and {{ holes }}.")
-    parts: dict[str, PartFields] = Field(
-        min_length=1, max_length=MAX_PARTS, description="The questions, each under an id."
+    require: Sequence[Any] = _optional(
+        core.list_schema(max_length=MAX_LISTED), "Conditions. Numbers are drawn until all hold.", []
     )
-    solution: Prose | None = Field(None, description="The worked solution.")
-    explore: Any = Field(None, description="The explorer that the solution links to.")
+    statement: str = _required(_PROSE, "The problem: Markdown with $TeX$ and {{ holes }}.")
+    parts: Mapping[str, PartFields] = _required(
+        _named(_schema_of(PartFields), MAX_PARTS, least=1), "The questions, each under an id."
+    )
+    solution: str | None = _optional(_PROSE, "The worked solution.")
+    explore: Any = _optional(_ANY, "The explorer that the solution links to.")
 
 
-_FIELDS_AT_DEPTH: dict[int, type[Fields]] = {1: SpecFields, 3: PartFields, 5: MistakeFields}
+_VALIDATOR = SchemaValidator(_schema_of(SpecFields))
+_FIELDS_AT_DEPTH: dict[int, type[Any]] = {1: SpecFields, 3: PartFields, 5: MistakeFields}
 _MAPPING = "expected fields of the form `name: value`, each on its own indented line"
 _MESSAGES = {
     "missing": "this field is required",
-    "model_type": _MAPPING,
     "dict_type": _MAPPING,
     "list_type": "expected a list, each item on its own line after `- `",
     "string_type": "expected text; if it has brackets or ': ', put it on its own line after >",
@@ -116,7 +147,7 @@ _MESSAGES = {
 def read_fields(document: Document) -> SpecFields:
     _check_format(document)
     try:
-        return SpecFields.model_validate(_tidied(document, (), document.data))
+        return cast(SpecFields, _VALIDATOR.validate_python(_tidied(document, (), document.data)))
     except ValidationError as invalid:
         # A misspelt field is also a missing one, and the misspelling is the cause.
         error = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
@@ -138,15 +169,15 @@ def _tidied(document: Document, path: Path, data: Any) -> Any:
         data = _one_line_mistake(document, path)
     if not isinstance(data, dict):
         return data
-    fields = model.model_fields
-    optional = {name for name, field in fields.items() if not field.is_required()}
+    known = {each.name: each.metadata["schema"] for each in fields(model)}
+    optional = {name for name, schema in known.items() if "default" in schema}
     kept = {name: value for name, value in data.items() if value != "" or name not in optional}
     if isinstance(kept.get("hints"), str):  # a lone hint needs no list
         document.passages[(*path, "hints", 0)] = document.passages[(*path, "hints")]
         kept["hints"] = [kept["hints"]]
-    for name in _kind_fields(data) if "kind" in fields else ():  # the loader reads these
+    for name in _kind_fields(data) if "kind" in known else ():  # the loader reads these
         kept.pop(name, None)
-    for group in {"parts", "mistakes"} & fields.keys():
+    for group in {"parts", "mistakes"} & known.keys():
         if isinstance(members := kept.get(group), dict):
             kept[group] = {
                 id: _tidied(document, (*path, group, id), one) for id, one in members.items()
@@ -185,7 +216,7 @@ def _explain(error: ErrorDetails, document: Document) -> SpecError:
     if path in document.without_colon:
         return document.place(path).error(SPLIT)
     if error["type"] == "extra_forbidden":
-        known = list(_FIELDS_AT_DEPTH[len(path)].model_fields)
+        known = [each.name for each in fields(_FIELDS_AT_DEPTH[len(path)])]
         if "kind" in known:
             known += _kind_fields(written_part(document, str(path[1])))
         advice = did_you_mean(path[-1], known) or f"; the fields here are {', '.join(known)}"

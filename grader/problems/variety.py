@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
+from hashlib import sha256
 from typing import Any
 
 from grader.marking import Kind, Syntax, example
@@ -13,7 +14,7 @@ from grader.problems.drawing import draw
 from grader.problems.errors import Place, SpecError
 from grader.problems.exercise import Exercise, PartSpec
 from grader.problems.problem import Problem
-from grader.rendering.numbers import to_places
+from grader.rendering.numbers import rational, to_places
 
 LEAST_DISTINCT = 50
 MOST_GUESSED = Fraction(1, 5)
@@ -75,17 +76,18 @@ def _is_general(part: PartSpec) -> bool:
 class Traits:
     """Problems are distinct if they differ both in what their keys depend on and in their look."""
 
-    inputs: int = 0  # a hash
-    look: int = 0
+    inputs: bytes = b""  # a digest, which unlike a hash is the same in every process
+    look: bytes = b""
     keys: dict[str, Fraction] = field(default_factory=dict)  # those that are numbers
 
 
 def traits_of(problem: Problem) -> Traits:
     inputs, look = (
-        hash(repr([problem.names[name] for name in names])) for names in _telling(problem.exercise)
+        sha256(repr([problem.names[name] for name in names]).encode()).digest()
+        for names in _telling(problem.exercise)
     )
     keys = {id: example(part.key) for id, part in problem.parts.items() if not part.kind.guessable}
-    numbers = {id: Fraction(key) for id, key in keys.items() if type(key) in (Fraction, int)}
+    numbers = {id: rational(key) for id, key in keys.items() if type(key) in (Fraction, int)}
     return Traits(inputs, look, numbers)
 
 
@@ -102,8 +104,8 @@ class Variety:
 
     def __init__(self, exercise: Exercise) -> None:
         self.exercise, self.count = exercise, 0
-        self._inputs: set[int] = set()
-        self._looks: set[int] = set()
+        self._inputs: set[bytes] = set()
+        self._looks: set[bytes] = set()
         self._keys: dict[str, list[tuple[Fraction, int]]] = defaultdict(list)
 
     def add(self, seed: int, traits: Traits) -> None:

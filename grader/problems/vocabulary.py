@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator
+from dataclasses import fields
 from fractions import Fraction
 from functools import cache
 from typing import Any, NamedTuple
@@ -41,8 +42,8 @@ def vocabulary() -> list[Word]:
 
 def _words() -> Iterator[Word]:
     for group, model in (("spec", SpecFields), ("part", PartFields), ("mistake", MistakeFields)):
-        for name, field in model.model_fields.items():
-            yield Word(name, group, f"{name}:", field.description or "")
+        for field in fields(model):
+            yield Word(field.name, group, f"{field.name}:", field.metadata["help"])
     for name, kind in KINDS.items():
         yield Word(name, "kind", f"kind: {name}", _summary(inspect.getmodule(kind)))
         for own, declared in kind.fields.items():

@@ -16,12 +16,13 @@ from contextlib import suppress
 from threading import Timer
 
 from grader.errors import InputError
+from grader.parallel import KilledError
 from grader.problems import InternalError
 
 MEMORY = 2**30
 NICENESS = 10
 PATIENCE = 3  # on a busy machine, the child may take this many times its seconds
-_STEP, _RESULT, _FAILURE, _NO_MEMORY = b".", b"=", b"!", b"M"
+_STEP, _RESULT, _FAILURE, _TOO_COSTLY = b".", b"=", b"!", b"M"
 
 
 class TooCostlyError(InputError):
@@ -56,7 +57,7 @@ def run(module: str, request: bytes, seconds: int, step: Callable[[], None]) -> 
             child.kill()
     if status == 0 and outcome[:1] == _RESULT:
         return outcome[1:]
-    if status == -signal.SIGXCPU or outcome == _NO_MEMORY:
+    if status == -signal.SIGXCPU or outcome == _TOO_COSTLY:
         raise TooCostlyError(f"stopped, since it needs over {seconds} seconds or 1 GB of memory")
     if time.monotonic() >= deadline:
         raise BusyError
@@ -86,8 +87,8 @@ def serve(work: Callable[[bytes, Callable[[], None]], bytes]) -> None:
             resource.setrlimit(kind, limits)
     try:
         outcome = _RESULT + work(sys.stdin.buffer.read(), lambda: _send(_STEP + b"\n"))
-    except MemoryError:
-        outcome = _NO_MEMORY
+    except (MemoryError, KilledError):  # a process that it forked has the same limits
+        outcome = _TOO_COSTLY
     except Exception:
         outcome = _FAILURE + traceback.format_exc().encode(errors="replace")
     _send(outcome)

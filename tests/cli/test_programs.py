@@ -165,14 +165,16 @@ def test_show_gives_the_model_only_with_the_solution():
     assert part["answer"].startswith("def posterior(prior, sensitivity, false_alarm):\n    hit =")
 
 
-def test_many_rows_get_the_same_marks_on_all_cores(tmp_path, monkeypatch):
+@pytest.mark.parametrize("start_method", ["fork", "spawn"])
+def test_many_rows_get_the_same_marks_on_all_cores(tmp_path, monkeypatch, start_method):
     rows = [f"s{n % 9},positive-test,{n % 7},posterior,0.{n}" for n in range(40)]
     rows.insert(5, f"s1,positive-test,{10**25},posterior,0.5")
     (table := tmp_path / "a.csv").write_text(
         "\n".join(["student,exercise,seed,part,answer", *rows])
     )
     alone = grader("grade", table, "--json")
-    monkeypatch.setattr("grader.cli.grade.MANY_PROBLEMS", 2)
+    monkeypatch.setattr("grader.parallel.START_METHOD", start_method)
+    monkeypatch.setattr("grader.cli.grade.SECONDS_A_PROBLEM", 1)
     shared = grader("grade", table, "--json")
     assert (shared.stdout, shared.stderr) == (alone.stdout, alone.stderr)
     assert (len(json.loads(shared.stdout)), "Row 7" in shared.stderr) == (40, True)

@@ -29,7 +29,7 @@ def test_the_helper_reference_is_complete():
 
 
 def test_every_field_kind_topic_and_member_is_named():
-    groups = [SpecFields.model_fields, PartFields.model_fields, MistakeFields.model_fields]
+    groups = [model.__annotations__ for model in (SpecFields, PartFields, MistakeFields)]
     groups += [KINDS, TOPICS, *FIELDS.values(), *METHODS.values()]
     assert [name for group in groups for name in group if f"`{name}`" not in PAGE] == []
 

@@ -6,7 +6,7 @@ import textwrap
 
 import pytest
 
-from grader.course.exercises import trials
+from grader.course.exercises import trials, trying
 from grader.problems import InternalError, SpecError, check, parse_exercise
 from grader.sandbox import trial
 from tests.support.specs import COIN, PICTURED, SVG
@@ -107,4 +107,4 @@ def test_a_spec_whose_solution_is_slow_fails_long_before_the_time_limit():
     slow = "{{ len([heads for a in range(200) for b in range(200) if no]) }}"
     exercise = parse_exercise(COIN.replace("solution: ", f"solution: It is {slow}. "), "coin")
     with pytest.raises(SpecError, match="too slow to try 1,000 seeds"):
-        check(exercise, progress=trials._pacer(exercise, 1, lambda: None))
+        check(exercise, progress=trying._pacer(exercise, 1, lambda: None))

@@ -1,6 +1,8 @@
 """Using the exercise editor without JavaScript."""
 
-from grader.course.exercises import trials
+import pickle
+
+from grader.course.exercises import trying
 from grader.sandbox import trial
 from grader.storage import leases
 
@@ -24,8 +26,8 @@ def try_in_process(monkeypatch):
     requests = []
 
     def run(_module, request, _seconds, step):
-        requests.append(trials._REQUEST.validate_json(request))
-        return trials._answer(request, step)
+        requests.append(trying.Request(**pickle.loads(request)))
+        return trying._answer(request, step)
 
     monkeypatch.setattr(trial, "run", run)
     return requests

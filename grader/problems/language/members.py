@@ -56,12 +56,12 @@ def method(value: Any, name: str) -> Callable[..., Any]:
         return lambda: list(bound())
     if type(value) in (str, list, tuple, dict):
         return bound
-    return partial(_guarded_method(type(value), name), value)
+    return partial(_guarded(getattr(type(value), name)), value)
 
 
 @cache
-def _guarded_method(owner: type, name: str) -> Callable[..., Any]:
-    return guarded(getattr(owner, name), checks_types=True)
+def _guarded(method: Callable[..., Any]) -> Callable[..., Any]:
+    return guarded(method, checks_types=True)
 
 
 def _listed(table: dict[type, tuple[str, ...]], value: Any, name: str, what: str) -> str:

@@ -1,0 +1,120 @@
+"""Sharing work between the machine's cores.
+
+Python's own pools will not do. One cannot be stopped in the middle of a task, which a check of a
+slow spec needs, and the other waits for ever if the system kills a worker.
+"""
+
+import gc
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any, TypeVar
+
+from grader.errors import InputError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# A forked process is ready at once, but forking is safe only on Linux.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+LEAST_SECONDS = {"fork": 0.2, "spawn": 1.5}  # of work that is worth sharing
+MOST_CORES = 32
+SHARES_A_CORE = 40  # so that the cores finish together, and progress is smooth
+
+
+class KilledError(InputError):
+    def __init__(self) -> None:
+        super().__init__("The system stopped one of the processes, perhaps for lack of memory.")
+
+
+def cores() -> int:
+    """How many this process may use."""
+    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    return min(usable or 1, MOST_CORES)
+
+
+@contextmanager
+def mapping(
+    function: Callable[[Item], Result], items: Sequence[Item], processes: int, seconds_each: float
+) -> Iterator[Iterator[Result]]:
+    """Like `map`, in processes that start on entering and are stopped on leaving.
+
+    `seconds_each` is a rough guess, by which a small job is done here. The function, the items and
+    the results must be fit to pickle. A program that has threads must ask for one process.
+    """
+    processes = min(processes, len(items))
+    if processes < 2 or len(items) * seconds_each < LEAST_SECONDS[START_METHOD]:
+        yield map(function, items)
+        return
+    import multiprocessing  # late: a small job does without it
+
+    context: Any = multiprocessing.get_context(START_METHOD)
+    size = len(items) // (processes * SHARES_A_CORE) + 1
+    shares = [items[start : start + size] for start in range(0, len(items), size)]
+    taken, pipes = context.Value("i", 0), []
+    with ExitStack() as stack:
+        for _ in range(processes):
+            ours, theirs = context.Pipe()
+            pipes.append(stack.enter_context(ours))
+            with theirs:
+                worker = context.Process(target=_work, args=(function, shares, taken, ours, theirs))
+                worker.start()
+            stack.callback(worker.join)
+            stack.callback(worker.kill)
+        yield _in_order(pipes, len(shares))
+
+
+def _work(
+    function: Callable[[Any], Any], shares: list[Any], taken: Any, parents_end: Any, pipe: Any
+) -> None:
+    """Sends the number and outcome of each share that it takes, and then None."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C is reported once, by the parent
+    parents_end.close()  # so that sending fails if the parent is killed
+    gc.freeze()  # or every collection would walk all the items
+    with suppress(ConnectionError):
+        while (number := _take(taken)) < len(shares):
+            pipe.send((number, _outcome(function, shares[number])))
+        pipe.send(None)
+
+
+def _take(taken: Any) -> int:
+    with taken.get_lock():
+        taken.value += 1
+        return int(taken.value) - 1
+
+
+def _outcome(function: Callable[[Any], Any], share: Sequence[Any]) -> list[Any] | Exception:
+    try:
+        return list(map(function, share))
+    except Exception as error:
+        error.add_note(traceback.format_exc())  # pickling drops its traceback and its cause
+        return error
+
+
+def _in_order(pipes: list[Any], shares: int) -> Iterator[Any]:
+    arrivals, arrived = _arrivals(pipes), dict[int, Any]()
+    for number in range(shares):
+        while number not in arrived:
+            arrived.update([next(arrivals)])
+        if isinstance(outcome := arrived.pop(number), Exception):
+            raise outcome
+        yield from outcome
+
+
+def _arrivals(pipes: list[Any]) -> Iterator[Any]:
+    from multiprocessing.connection import wait
+
+    while pipes:
+        ready: list[Any] = wait(pipes)
+        for pipe in ready:
+            try:
+                message = pipe.recv()
+            except (EOFError, OSError):
+                raise KilledError from None
+            if message is None:
+                pipes.remove(pipe)
+            else:
+                yield message
