@@ -8,7 +8,7 @@ A `Kind` is one part's way of answering. Every kind is built alike, with
 >>> mark.verdict.value, mark.read_as
 ('correct', '15.4% = 0.154')
 
-`mark_parts` marks a whole problem and carries errors from part to part. `Kind.could_pass` tells
+`Marking` marks a whole problem and carries errors from part to part. `Kind.could_pass` tells
 whether a wrong method could be marked correct, and `rounding_trap` whether a right one could be
 taken for it. `AnyOf` and `Satisfying` are keys with several right answers. `join_answer` and
 `split_answer` go between a form's fields and raw text.
@@ -21,7 +21,7 @@ from grader.marking.kind import Kind
 from grader.marking.kinds import KINDS
 from grader.marking.labels import Labels
 from grader.marking.marks import BadPart, Mark, Marker, Unreadable, Verdict
-from grader.marking.parts import Question, mark_parts, rounding_trap
+from grader.marking.parts import Marking, Question, rounding_trap
 from grader.marking.tolerance import Tolerance
 
 __all__ = [
@@ -33,6 +33,7 @@ __all__ = [
     "Labels",
     "Mark",
     "Marker",
+    "Marking",
     "Question",
     "Satisfying",
     "Syntax",
@@ -41,7 +42,6 @@ __all__ = [
     "Verdict",
     "example",
     "join_answer",
-    "mark_parts",
     "rounding_trap",
     "split_answer",
 ]

@@ -294,12 +294,10 @@ class Kind(ABC, Generic[Value]):
 
     def closest_mistake(self, value: Value, mistakes: Iterable[tuple[str, Any]]) -> str | None:
         """The id of the closest mistake that the value matches; the first, if they tie."""
-        found = [
-            (min(self.distance(value, wrong) for wrong in alternatives(key)), name)
-            for name, key in self._typable(mistakes)
-            if self.matches(value, key)
-        ]
-        return min(found, key=lambda pair: pair[0])[1] if found else None
+        found = [(name, key) for name, key in self._typable(mistakes) if self.matches(value, key)]
+        if len(found) > 1:
+            found.sort(key=lambda it: min(self.distance(value, one) for one in alternatives(it[1])))
+        return found[0][0] if found else None
 
     def mark_wrong(
         self, value: Value, read_as: str, key: Any, mistake: str | None, others: Iterable[Any] = ()

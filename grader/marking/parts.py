@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import chain, islice, product
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.errors import InputError
 from grader.lazy import lazy
@@ -16,6 +16,8 @@ from grader.marking.marks import Mark, Verdict
 
 Values = Mapping[str, Any]
 Formula = Callable[[Values], Any]
+Named = tuple[str, Any]  # a mistake's id, and the result that it gives
+Printed = Callable[[], Collection[Fraction]]
 
 # A working is one choice of a value for each earlier part. A student may go on from each answer
 # rounded or unrounded, so the number of workings multiplies.
@@ -45,15 +47,14 @@ class Question:
         return self.uses is None or earlier in self.uses
 
 
-def mark_parts(
-    questions: Mapping[str, Question],
-    answers: Mapping[str, str],
-    printed: Iterable[Fraction | float] = (),
-) -> dict[str, Mark]:
-    """A mark for each of the questions, which are in the problem's order.
+class Marking:
+    """Marks answers to the questions of one problem, which are in the problem's order.
 
     `printed` are the numbers in the statement, 5% being 1/20. They are read only after a wrong
     answer that a later part uses, so a generator can put off finding them.
+
+    A part's mark follows from the answers up to it, and a student's submissions often begin alike.
+    So all marks are remembered: keep a `Marking` only for as long as the submissions themselves.
 
     >>> from grader.marking import KINDS
     >>> probability = KINDS["probability"]()
@@ -61,12 +62,32 @@ def mark_parts(
     ...     "positive": Question(probability, lambda _: 0.0585),
     ...     "posterior": Question(probability, lambda parts: 0.009 / parts["positive"]),
     ... }
-    >>> marks = mark_parts(questions, {"positive": "0.09", "posterior": "0.1"})
+    >>> marks = Marking(questions).mark({"positive": "0.09", "posterior": "0.1"})
     >>> [mark.verdict.value for mark in marks.values()]
     ['incorrect', 'carried']
     """
-    work = _Work(questions, printed)
-    return {part: work.mark(part, answers.get(part, "")) for part in questions}
+
+    def __init__(
+        self, questions: Mapping[str, Question], printed: Iterable[Fraction | float] = ()
+    ) -> None:
+        self.questions, self._printed = questions, printed
+        self._steps: dict[tuple[str, ...], _Step] = {}  # by the answers before the part
+        self._marked: dict[tuple[str, ...], tuple[Mark, _Earlier]] = {}  # by those up to it
+
+    @lazy
+    def printed(self) -> set[Fraction]:
+        return {exact(number) for number in self._printed}
+
+    def mark(self, answers: Mapping[str, str]) -> dict[str, Mark]:
+        marks, earlier, typed = {}, _Earlier({}, {}, {}, []), tuple[str, ...]()
+        for part in self.questions:
+            before, typed = typed, (*typed, answers.get(part, ""))
+            if before not in self._steps:
+                self._steps[before] = _Step(self.questions, part, earlier)
+            if typed not in self._marked:
+                self._marked[typed] = self._steps[before].mark(typed[-1], lambda: self.printed)
+            marks[part], earlier = self._marked[typed]
+        return marks
 
 
 def rounding_trap(questions: Mapping[str, Question]) -> tuple[str, str] | None:
@@ -81,61 +102,112 @@ def rounding_trap(questions: Mapping[str, Question]) -> tuple[str, str] | None:
     >>> rounding_trap(questions)
     ('second', 'five')
     """
-    work = _Work(questions, ())
+    earlier = _Earlier({}, {}, {}, [])
     for part, question in questions.items():
-        kind = question.kind
-        true = example(kind.key(question.key(work.true)))
-        keys = [key for key in _keys(question, work.workings(question)[0]) if key != true]
-        for key, (name, formula) in product(keys, question.mistakes.items()):
-            if not kind.has_few_answers and kind.could_pass(formula(work.true), key):
-                return part, name
-        work.true[part] = true
-        if work.is_used(part):
+        kind, step = question.kind, _Step(questions, part, earlier)
+        true = example(step.key)
+        keys = [key for key in step.accepted if key != true]
+        for key in () if kind.has_few_answers else keys:
+            for name, result in step.true_mistakes:
+                if kind.could_pass(result, key):
+                    return part, name
+        earlier.true[part] = true
+        if step.is_used:
             typed = (kind.roughest(example(key)) for key in (true, *keys))
-            work.accepted[part] = dict.fromkeys([*chain(*map(kind.as_inputs, typed)), true])
+            earlier.accepted[part] = dict.fromkeys([*chain(*map(kind.as_inputs, typed)), true])
     return None
 
 
-class _Work:
-    """One student's answers to a problem, as far as they have been marked."""
+class _Earlier(NamedTuple):
+    """What a student's answers to the earlier parts mean for the later ones."""
 
-    def __init__(self, questions: Mapping[str, Question], printed: Iterable[Fraction | float]):
-        self.questions = questions
-        self._printed = printed
-        self.true: dict[str, Any] = {}  # each part's key
-        self.accepted: dict[str, Iterable[Any]] = {}  # a right answer, as later parts may use it
-        self.wrong: dict[str, Iterable[Any]] = {}  # a wrong answer, as later parts may use it
-        self.slips: list[tuple[Any, Any]] = []  # wrong answers with no name, and their keys
+    true: dict[str, Any]  # each part's key
+    accepted: dict[str, Iterable[Any]]  # a right answer, as later parts may use it
+    wrong: dict[str, Iterable[Any]]  # a wrong answer, as later parts may use it
+    slips: list[tuple[Any, Any]]  # wrong answers with no name, and their keys
+
+    def copy(self) -> "_Earlier":
+        return _Earlier({**self.true}, {**self.accepted}, {**self.wrong}, [*self.slips])
+
+
+class _Step:
+    """One part, after given answers to the earlier ones. Each formula runs at most once."""
+
+    def __init__(self, questions: Mapping[str, Question], part: str, earlier: _Earlier) -> None:
+        self.questions, self.part, self.earlier = questions, part, earlier
+        self.question = questions[part]
+        self.kind = self.question.kind
+        self.key = self.kind.key(self.question.key(earlier.true))
 
     @lazy
-    def printed(self) -> set[Fraction]:
-        return {exact(number) for number in self._printed}
+    def is_used(self) -> bool:
+        later = islice(self.questions.values(), list(self.questions).index(self.part) + 1, None)
+        return any(question.reads(self.part) for question in later)
 
-    def mark(self, part: str, text: str) -> Mark:
-        question = self.questions[part]
-        kind = question.kind
-        key = kind.key(question.key(self.true))
+    def _combined(self, ways: Mapping[str, Iterable[Any]]) -> list[Values]:
+        chosen = islice(product(*ways.values()), MAX_WORKINGS)
+        return [self.earlier.true | dict(zip(ways, values, strict=True)) for values in chosen]
+
+    def _read(self, ways: Mapping[str, Iterable[Any]]) -> dict[str, Iterable[Any]]:
+        return {part: values for part, values in ways.items() if self.question.reads(part)}
+
+    @lazy
+    def rounded(self) -> list[Values]:
+        """The workings that use only accepted answers."""
+        right = self._read(self.earlier.accepted)
+        return [it for it in self._combined(right) if it != self.earlier.true] if right else []
+
+    @lazy
+    def mistaken(self) -> list[Values]:
+        """The workings that use a wrong answer."""
+        wrong = self._read(self.earlier.wrong)
+        return self._combined(self._read(self.earlier.accepted) | wrong) if wrong else []
+
+    @lazy
+    def accepted(self) -> list[Any]:
+        """The keys that the rounded workings give."""
+        return list(_keys(self.question, self.rounded))
+
+    @lazy
+    def carried(self) -> list[Any]:
+        """The further keys that the mistaken workings give."""
+        return [key for key in _keys(self.question, self.mistaken) if key not in self.accepted]
+
+    @lazy
+    def true_mistakes(self) -> list[Named]:
+        true = self.earlier.true
+        return [(name, formula(true)) for name, formula in self.question.mistakes.items()]
+
+    @lazy
+    def mistakes(self) -> list[Named]:
+        """What each wrong method gives on the true values and on the rounded workings."""
+        return [*self.true_mistakes, *_mistakes(self.question, self.rounded)]
+
+    @lazy
+    def carried_mistakes(self) -> list[Named]:
+        """What else they give on the mistaken workings."""
+        return [it for it in _mistakes(self.question, self.mistaken) if it not in self.mistakes]
+
+    def mark(self, text: str, printed: Printed) -> tuple[Mark, _Earlier]:
+        """The answer's mark, and what the later parts then go on from."""
+        kind, then = self.kind, self.earlier.copy()
+        then.true[self.part] = example(self.key)
         reading = kind.read_or_mark(text)
         if isinstance(reading, Mark):
-            self.true[part] = example(key)
-            return reading
-        mark, matched = self.judge(question, key, *reading)
-        self.record(part, key, reading[0], mark, matched)
-        return kind.typeset(mark, reading[0])
+            return reading, then
+        mark, matched = self.judge(*reading)
+        if self.is_used:
+            self.record(then, reading[0], mark, matched, printed)
+        return kind.typeset(mark, reading[0]), then
 
-    def judge(self, question: Question, key: Any, value: Any, read_as: str) -> tuple[Mark, Any]:
+    def judge(self, value: Any, read_as: str) -> tuple[Mark, Any]:
         """The mark, and the key that the value matches, if any: the true or a recomputed one."""
-        kind = question.kind
+        kind, key = self.kind, self.key
         if kind.matches(value, key):
             return Mark(Verdict.CORRECT, FULL_CREDIT, read_as), key
-        rounded, mistaken = self.workings(question)
-        if self.is_copy(value, example(key)):
-            mistaken = []
-        mistakes = [(name, formula(self.true)) for name, formula in question.mistakes.items()]
-        mistakes += _mistakes(question, rounded)
-        mistake = kind.closest_mistake(value, mistakes)
-        accepted = list(_keys(question, rounded))
-        carried = [other for other in _keys(question, mistaken) if other not in accepted]
+        may_carry = not self.is_copy(value)
+        mistake = kind.closest_mistake(value, self.mistakes)
+        accepted, carried = self.accepted, self.carried if may_carry else []
         others = carried if mistake else accepted + carried
         for other in others:
             if _matches(kind, value, other):
@@ -144,60 +216,41 @@ class _Work:
         if mistake and any(_matches(kind, value, other) for other in accepted):
             wrong = kind.mark_wrong(value, read_as, key, mistake, others)
             return replace(wrong, feedback=f"{wrong.feedback} {_OR_ROUNDED}".strip()), None
-        if further := [each for each in _mistakes(question, mistaken) if each not in mistakes]:
-            found = [each for each in mistakes if each[0] == mistake]
-            mistake = kind.closest_mistake(value, found + further)
+        if may_carry and self.carried_mistakes:
+            found = [each for each in self.mistakes if each[0] == mistake]
+            mistake = kind.closest_mistake(value, found + self.carried_mistakes)
         return kind.mark_wrong(value, read_as, key, mistake, others), None
 
-    def workings(self, question: Question) -> tuple[list[Values], list[Values]]:
-        """The workings that use only accepted answers, and those that use a wrong one."""
-        right = {part: ways for part, ways in self.accepted.items() if question.reads(part)}
-        wrong = {part: ways for part, ways in self.wrong.items() if question.reads(part)}
-        rounded = [values for values in self.combine(right) if values != self.true] if right else []
-        return rounded, self.combine(right | wrong) if wrong else []
-
-    def combine(self, ways: Mapping[str, Iterable[Any]]) -> list[Values]:
-        chosen = islice(product(*ways.values()), MAX_WORKINGS)
-        return [self.true | dict(zip(ways, values, strict=True)) for values in chosen]
-
-    def is_used(self, part: str) -> bool:
-        """Whether a later part uses this one, which must be the last that was marked."""
-        later = islice(self.questions.values(), len(self.true), None)
-        return any(question.reads(part) for question in later)
-
-    def record(self, part: str, key: Any, value: Any, mark: Mark, matched: Any) -> None:
+    def record(
+        self, then: _Earlier, value: Any, mark: Mark, matched: Any, printed: Printed
+    ) -> None:
         """Notes the values that later parts may use for this one."""
-        question = self.questions[part]
-        kind = question.kind
-        self.true[part] = true = example(key)
-        if not self.is_used(part):
-            return
+        kind, part, true = self.kind, self.part, example(self.key)
         ways = kind.as_inputs(value)
         if matched is not None:  # the student may have gone on with all the digits of their working
-            worked = map(example, _keys(question, self.workings(question)[0]))
-            ways += [other for other in worked if kind.equal(value, other)]
+            ways += [other for other in map(example, self.accepted) if kind.equal(value, other)]
             ways.append(next((k for k in alternatives(matched) if kind.equal(value, k)), value))
         if mark.verdict is Verdict.CORRECT:
-            if isinstance(key, AnyOf | Satisfying):  # later parts are about the student's choice
-                self.true[part] = true = ways[-1]
-            self.accepted[part] = dict.fromkeys([*ways, true])
-        elif self.carries(kind, value, true, mark):
-            self.wrong[part] = dict.fromkeys(ways)
+            if isinstance(self.key, AnyOf | Satisfying):  # later parts are about their choice
+                then.true[part] = true = ways[-1]
+            then.accepted[part] = dict.fromkeys([*ways, true])
+        elif self.carries(value, mark, printed()):
+            then.wrong[part] = dict.fromkeys(ways)
             if not (mark.mistake or kind.has_few_answers):
-                self.slips.append((value, true))
+                then.slips.append((value, true))
 
-    def carries(self, kind: Kind[Any], value: Any, key: Any, mark: Mark) -> bool:
+    def carries(self, value: Any, mark: Mark, printed: Collection[Fraction]) -> bool:
         """Whether later parts may be worked from a wrong answer: only if it shows honest work."""
-        if kind.is_effortless(value, key, self.printed):
+        kind, key = self.kind, example(self.key)
+        if kind.is_effortless(value, key, printed):
             return False
         is_explained = mark.mistake is not None or mark.verdict is Verdict.CARRIED
-        return is_explained or (
-            kind.is_slip(value, key, self.printed) and not self.is_copy(value, key)
-        )
+        return is_explained or (kind.is_slip(value, key, printed) and not self.is_copy(value))
 
-    def is_copy(self, value: Any, key: Any) -> bool:
+    def is_copy(self, value: Any) -> bool:
         """Whether an answer only repeats an earlier wrong one, as 0.5 in every box does."""
-        return any(value == typed and key != true for typed, true in self.slips)
+        key = example(self.key)
+        return any(value == typed and key != true for typed, true in self.earlier.slips)
 
 
 def _matches(kind: Kind[Any], value: Any, key: Any) -> bool:
@@ -215,7 +268,7 @@ def _keys(question: Question, workings: Iterable[Values]) -> Iterator[Any]:
                 yield key
 
 
-def _mistakes(question: Question, workings: Iterable[Values]) -> Iterator[tuple[str, Any]]:
+def _mistakes(question: Question, workings: Iterable[Values]) -> Iterator[Named]:
     for values, (name, formula) in product(workings, question.mistakes.items()):
         try:
             yield name, formula(values)

@@ -81,11 +81,24 @@ class Tolerance:
         ratio, gap = self._furthest
         return low.numerator >= 0 and high > (low * ratio + gap if gap else low * ratio)
 
+    def reach(self, value: Fraction) -> tuple[Fraction, Fraction]:
+        """Any key that a value matches lies within these bounds."""
+        radius = max(self._share_of_value * abs(value), self.absolute)
+        return value - radius, value + radius
+
+    @lazy
+    def _share(self) -> Fraction:
+        """A matching value is within this share of the key, or else within `absolute` of it."""
+        return max(self.relative, Fraction(5, 10**self.digits) if self.digits else Fraction(0))
+
+    @lazy
+    def _share_of_value(self) -> Fraction:
+        return self._share / (1 - self._share)
+
     @lazy
     def _furthest(self) -> tuple[Fraction, Fraction]:
         """If one value matches two keys, the greater is at most `ratio * lesser + gap`."""
-        share = max(self.relative, Fraction(5, 10**self.digits) if self.digits else Fraction(0))
-        return (1 + share) / (1 - share), 2 * self.absolute / (1 - share)
+        return (1 + self._share) / (1 - self._share), 2 * self.absolute / (1 - self._share)
 
     def roundings(self, key: Fraction, margin: Fraction) -> Iterator[Fraction]:
         """The accepted roundings of a key that lie outside the margin around it."""

@@ -274,7 +274,7 @@ class Part:
         return {id: self.result_of(id) for id in self.spec.mistakes}
 
     def question(self) -> Question:
-        """This part for `mark_parts`, which gives the earlier parts a student's values."""
+        """This part for `Marking`, which gives the earlier parts a student's values."""
 
         def names(earlier: Mapping[str, Any]) -> Names:
             parts = self.problem.parts

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from grader.lazy import lazy
-from grader.marking import Mark, Marker, Question, Verdict, mark_parts
+from grader.marking import Mark, Marker, Marking, Question, Verdict
 from grader.problems.errors import Fault, Place
 from grader.problems.exercise import Exercise
 from grader.problems.expressions import Prose
@@ -124,12 +124,19 @@ class Problem:
         ignored = {"ignored": sorted(map(list, self.ignored))} if self.ignored else {}
         return stored | {"saw": self.numerals} | ignored
 
-    def mark(self, answers: Mapping[str, str]) -> dict[str, Mark]:
-        """A mark for every part; one that has no answer is blank. Raises `SpecError`."""
+    def mark(self, answers: Mapping[str, str], marking: Marking | None = None) -> dict[str, Mark]:
+        """A mark for every part; one that has no answer is blank. Raises `SpecError`.
+
+        Several submissions are marked more quickly with one `marking`.
+        """
         with self.working():
             # A heavy answer must not make the spec look too slow.
             add_seconds(sum(part.spec.kind.max_seconds for part in self.parts.values()))
-            return mark_parts(self.questions(), answers, self._printed())
+            return (marking or self.marking()).mark(answers)
+
+    def marking(self) -> Marking:
+        with self.working():
+            return Marking(self.questions(), self._printed())
 
     def mark_fully(self, answers: Mapping[str, str], seed: int = 0) -> dict[str, Mark]:
         """Like `mark`, but it also does the slow marking that a server leaves to a job."""

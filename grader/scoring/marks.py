@@ -86,8 +86,11 @@ def store_mark(problem: Problem, id: str, mark: Mark) -> StoredMark:
 
 
 def marker_of(problem: Problem) -> Marker:
+    """It remembers its work, so use one for all the submissions that are marked in a row."""
+    marking = problem.marking()
+
     def mark(answers: Mapping[str, str]) -> Marks:
-        marks = problem.mark(answers)
+        marks = problem.mark(answers, marking)
         return {id: store_mark(problem, id, marks[id]) for id in answers}
 
     return mark

@@ -2,11 +2,12 @@
 
 from fractions import Fraction
 from itertools import permutations
+from random import Random
 
 import networkx as nx
 import pytest
 
-from grader.marking import KINDS, AnyOf, BadPart, Question, Satisfying, mark_parts
+from grader.marking import KINDS, AnyOf, BadPart, Marking, Question, Satisfying
 
 PROBABILITY, NUMBER, COUNT = (KINDS[name]() for name in ("probability", "number", "count"))
 PRIOR, HIT, FALSE_ALARM = Fraction("0.01"), Fraction("0.9"), Fraction("0.05")
@@ -24,7 +25,8 @@ POSITIVE_TEST = {
 
 
 def marked(questions, *typed, printed=(PRIOR, HIT, FALSE_ALARM)):
-    return list(mark_parts(questions, dict(zip(questions, typed, strict=False)), printed).values())
+    answers = dict(zip(questions, typed, strict=False))
+    return list(Marking(questions, printed).mark(answers).values())
 
 
 def verdicts(questions, *typed, **options):
@@ -267,3 +269,12 @@ def test_a_copy_of_a_wrong_answer_is_carried_only_if_the_keys_are_equal_too():
     assert verdicts(problem(5), "1000", "1005") == "incorrect carried"
     assert verdicts(problem(5), "1000", "1000") == "incorrect incorrect"
     assert verdicts(problem(0), "1000", "1000") == "incorrect carried"
+
+
+def test_earlier_submissions_leave_no_trace_in_later_marks():
+    random, printed = Random(1), (PRIOR, HIT, FALSE_ALARM)
+    texts = ["", "?", "0.0585", "0.059", "0.09", "0.1", "2/13", "0.15", "0.9", "5.5", "5.7", "9"]
+    marking = Marking(POSITIVE_TEST, printed)
+    for _ in range(500):
+        answers = {part: random.choice(texts) for part in POSITIVE_TEST}
+        assert marking.mark(answers) == Marking(POSITIVE_TEST, printed).mark(answers)

@@ -57,6 +57,17 @@ def test_numbers_match_as_the_oracle_says(key, power, sign):
 
 
 @seeded
+@given(keys, st.sampled_from([-1, 1]), st.sampled_from([0, 0.01, 0.3]), st.sampled_from([0, 0.02]))
+def test_a_mistake_is_named_wherever_a_key_would_match(key, sign, relative, absolute):
+    for digits in (None, 1, 2):
+        kind = KINDS["number"](tolerance=Tolerance(relative, absolute, digits))
+        edges = {key * (1 + side * kind.tolerance.relative) for side in (-1, 1)}
+        for value in edges | {key + kind.tolerance.absolute, *roundings(key, 1)}:
+            is_named = kind.closest_mistake(sign * value, [("it", sign * key)]) == "it"
+            assert is_named == kind.matches(sign * value, sign * key)
+
+
+@seeded
 @given(keys, st.integers(-120, 120))
 def test_a_mistake_could_pass_exactly_when_some_answer_matches_both(key, thousandths):
     mistake = min(key * (1 + Fraction(thousandths, 1000)), Fraction(1))

@@ -26,7 +26,7 @@ FIELDS = {"part": "kind: probability\nanswer: bayes(p, 0.5, 0.9)", "more": "requ
     ("owner", "name"),
     [
         (KINDS["probability"], "convert"),  # which the requirement reaches, within its expression
-        (problems, "mark_parts"),
+        (problems.Marking, "mark"),
         (problems, "encode"),
         (bayes_theorem, "chance"),
         (template.Template, "fill"),

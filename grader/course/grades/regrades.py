@@ -27,7 +27,7 @@ from grader.storage import schema
 from grader.storage.database import writing
 from grader.storage.schema import items, kept_scores, problems, regrade_changes, regrades
 
-BATCH = 20  # students
+BATCH = 50  # students
 Report = Callable[[int, int], None]  # is told how many students are done, and of how many
 Points = tuple[float | None, float | None]  # before and after
 

@@ -15,7 +15,7 @@ from grader.course.grades.scores import PROGRESS, Records, dealt_to
 from grader.course.work import code_jobs, history
 from grader.problems import Exercise, Problem, SpecError, restore
 from grader.sandbox.python.errors import Unconfined
-from grader.scoring.marks import Marks, marker_of
+from grader.scoring.marks import Marker, Marks, marker_of
 from grader.scoring.score import NOISE, Kept, Progress, Reason, Score
 from grader.scoring.standing import Entry, Line, Standing, Submission
 from grader.scoring.stored import to_columns
@@ -147,9 +147,9 @@ def _mark_again(
     problem: Problem, seed: int, standing: Standing, sent: Sequence[Submission]
 ) -> tuple[dict[int, Marks], list[Entry]]:
     """Take the submissions into the standing. Returns the marks that change, and the entries."""
-    changed, entries = {}, []
+    changed, entries, marker = {}, [], marker_of(problem)
     for old in sent:
-        marks = _new_marks(problem, seed, standing, old)
+        marks = _new_marks(problem, marker, seed, standing, old)
         if marks != old.marks:
             changed[old.id] = marks
             old = replace(old, marks=marks, is_regraded=True)
@@ -157,9 +157,11 @@ def _mark_again(
     return changed, entries
 
 
-def _new_marks(problem: Problem, seed: int, standing: Standing, old: Submission) -> Marks:
+def _new_marks(
+    problem: Problem, marker: Marker, seed: int, standing: Standing, old: Submission
+) -> Marks:
     answers = {id: text for id, text in old.answers.items() if id not in old.refused}
-    marks = standing.mark(marker_of(problem), answers, withheld=old.is_unseen)
+    marks = standing.mark(marker, answers, withheld=old.is_unseen)
     for id in [id for id in marks if code_jobs.is_for_job(problem, id, marks[id])]:
         try:
             marks[id] = code_jobs.job_mark(problem, id, answers[id], seed, standing.submitted)

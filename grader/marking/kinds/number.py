@@ -1,6 +1,6 @@
 """Any real number."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -98,6 +98,12 @@ class Number(Quantity[Fraction]):
             for key, rival, margin in zip((one, other), (other, one), margins, strict=True)
             for value in self.tolerance.roundings(key, margin)
         )
+
+    def closest_mistake(self, value: Fraction, mistakes: Iterable[tuple[str, Any]]) -> str | None:
+        """Most mistakes give a plain number that is far from the value."""
+        low, high = self.tolerance.reach(value)
+        near = [it for it in mistakes if type(it[1]) is not Fraction or low <= it[1] <= high]
+        return super().closest_mistake(value, near)
 
     def distance(self, value: Fraction, key: Fraction) -> Fraction:
         return abs(value - key)
