@@ -12,10 +12,10 @@ from grader.cli.browse import SEEDS
 from grader.cli.options import exercises_option, json_option, print_json, progress
 from grader.errors import InputError
 from grader.marking import Verdict
-from grader.paper.answers import ANSWER_LIMITS, Answers, AnswerTable, Script, Unmarked
+from grader.paper.answers import ANSWER_LIMITS, Answer, Answers, AnswerTable, Script, Unmarked
 from grader.paper.downloads import Download, is_download
 from grader.paper.files import refuse_existing, write_file
-from grader.paper.grading import Marked, Result, mark_script
+from grader.paper.grading import Result, mark_script
 from grader.paper.issued import FILE_NAME, Issued
 from grader.paper.reports import Report
 from grader.parallel import cores, mapping
@@ -23,6 +23,7 @@ from grader.problems import Exercise, Library
 from grader.quoting import harmless, shorten
 from grader.sandbox.python.errors import Interrupted
 from grader.sandbox.python.running import why_unconfined
+from grader.scoring.marks import StoredMark
 from grader.spreadsheets import csv_lines, xlsx_bytes
 
 WIDEST_COLUMN = 30
@@ -86,10 +87,10 @@ def grade(
     if feedback:
         for name, content in Report(table, results, unmarked).feedback(issued, solutions):
             write_file(feedback / name, content)
-    marked = [(script, one) for script, result in results for one in result.marked]
-    marked.sort(key=lambda pair: pair[1].answer.order)
+    marked = [(s, answer, r.marks[answer.order]) for s, r in results for answer in s.answers]
+    marked.sort(key=lambda each: each[1].order)
     if as_json:
-        print_json([_record(*pair) for pair in marked])
+        print_json([_record(*each) for each in marked])
     else:
         click.echo("\n".join(_readable(marked)))
     for note in [*table.notes, *(f"{fault.place}: {fault.reason}" for fault in unmarked)]:
@@ -150,25 +151,25 @@ def _write_totals(path: Path, report: Report) -> None:
         write_file(path, b"".join(csv_lines(report.totals())))
 
 
-def _record(script: Script, one: Marked) -> dict[str, object]:
+def _record(script: Script, answer: Answer, mark: StoredMark) -> dict[str, object]:
     return {
         "student": script.student,
         "exercise": script.exercise.id,
         "seed": script.seed,
-        "part": one.answer.part,
-        "answer": one.answer.typed,
-        "verdict": one.mark["verdict"],
-        "score": None if one.mark["verdict"] == Verdict.PENDING else one.mark["score"],
-        "mistake": one.mark["mistake"],
-        "feedback": one.mark["feedback"],
+        "part": answer.part,
+        "answer": answer.typed,
+        "verdict": mark["verdict"],
+        "score": None if mark["verdict"] == Verdict.PENDING else mark["score"],
+        "mistake": mark["mistake"],
+        "feedback": mark["feedback"],
     }
 
 
-def _readable(marked: list[tuple[Script, Marked]]) -> Iterator[str]:
+def _readable(marked: list[tuple[Script, Answer, StoredMark]]) -> Iterator[str]:
     rows = [["student", "exercise", "part", "answer", "verdict", "score", "feedback"]]
-    for script, one in marked:
-        typed, mark = one.answer.typed, one.mark
-        texts = [script.student, script.exercise.id, one.answer.part]
+    for script, answer, mark in marked:
+        typed = answer.typed
+        texts = [script.student, script.exercise.id, answer.part]
         texts += [shorten(typed, WIDEST_COLUMN) if "\n" in typed else typed, mark["verdict"]]
         score = "" if mark["verdict"] == Verdict.PENDING else f"{mark['score']:.2g}"
         texts += [score, mark["feedback"].partition("\n")[0]]
@@ -176,6 +177,6 @@ def _readable(marked: list[tuple[Script, Marked]]) -> Iterator[str]:
     widths = [min(max(map(len, column)), WIDEST_COLUMN) for column in zip(*rows, strict=True)]
     for row in rows if marked else []:
         yield "  ".join(map(str.ljust, row, widths)).rstrip()
-    verdicts = Counter(one.mark["verdict"] for _, one in marked)
+    verdicts = Counter(mark["verdict"] for _, _, mark in marked)
     counts = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in Verdict if verdicts[verdict])
     yield f"\nMarked {len(marked)}: {counts}." if marked else "Nothing was marked."

@@ -1,30 +1,29 @@
 """Marks for a table's scripts."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 from zlib import crc32
 
 from grader.marking import Mark, Verdict
 from grader.paper.answers import Answer, Script
 from grader.problems import Problem
 from grader.scoring.marks import Marks, StoredMark
-from grader.scoring.standing import Standing, Submission
+from grader.scoring.standing import Standing, Step, Submission
 
 
-@dataclass(frozen=True, slots=True)
-class Marked:
-    answer: Answer
-    mark: StoredMark  # its feedback is the product's, then the spec's explanation of the mistake
+class Result(NamedTuple):
+    """Of one script. It holds plain data, which is quick to send from another process.
 
+    A mark's feedback is the product's, then the spec's explanation of the mistake.
+    """
 
-@dataclass(frozen=True, slots=True)
-class Result:
-    """Of one script. It holds plain data, so that it can come from another process."""
-
-    marked: list[Marked]  # one for each of the script's answers
-    counted: dict[str, Marked]  # by part: the last answer that could be read, or else the last
-    standing: Standing
+    marks: dict[int, StoredMark]  # for each of the script's answers, by its `order`
+    # By part: the last answer that could be read, or else the last, as it was typed.
+    counted: dict[str, tuple[str, StoredMark]]
+    timeline: list[Step]
+    score: float
+    is_waiting: bool
 
 
 def mark_script(script: Script, problem: Problem) -> Result:
@@ -37,10 +36,9 @@ def mark_script(script: Script, problem: Problem) -> Result:
 
     def marker(answers: Mapping[str, str]) -> Marks:
         marks = problem.mark_fully(answers, seed=crc32(f"{script.student} {script.seed}".encode()))
-        return {id: _in_plain_text(problem, id, marks[id]) for id in answers}
+        return {id: _explained(problem, id, marks[id]) for id in answers}
 
-    standing, marked, latest = Standing.of_problem(problem), [], {}
-    blank = _in_plain_text(problem, "", Mark(Verdict.BLANK, Fraction(0)))
+    standing, marked, latest = Standing.of_problem(problem), {}, {}
     for attempt in _attempts(script.answers):
         texts = {answer.part: answer.text for answer in attempt if answer.text}
         marks = standing.mark(marker, texts, withheld=True)
@@ -48,16 +46,19 @@ def mark_script(script: Script, problem: Problem) -> Result:
             standing.take(Submission(0, texts, marks, withheld=True))
         for answer in attempt:
             id, stands = answer.part, standing.parts.get(answer.part)
-            mark = blank if not answer.text else marks.get(id) or standing.parts[id]["mark"]
-            marked.append(Marked(answer, mark))
+            mark = _BLANK if not answer.text else marks.get(id) or standing.parts[id]["mark"]
+            marked[answer.order] = mark
             if answer.text and (stands is None or stands["answer"] == answer.text):
-                latest[id] = marked[-1]
-    counted = latest | {id: replace(latest[id], mark=p["mark"]) for id, p in standing.parts.items()}
-    return Result(marked, counted, standing)
+                latest[id] = answer.typed, mark
+    counted = latest | {id: (latest[id][0], part["mark"]) for id, part in standing.parts.items()}
+    return Result(marked, counted, standing.timeline, standing.score, standing.is_waiting)
 
 
-def _in_plain_text(problem: Problem, id: str, mark: Mark) -> StoredMark:
-    say = problem.parts[id].say(mark.mistake).plain if mark.mistake else ""
+def _explained(problem: Problem, id: str, mark: Mark) -> StoredMark:
+    return _in_plain_text(mark, problem.parts[id].say(mark.mistake).plain if mark.mistake else "")
+
+
+def _in_plain_text(mark: Mark, say: str) -> StoredMark:
     first, *report = mark.feedback.split("\n")  # a program's failing case follows
     return StoredMark(
         verdict=mark.verdict.value,
@@ -67,6 +68,9 @@ def _in_plain_text(problem: Problem, id: str, mark: Mark) -> StoredMark:
         feedback="\n".join([" ".join(f"{first} {say}".split()), *report]),
         explanation="",
     )
+
+
+_BLANK = _in_plain_text(Mark(Verdict.BLANK, Fraction(0)), "")
 
 
 def _attempts(answers: list[Answer]) -> Iterator[list[Answer]]:

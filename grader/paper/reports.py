@@ -37,9 +37,7 @@ class Student:
 
     def score(self, exercise: str) -> Score:
         results = enumerate(result for _, result in self.results.get(exercise, ()))
-        sets = [
-            Progress(n, r.standing.timeline, is_waiting=r.standing.is_waiting) for n, r in results
-        ]
+        sets = [Progress(n, r.timeline, is_waiting=r.is_waiting) for n, r in results]
         return score(sets, out_of=1)
 
     @property
@@ -111,14 +109,15 @@ class Report:
 
 def _explanation(script: Script, result: Result, issued: Issued, solutions: bool) -> Iterator[str]:
     problem = issued.problem(script.student, script.exercise, script.seed)
-    title = f"{script.exercise.title}: {_number(result.standing.score, 2)} out of 1"
-    title += " so far" * result.standing.is_waiting
+    title = f"{script.exercise.title}: {_number(result.score, 2)} out of 1"
+    title += " so far" * result.is_waiting
     yield from ("", title, "=" * len(title), problem.statement.plain)
     for part in problem.parts.values():
         yield from ("", part.ask.plain)
-        if marked := result.counted.get(part.id):
-            yield from _labelled("Your answer:", marked.answer.typed)
-            verdict = f"{marked.mark['verdict'].capitalize()}. {marked.mark['feedback']}".rstrip()
+        if part.id in result.counted:
+            typed, mark = result.counted[part.id]
+            yield from _labelled("Your answer:", typed)
+            verdict = f"{mark['verdict'].capitalize()}. {mark['feedback']}".rstrip()
             yield from _indented(verdict, "  ")
         else:
             yield "  No answer."

@@ -25,18 +25,19 @@ def plain(value: Any, hashable: bool = False) -> Any:
     {'p': 0.25, 'f': {'variables': ['A'], 'table': {(0,): 2, (1,): 3}}}
     """
     match value:
-        case Fraction():
-            return int(value) if value.denominator == 1 else float(value)
-        case None | int() | float() | str():
+        case int() | str() | float() | None:
             return value
+        case dict():
+            return {plain(key, True): plain(item) for key, item in value.items()}
         case list():
             return [plain(item) for item in value]
         case tuple():
-            return tuple(plain(item, hashable) for item in value)
+            return tuple([plain(item, hashable) for item in value])
+        case Fraction():  # late, since to find that a value is not one is slow
+            top, bottom = value.as_integer_ratio()
+            return top if bottom == 1 else top / bottom
         case frozenset():
             return (frozenset if hashable else set)(plain(item, True) for item in value)
-        case dict():
-            return {plain(key, True): plain(item) for key, item in value.items()}
         case AnyOf():
             return plain(value.answers[0])
     return plain(_as_dict(value))

@@ -86,6 +86,10 @@ def random_distribution(
     if not isinstance(outcomes, int):
         names = list_(outcomes)
         return dict(zip(names, random_distribution(len(names), step, least), strict=True))
+    return _distributions(1, outcomes, step, least)[0]
+
+
+def _distributions(count: int, outcomes: int, step: Number, least: Number | None) -> list[Any]:
     n, unit = whole(outcomes, "the number of outcomes", 1, MAX_OUTCOMES), exactly(step)
     if unit.numerator != 1 or unit.denominator > 10**6:
         raise Fault("the step must divide 1, as 0.1, 0.05 and 0.01 do")
@@ -93,10 +97,12 @@ def random_distribution(
     spare = unit.denominator - n * floor
     if spare < 0:
         raise Fault(f"{n} outcomes need a smaller step, or a smaller least value")
-    spend(n)
-    cuts = sorted(_random.get().sample(range(spare + n - 1), n - 1))  # stars and bars
-    ends = pairwise([-1, *cuts, spare + n - 1])
-    return [Fraction(b - a - 1 + floor, unit.denominator) for a, b in ends]
+    spend(count * n)
+    random, places, rows = _random.get(), spare + n - 1, []
+    for _ in range(count):
+        bars = pairwise([-1, *sorted(random.sample(range(places), n - 1)), places])  # and stars
+        rows.append([Fraction(b - a - 1 + floor, unit.denominator) for a, b in bars])
+    return rows
 
 
 def random_joint(
@@ -163,8 +169,7 @@ def random_network(
     def node(name: str) -> Node:
         parents, size = dag.parents(name), len(domains[name])
         allow_items(size * (rows := prod(len(domains[parent]) for parent in parents)))
-        table = [random_distribution(size, step) for _ in range(rows)]
-        return Node(name, domains[name], parents, table)
+        return Node(name, domains[name], parents, _distributions(rows, size, step, None))
 
     return Network([node(name) for name in dag.nodes])
 
