@@ -5,6 +5,8 @@ from zoneinfo import ZoneInfo
 
 from grader.errors import InputError
 
+MINUTE = timedelta(minutes=1)
+
 
 def now() -> datetime:
     return datetime.now(UTC)
@@ -16,7 +18,7 @@ def from_timestamp(timestamp: float) -> datetime:
 
 def end_of(deadline: datetime) -> datetime:
     """A deadline includes its whole minute: 23:59:30 is on time for 23:59."""
-    return deadline + timedelta(minutes=1)
+    return deadline + MINUTE
 
 
 def has_passed(deadline: datetime | None, at: datetime) -> bool:

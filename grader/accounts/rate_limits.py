@@ -4,13 +4,22 @@ import hashlib
 import time
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, delete, update
+from sqlalchemy import Connection, bindparam, delete, update
 
 from grader.errors import TooFastError
-from grader.storage.database import upsert, writing
+from grader.storage.database import Upsert, writing
 from grader.storage.schema import throttles
 
 LONGEST_QUEUE = 30  # seconds by which `now` may lag, in a request that waited for its turn
+
+# Updating nothing still locks the row, so parallel tries are counted one by one.
+_LOCK = Upsert(
+    throttles,
+    lambda new: new.on_conflict_do_update(
+        index_elements=["key"], set_={"key": new.excluded.key}
+    ).returning(throttles.c.limited_until),
+)
+_UPDATE = update(throttles).filter_by(key=bindparam("locked"))
 
 
 @dataclass(frozen=True)
@@ -38,12 +47,8 @@ def charge(db: Connection, rates: dict[str, Rate]) -> None:
     with writing(db):
         for name, rate in sorted(rates.items()):
             key = _key(name)
-            row = upsert(db, throttles).values(key=key, limited_until=now)
-            # Updating nothing still locks the row, so parallel tries are counted one by one.
-            row = row.on_conflict_do_update(index_elements=["key"], set_={"key": key})
-            limited_until = db.execute(row.returning(throttles.c.limited_until)).scalar_one()
-            this = update(throttles).filter_by(key=key)
-            db.execute(this.values(limited_until=rate.after_use(limited_until, now)))
+            until = _LOCK.execute(db, {"key": key, "limited_until": now}).scalar_one()
+            db.execute(_UPDATE, {"locked": key, "limited_until": rate.after_use(until, now)})
 
 
 def forgive(db: Connection, rates: dict[str, Rate]) -> None:

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import (
     ColumnElement,
     Connection,
-    Insert,
+    Executable,
     Text,
     bindparam,
     cast,
@@ -20,10 +20,9 @@ from sqlalchemy import (
     select,
     update,
 )
-from sqlalchemy.dialects import postgresql, sqlite
 
 from grader import clock
-from grader.storage.database import writing
+from grader.storage.database import Insert, Upsert, writing
 from grader.storage.jobs import ANEW
 from grader.storage.schema import (
     Moment,
@@ -59,8 +58,8 @@ def cell_of(key: str) -> dict[str, int]:
     return dict(zip(("column_id", "enrolment_id"), map(int, key.split(":")), strict=True))
 
 
-def _queueing(*which: ColumnElement[bool]) -> dict[str, Insert]:
-    """For each database, one statement that makes the jobs of these cells due."""
+def _queueing(*which: ColumnElement[bool]) -> Upsert:
+    """One statement that makes the jobs of these cells due."""
     values = {
         "task": literal(TASK),
         "key": _KEY,
@@ -77,15 +76,14 @@ def _queueing(*which: ColumnElement[bool]) -> dict[str, Insert]:
         .order_by(lms_columns.c.id, lms_users.c.enrolment_id)  # one order of locking
     )
 
-    def queueing(new: sqlite.Insert | postgresql.Insert) -> Insert:
+    def queueing(new: Insert) -> Executable:
         again = ANEW | {"due_at": new.excluded.due_at, "changed_at": new.excluded.changed_at}
         rows = new.from_select(list(values), cells)
-        return rows.on_conflict_do_update(index_elements=["task", "key"], set_=again)
+        return rows.on_conflict_do_update(index_elements=["task", "key"], set_=again).returning(
+            jobs.c.id
+        )
 
-    return {
-        "sqlite": queueing(sqlite.insert(jobs)),
-        "postgresql": queueing(postgresql.insert(jobs)),
-    }
+    return Upsert(jobs, queueing)
 
 
 _OF_ASSIGNMENT = lms_columns.c.assignment_id == bindparam("assignment")
@@ -99,17 +97,15 @@ _QUEUE = {
 
 def queue(db: Connection, assignment_id: int | None, enrolment_id: int | None = None) -> None:
     """Call it in the transaction that changes scores. None stands for all, in either place."""
-    statement = _QUEUE[assignment_id is not None, enrolment_id is not None][db.engine.name]
+    statement = _QUEUE[assignment_id is not None, enrolment_id is not None]
     ids, now = {"assignment": assignment_id, "enrolment": enrolment_id}, clock.now()
     given = {name: id for name, id in ids.items() if id is not None}
-    db.execute(statement, given | {"now": now, "due": now + PAUSE})
+    statement.execute(db, given | {"now": now, "due": now + PAUSE}).all()
 
 
 def _queue_now(db: Connection, lms_course_id: int, which: ColumnElement[bool]) -> int:
-    statement = _queueing(lms_columns.c.lms_course_id == lms_course_id, which)[db.engine.name]
-    return len(
-        db.execute(statement.returning(jobs.c.id), {"now": clock.now(), "due": clock.now()}).all()
-    )
+    statement = _queueing(lms_columns.c.lms_course_id == lms_course_id, which)
+    return len(statement.execute(db, {"now": clock.now(), "due": clock.now()}).all())
 
 
 def _update_scores(db: Connection, lms_course_id: int, **values: object) -> None:

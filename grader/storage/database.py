@@ -10,14 +10,24 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy import (
+    URL,
+    Connection,
+    CursorResult,
+    Engine,
+    Executable,
+    Table,
+    create_engine,
+    event,
+    make_url,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, OperationalError, SQLAlchemyError
 from sqlalchemy.exc import TimeoutError as BusyError
@@ -34,6 +44,12 @@ SERVICE_PATIENCE = 10
 COMMAND_PATIENCE = 600
 # From a database whose encoding is SQL_ASCII, psycopg would otherwise return bytes.
 _POSTGRES_OPTIONS = {"connect_timeout": CONNECT_SECONDS, "client_encoding": "utf8"}
+
+Insert = sqlite.Insert | postgresql.Insert
+_INSERTS: dict[str, Callable[[Table], Insert]] = {
+    "sqlite": sqlite.insert,
+    "postgresql": postgresql.insert,
+}
 
 
 def database_url(data: Path) -> URL:
@@ -97,7 +113,7 @@ def _configure_sqlite(engine: Engine) -> None:
 
 def _identity(engine: Engine) -> tuple[int, int] | None:
     try:
-        status = Path(str(engine.url.database)).stat()
+        status = _path(str(engine.url.database)).stat()
     except OSError:
         return None
     return status.st_dev, status.st_ino
@@ -111,8 +127,11 @@ def _require_same_file(engine: Engine) -> None:
         raise OperationalError(None, None, OSError(problem))
 
 
+_path = cache(Path)  # every transaction asks
+
+
 def sqlite_path(engine: Engine) -> Path | None:
-    return Path(str(engine.url.database)) if engine.name == "sqlite" else None
+    return _path(str(engine.url.database)) if engine.name == "sqlite" else None
 
 
 @contextmanager
@@ -190,6 +209,16 @@ def _lock(folder: int, deadline: float) -> None:
     raise BusyError(_BUSY)
 
 
-def upsert(db: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+def upsert(db: Connection, table: Table) -> Insert:
     """An INSERT that takes an ON CONFLICT clause."""
-    return sqlite.insert(table) if db.engine.name == "sqlite" else postgresql.insert(table)
+    return _INSERTS[db.engine.name](table)
+
+
+class Upsert:
+    """The same for frequent use, built once: building a statement takes longer than running it."""
+
+    def __init__(self, table: Table, build: Callable[[Insert], Executable]) -> None:
+        self._built = {name: build(insert(table)) for name, insert in _INSERTS.items()}
+
+    def execute(self, db: Connection, values: Mapping[str, Any]) -> CursorResult[Any]:
+        return db.execute(self._built[db.engine.name], values)

@@ -18,11 +18,20 @@ from enum import Enum
 from threading import Event
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, case, delete, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Executable,
+    bindparam,
+    case,
+    delete,
+    select,
+    update,
+)
 
 from grader import clock
 from grader.errors import InputError
-from grader.storage.database import upsert, writing
+from grader.storage.database import Insert, Upsert, writing
 from grader.storage.schema import Record, jobs
 
 LEASE = timedelta(seconds=20)
@@ -152,18 +161,13 @@ class Task:
         now = clock.now()
         fresh = {"arguments": dict(arguments or {}), "due_at": at or now, "changed_at": now}
         owners = {"course_id": course_id, "enrolment_id": enrolment_id, "problem_id": problem_id}
-        new = upsert(db, jobs).values(task=self.name, key=key, **owners, **fresh)
-        new = new.on_conflict_do_update(
-            index_elements=["task", "key"],
-            set_=ANEW | fresh,
-            where=None if again else jobs.c.due_at.is_(None) & jobs.c.error.is_not(None),
-        )
-        existing = select(jobs.c.id).filter_by(task=self.name, key=key)
+        which = {"task": self.name, "key": key}
         with writing(db):
-            return int(db.scalar(new.returning(jobs.c.id)) or db.execute(existing).scalar_one())
+            added = (_ADD_AGAIN if again else _ADD).execute(db, which | owners | fresh).scalar()
+            return int(added or db.execute(_BY_KEY, which).one().id)
 
     def find(self, db: Connection, key: str) -> Job | None:
-        return _read(db, (jobs.c.task == self.name) & (jobs.c.key == key))
+        return _job(db.execute(_BY_KEY, {"task": self.name, "key": key}).first())
 
     def cancel(self, db: Connection, key: str) -> None:
         """A job that is running is interrupted when it next reports or writes."""
@@ -184,6 +188,30 @@ ANEW: dict[str, Any] = {
     "error": None,
 }
 TASKS: dict[str, Task] = {}
+
+
+def _adding(where: ColumnElement[bool] | None) -> Upsert:
+    """`where` says when a job with the same key starts anew."""
+
+    def build(new: Insert) -> Executable:
+        fresh = {name: new.excluded[name] for name in ("arguments", "due_at", "changed_at")}
+        added = new.on_conflict_do_update(
+            index_elements=["task", "key"], set_=ANEW | fresh, where=where
+        )
+        return added.returning(jobs.c.id)
+
+    return Upsert(jobs, build)
+
+
+_ADD, _ADD_AGAIN = _adding(jobs.c.due_at.is_(None) & jobs.c.error.is_not(None)), _adding(None)
+_JOBS = select(
+    *jobs.c["id", "task", "course_id", "enrolment_id", "arguments"],
+    *jobs.c["done", "total", "note", "result", "error"],
+    jobs.c.lease.is_not(None),
+    jobs.c.due_at.is_(None),
+)
+_BY_ID = _JOBS.filter_by(id=bindparam("id"))
+_BY_KEY = _JOBS.filter_by(task=bindparam("task"), key=bindparam("key"))
 
 
 def task(
@@ -209,15 +237,8 @@ def task(
 
 def get(db: Connection, job_id: int) -> Job | None:
     """The caller checks that its user may see a job of this course and enrolment."""
-    return _read(db, jobs.c.id == job_id)
+    return _job(db.execute(_BY_ID, {"id": job_id}).first())
 
 
-def _read(db: Connection, which: ColumnElement[bool]) -> Job | None:
-    query = select(
-        *jobs.c["id", "task", "course_id", "enrolment_id", "arguments"],
-        *jobs.c["done", "total", "note", "result", "error"],
-        jobs.c.lease.is_not(None),
-        jobs.c.due_at.is_(None),
-    )
-    row: Record | None = db.execute(query.where(which)).first()
+def _job(row: Record | None) -> Job | None:
     return Job(*row) if row else None

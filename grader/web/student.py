@@ -63,19 +63,21 @@ def problem(visit: Visit, item_id: int) -> ResponseReturnValue:
         work = issuing.open_problem(db, actor, item_id, visit.at, whole_number("number"))
     except issuing.NotStartedError as error:
         return go("student.assignment", assignment_id=error.assignment_id)
-    sittings.note_contact(db, actor, work.setting.assignment_id, work.terms, visit.at)
+    assignment_id = work.setting.assignment_id
+    sittings.note_contact(db, actor, assignment_id, work.terms, visit.at)
     saved, examples = saving.of_work(db, work), code_jobs.examples(db, work)
-    view = views.problem(actor, work, saved)
+    view, steps = views.problem(actor, work, saved), progress.steps(db, actor, assignment_id)
     return page(
         "work.html",
         work=view,
         parts=programs.as_last_sent(view.parts, None if saved else examples),
         examples=examples,
-        marking=code_jobs.marking(visit.db, work),
-        score=overviews.of_work(visit.db, visit.actor, work),
+        marking=code_jobs.marking(db, work),
+        score=overviews.of_work(db, actor, work),
         solved=_solved(visit, work),
-        requests=regrade_requests.of_work(visit.db, work),
-        steps=progress.steps(visit.db, visit.actor, work.setting.assignment_id),
+        requests=regrade_requests.of_work(db, work),
+        steps=steps,
+        place=[step.id for step in steps].index(item_id),
     )
 
 

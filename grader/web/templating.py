@@ -26,7 +26,7 @@ def static_path() -> str:
 
 
 class PlainCalls(Context):
-    def call(  # type: ignore[override]
+    def call(
         self,
         function: Callable[..., Any],
         /,

@@ -1,11 +1,11 @@
 """Later deadlines and extra attempts for one student, and reading each student's terms."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, select
+from sqlalchemy import Connection, bindparam, func, insert, select
 
 from grader import clock
 from grader.course import outbox
@@ -27,7 +27,7 @@ from grader.course.people.enrolments import Enrolment
 from grader.errors import InputError
 from grader.storage import schema
 from grader.storage.database import writing
-from grader.storage.schema import extensions, grants
+from grader.storage.schema import Record, extensions, grants
 from grader.storage.schema.exams import accommodations, sittings
 
 _STUDENT, _EXAM = schema.enrolments.c, schema.assignments.c
@@ -43,6 +43,8 @@ _EXAM_STATES = (
     )
     .where(_STUDENT.id.in_(bindparam("students")), _EXAM.id.in_(bindparam("exams")))
 )
+_IN_FORCE = select(*extensions.c["enrolment_id", "assignment_id"], *EXTENSION).where(IN_FORCE)
+_OF_STUDENTS = _IN_FORCE.where(extensions.c.enrolment_id.in_(bindparam("students")))
 
 
 def exam_states(
@@ -53,20 +55,17 @@ def exam_states(
     return {(row[0], row[1]): ExamState(*row[2:]) for row in rows}
 
 
-def _in_force(db: Connection, *which: ColumnElement[bool]) -> dict[tuple[int, int], Extension]:
+def _by_key(rows: Iterable[Record]) -> dict[tuple[int, int], Extension]:
     """By enrolment and assignment."""
-    query = select(*extensions.c["enrolment_id", "assignment_id"], *EXTENSION)
-    return {
-        (row[0], row[1]): Extension(*row[2:]) for row in db.execute(query.where(IN_FORCE, *which))
-    }
+    return {(row[0], row[1]): Extension(*row[2:]) for row in rows}
 
 
 def of_students(db: Connection, ids: Collection[int]) -> dict[tuple[int, int], Extension]:
-    return _in_force(db, extensions.c.enrolment_id.in_(ids))
+    return _by_key(db.execute(_OF_STUDENTS, {"students": [*ids]}))
 
 
 def _of_class(db: Connection, assignment: Assignment) -> dict[int, Terms]:
-    found = _in_force(db, extensions.c.assignment_id == assignment.id)
+    found = _by_key(db.execute(_IN_FORCE.where(extensions.c.assignment_id == assignment.id)))
     return terms_of_students(db, assignment, [id for (id, _), each in found.items() if each])
 
 

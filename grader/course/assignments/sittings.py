@@ -5,7 +5,7 @@ from enum import StrEnum
 from hmac import compare_digest
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Update, delete, select, update
+from sqlalchemy import Connection, Update, bindparam, delete, select, update
 
 from grader.accounts import rate_limits
 from grader.accounts.rate_limits import Rate
@@ -19,12 +19,21 @@ from grader.course.people import enrolments
 from grader.course.people.enrolments import Enrolment
 from grader.errors import InputError, RefusedError
 from grader.storage import schema
-from grader.storage.database import upsert, writing
+from grader.storage.database import Upsert, writing
 from grader.storage.schema.exams import sittings
 
 GUESSING = Rate("tries at the access code", burst=6, seconds=30)
 CONTACT = timedelta(seconds=20)  # contact is noted no more often than this
 LOST = timedelta(minutes=2)  # a browser slows a hidden tab's timers to one a minute
+
+_START = Upsert(sittings, lambda new: new.on_conflict_do_nothing())
+_UNFINISHED = (
+    select(sittings.c.enrolment_id, *schema.assignments.c["id", "title"], *RULES)
+    .select_from(sittings.join(schema.assignments))
+    .join(schema.enrolments, schema.enrolments.c.id == sittings.c.enrolment_id)
+    .where(schema.enrolments.c.account_id == bindparam("account"), sittings.c.finished_at.is_(None))
+    .where(schema.enrolments.c.role == Role.STUDENT)
+)
 
 
 class Status(StrEnum):
@@ -78,8 +87,7 @@ def start(db: Connection, actor: Actor, exam: Assignment, at: datetime, code: st
         if is_admitted or not exam.rules.access_code:
             if actor.is_staff:
                 db.execute(delete(sittings).filter_by(**row))
-            new = upsert(db, sittings).on_conflict_do_nothing()
-            db.execute(new, row | {"started_at": at, "seen_at": at})
+            _START.execute(db, row | {"started_at": at, "seen_at": at})
             return
     raise InputError("That is not the access code. Your time has not started.")
 
@@ -119,15 +127,7 @@ def finish(db: Connection, actor: Actor, assignment_id: int, at: datetime) -> No
 
 def in_progress(db: Connection, account_id: int, at: datetime) -> str | None:
     """The title of an exam that this account is sitting as a student, in any course."""
-    table = schema.assignments
-    unfinished = (
-        select(sittings.c.enrolment_id, table.c.id, table.c.title, *RULES)
-        .select_from(sittings.join(table))
-        .join(schema.enrolments, schema.enrolments.c.id == sittings.c.enrolment_id)
-        .where(schema.enrolments.c.account_id == account_id, sittings.c.finished_at.is_(None))
-        .where(schema.enrolments.c.role == Role.STUDENT)
-    )
-    for student, id, title, *rules in db.execute(unfinished).all():
+    for student, id, title, *rules in db.execute(_UNFINISHED, {"account": account_id}).all():
         exam = Assignment(id, title, Rules(*rules), [])
         if extensions.terms_of(db, exam, student).is_sitting(at):
             return exam.title

@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, func, or_, select, update
+from sqlalchemy import Connection, bindparam, delete, func, or_, select, update
 
 from grader import clock
 from grader.course import courses
@@ -22,7 +22,7 @@ from grader.errors import NotFoundError, RefusedError
 from grader.marking import Mark
 from grader.scoring.marks import UNREAD
 from grader.storage import jobs
-from grader.storage.database import upsert, writing
+from grader.storage.database import Upsert, writing
 from grader.storage.jobs import Lane, Run, TryAgainError
 from grader.storage.schema import grants, items, problems
 from grader.storage.schema.exams import saved_answers
@@ -36,14 +36,31 @@ class Saved(NamedTuple):
     is_collected: bool
 
 
+_SAVED = select(*saved_answers.c["part", *Saved._fields]).filter_by(problem_id=bindparam("problem"))
+_SAVE = Upsert(
+    saved_answers,
+    lambda new: new.on_conflict_do_update(
+        index_elements=["problem_id", "part"],
+        set_={name: new.excluded[name] for name in Saved._fields},
+    ),
+)
+_UNCOLLECTED = (
+    select(problems.c.item_id, problems.c.number)
+    .select_from(saved_answers.join(problems).join(items))
+    .where(problems.c.enrolment_id == bindparam("student"), ~saved_answers.c.is_collected)
+    .where(items.c.assignment_id == bindparam("exam"))
+    .distinct()
+    .order_by(problems.c.item_id, problems.c.number)
+)
+
+
 def of_work(db: Connection, work: Work) -> dict[str, Saved]:
     """By part."""
     if not work.terms.rules.is_exam:
         return {}
-    query = select(*saved_answers.c["part", *Saved._fields]).filter_by(problem_id=work.issued.id)
     return {
         part: Saved(attachments.with_latest_files(work, part, text), *more)
-        for part, text, *more in db.execute(query)
+        for part, text, *more in db.execute(_SAVED, {"problem": work.issued.id})
     }
 
 
@@ -73,15 +90,8 @@ def unsubmitted(db: Connection, student: Actor, assignment_id: int) -> dict[int,
 def _uncollected(
     db: Connection, student: Actor, assignment_id: int
 ) -> Iterator[tuple[Work, dict[str, Saved]]]:
-    query = (
-        select(problems.c.item_id, problems.c.number)
-        .select_from(saved_answers.join(problems).join(items))
-        .where(problems.c.enrolment_id == student.enrolment_id, ~saved_answers.c.is_collected)
-        .where(items.c.assignment_id == assignment_id)
-        .distinct()
-        .order_by(problems.c.item_id, problems.c.number)
-    )
-    for item_id, number in db.execute(query).all():
+    whose = {"student": student.enrolment_id, "exam": assignment_id}
+    for item_id, number in db.execute(_UNCOLLECTED, whose).all():
         work = load(db, student, item_id, clock.now(), number)
         assert isinstance(work, Work)
         yield work, {id: each for id, each in of_work(db, work).items() if not each.is_collected}
@@ -104,12 +114,10 @@ def save(db: Connection, work: Work, answers: Mapping[str, str]) -> None:
 
 def _store(db: Connection, work: Work, part: str, text: str) -> None:
     key = {"problem_id": work.issued.id, "part": part}
-    if not text.strip():
+    if text.strip():
+        _SAVE.execute(db, key | Saved(text, work.at, is_collected=False)._asdict())
+    else:
         db.execute(delete(saved_answers).filter_by(**key))
-        return
-    values = {"text": text, "saved_at": work.at, "is_collected": False}
-    new = upsert(db, saved_answers).values(key | values)
-    db.execute(new.on_conflict_do_update(index_elements=list(key), set_=values))
 
 
 def finish(db: Connection, actor: Actor, assignment_id: int, at: datetime) -> None:

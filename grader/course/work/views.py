@@ -53,6 +53,10 @@ class SubmissionView:
     regraded_from: float | None
     lines: list[tuple[int, Line]]  # with the part's number on the page
 
+    @property
+    def is_waiting(self) -> bool:
+        return any(line.verdict == Verdict.PENDING for _, line in self.lines)
+
 
 @dataclass(frozen=True, slots=True)
 class ProblemView:
@@ -72,6 +76,14 @@ class ProblemView:
     draws_left: int | None
     solution_is_open: bool
     solution_shown_at: datetime | None
+
+    @property
+    def has_code(self) -> bool:
+        return any(part.get("runs_code") for part in self.sheet["parts"])
+
+    @property
+    def takes_files(self) -> bool:
+        return self.has_code or any(part.get("is_written") for part in self.sheet["parts"])
 
 
 def problem(actor: Actor, work: Work, saved: Mapping[str, Saved] | None = None) -> ProblemView:

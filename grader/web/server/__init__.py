@@ -30,6 +30,7 @@ M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 
 def start_logging() -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging._srcfile = None  # the documented way not to look up each line's caller
     logging.getLogger("grader").setLevel(logging.INFO)
 
 
