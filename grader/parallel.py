@@ -74,6 +74,7 @@ def _work(
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C is reported once, by the parent
     parents_end.close()  # so that sending fails if the parent is killed
     gc.freeze()  # or every collection would walk all the items
+    gc.set_threshold(20_000)  # a problem is garbage by then, so it is walked only once
     with suppress(ConnectionError):
         while (number := _take(taken)) < len(shares):
             pipe.send((number, _outcome(function, shares[number])))

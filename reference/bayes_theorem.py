@@ -5,6 +5,7 @@ Priors and likelihoods hold one value per hypothesis, in lists or in dicts with 
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from itertools import chain
 from math import prod
 from typing import Any
 
@@ -135,7 +136,8 @@ def positive_rate(prevalence: Number, sensitivity: Number, false_alarm: Number) 
     >>> positive_rate(Fraction("0.01"), Fraction("0.9"), Fraction("0.05"))
     Fraction(117, 2000)
     """
-    return total_probability([prevalence, complement(prevalence)], [sensitivity, false_alarm])
+    true_positives = chance(prevalence) * chance(sensitivity, "a likelihood")
+    return true_positives + complement(prevalence) * chance(false_alarm, "a likelihood")
 
 
 def after_tests(
@@ -150,7 +152,9 @@ def after_tests(
     plus = [chance(sensitivity, "the sensitivity"), chance(false_alarm, "the false-alarm rate")]
     minus = [1 - p for p in plus]
     observations = _look_up({"+": plus, "-": minus, "−": minus}, results)
-    sick: Number = update_sequence([prevalence, complement(prevalence)], observations)[0]
+    within_limit(2 * len(observations), MAX_LIKELIHOODS, "likelihoods")
+    prior = [chance(prevalence), complement(prevalence)]
+    [(sick, _)] = _updated([prior, *observations], every_step=False)
     return sick
 
 
@@ -195,11 +199,16 @@ def _beliefs(
     observations = items(observations, "the observations")
     within_limit(len(priors) * len(observations), MAX_LIKELIHOODS, "likelihoods")
     rows += [_likelihoods(priors, observation) for observation in observations]
-    exact = all(isinstance(p, Fraction) for row in rows for p in row)
+    return [shaped_like(priors, belief) for belief in _updated(rows, every_step)]
+
+
+def _updated(rows: list[list[Number]], every_step: bool) -> list[list[Number]]:
+    """The first row is the prior, and each of the others is an observation's likelihoods."""
+    exact = all(isinstance(p, Fraction) for p in chain(*rows))
     if exact:
         size = sum(map(common_digits, rows))
         within_digits(size)
-        results = len(priors) * (len(rows) if every_step else 1)
+        results = len(rows[0]) * (len(rows) if every_step else 1)
         within_limit(size * results, MAX_BELIEF_DIGITS, "digits in the exact posteriors")
     beliefs = []
     with without_underflow(exact) as (widen, narrow):
@@ -210,5 +219,5 @@ def _beliefs(
             if every_step or step == len(rows):
                 if not (evidence := total(weights)):
                     raise ImpossibleEvidence("the evidence is impossible under every hypothesis")
-                beliefs.append(shaped_like(priors, (narrow(w / evidence) for w in weights)))
+                beliefs.append([narrow(weight / evidence) for weight in weights])
     return beliefs

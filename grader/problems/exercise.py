@@ -46,6 +46,18 @@ class PartSpec:
     fields: Mapping[str, Any]  # the kind's own: expressions and prose, or lists and dicts of them
     field_places: Mapping[str, Place]
 
+    @property
+    def wording(self) -> str:
+        """The question, without what differs between problems."""
+        return "…".join(self.ask.pieces)
+
+    @lazy
+    def fixed_kind(self) -> Kind[Any] | None:
+        """The kind as it is in every problem, unless it is built from a problem's values."""
+        if self.kind.has_options or self.fields or not set(self.kind.needs) <= {"ask"}:
+            return None
+        return self.kind((), self.tolerance, **dict.fromkeys(self.kind.needs, self.wording))
+
     @lazy
     def has_inputs(self) -> bool:
         """Whether the key is a function of inputs that are drawn for each case."""
@@ -112,6 +124,16 @@ class Exercise:
         """The names whose values are drawn at random: the story, and the random params."""
         random = [name for name, param in self.params.items() if param.is_random]
         return ["story", *random] if self.stories else random
+
+    @lazy
+    def deciding(self) -> list[str]:
+        """The drawn names that a requirement, a key or a mistake may depend on."""
+        used = list(self.require)
+        for part in self.parts.values():
+            methods = [[mistake.answer, mistake.when] for mistake in part.mistakes.values()]
+            used += [part.answer, *part.beside_key, *_expressions(methods)]
+        behind = self.behind(used)
+        return [name for name in self.drawn if name in behind]
 
     @lazy
     def visible(self) -> list[Expression]:

@@ -109,9 +109,9 @@ class Part:
     @lazy
     def kind(self) -> Kind[Any]:
         spec = self.spec
+        if spec.fixed_kind:
+            return spec.fixed_kind
         needed = {name: self._needed(name) for name in spec.kind.needs}
-        if not (spec.kind.has_options or spec.fields or "key" in needed):
-            return spec.kind((), spec.tolerance, **needed)
         with self.problem.working(spec.place):
             fields = self._evaluated(dict(spec.fields))
             try:
@@ -127,7 +127,7 @@ class Part:
                 return list(self.spec.fields["inputs"])
             case "accept":
                 return self.spec.accept and partial(self._accepts_on_case, self.spec.accept)
-        return "…".join(self.spec.ask.pieces)
+        return self.spec.wording
 
     def _evaluated(self, compiled: Any) -> Any:
         """The value of the kind's own fields."""
