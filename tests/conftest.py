@@ -1,25 +1,43 @@
 """Fixtures for what needs a database, the app, or Chromium. Each imports what it needs."""
 
+import gc
 import os
 import shutil
 
 import pytest
 
+from tests.support import effort
+from tests.support.chromium import PROGRAM, launch
 from tests.support.postgres import Postgres, find_programs
+
+SLOW_FILES = ("tests/operating/test_outages", "tests/browser/", "tests/operating/")
 
 
 def pytest_addoption(parser):
-    help = "Also repeat tests on PostgreSQL, and check every exercise on 1,000 seeds, as CI does."
+    help = "Repeat tests on PostgreSQL, and over all their seeds and pages, as CI does."
     parser.addoption("--thorough", action="store_true", help=help)
 
 
-def pytest_collection_modifyitems(config, items):
-    if not config.getoption("thorough"):
+def pytest_collection_modifyitems(items):
+    if not effort.is_thorough:
         items[:] = [item for item in items if not _repeats_on_postgresql(item)]
+    # The slow ones first, so that no worker is left alone with one at the end.
+    items.sort(key=lambda item: [not item.nodeid.startswith(slow) for slow in SLOW_FILES])
 
 
 def _repeats_on_postgresql(item):
     return hasattr(item, "callspec") and item.callspec.params.get("data") == "postgresql"
+
+
+def pytest_collection_finish():
+    """What is loaded by now stays to the end, so the garbage collector need not walk it."""
+    gc.freeze()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since some tests mostly wait."""
+    return (yield) + 1
 
 
 def pytest_sessionfinish(session):
@@ -29,10 +47,26 @@ def pytest_sessionfinish(session):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
-def pytest_configure():
-    """Tests must never reach the database that the developer's own shell points to."""
+def pytest_configure(config):
+    effort.is_thorough = config.getoption("thorough")
+    if effort.is_thorough and config.option.dist == "loadfile":
+        config.option.dist = "load"  # the 1,000-seed checks are in one file
+    gc.set_threshold(20_000)
+    # Tests must never reach the database that the developer's own shell points to.
     for name in [name for name in os.environ if name.startswith("GRADER_")]:
         del os.environ[name]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shortcuts():
+    from tests.support import forking, service, shortcuts
+
+    with pytest.MonkeyPatch.context() as patch:
+        shortcuts.hash_cheaply(patch.setattr)
+        shortcuts.compile_once(patch.setattr)
+        if not effort.is_thorough:
+            patch.setattr(service, "spawn", forking.fork_or_spawn)
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -98,15 +132,8 @@ def school(db, monkeypatch):
     return School(db)
 
 
-@pytest.fixture(scope="session")
-def compiled_templates(tmp_path_factory):
-    from jinja2 import FileSystemBytecodeCache
-
-    return FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
-
-
 @pytest.fixture
-def make_app(db, compiled_templates):
+def make_app(db):
     from grader.web import create_app
     from grader.web.settings import Settings
 
@@ -114,7 +141,6 @@ def make_app(db, compiled_templates):
 
     def make(**settings):
         apps.append(create_app(Settings(db.engine.url, "a test key", **settings)))
-        apps[-1].jinja_env.bytecode_cache = compiled_templates
         return apps[-1]
 
     yield make
@@ -144,12 +170,11 @@ def browse(app):
 
 @pytest.fixture(scope="session")
 def chromium():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
+    if not PROGRAM:
         pytest.skip("Chromium is not installed")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
+        browser = launch(playwright.chromium)
         yield browser
         browser.close()

@@ -13,7 +13,9 @@ import pytest
 from grader.cli import COMMANDS
 from grader.problems import Library
 from grader.web.manual import chapters, sections
+from tests.support import effort
 from tests.support.browser import Browser
+from tests.support.commands import grader
 
 ROOT = Path(__file__).parent.parent
 on_sqlite = pytest.mark.parametrize("data", ["sqlite"], indirect=True)
@@ -24,12 +26,21 @@ def text(name):
     return (ROOT / "docs" / name).read_text(encoding="utf-8")
 
 
-def test_the_command_line_examples_run(tmp_path):
+def run(line):
+    """A quick run starts no process for a command that needs no shell."""
+    if not effort.is_thorough and re.fullmatch(r"grader [\w ./:-]+", line):
+        grader(*line.split()[1:])
+    else:
+        result = subprocess.run(["sh", "-ec", line], capture_output=True, text=True)
+        assert result.returncode == 0, result.stderr
+
+
+def test_the_command_line_examples_run(tmp_path, monkeypatch):
     script = "".join(re.findall(r"```sh\n(.*?)```", text("cli.md"), re.DOTALL))
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    options = {"cwd": tmp_path, "env": os.environ | {"PATH": path}, "text": True}
-    result = subprocess.run(["sh", "-ec", script], capture_output=True, **options)
-    assert result.returncode == 0, result.stderr
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.chdir(tmp_path)
+    for line in script.splitlines():
+        run(line)
     assert "Sample Two" in (tmp_path / "links.csv").read_text()
     assert (tmp_path / "restored" / "grader.sqlite3").exists()
 

@@ -8,6 +8,7 @@ import pytest
 from grader.problems import Library
 from grader.problems.practice import is_in_practice
 from tests.support.clicking import PHONE, fill, press, sign_in
+from tests.support.effort import sample
 
 AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
 AUDIT = """async () => {
@@ -22,12 +23,17 @@ pytestmark = pytest.mark.skipif(not AXE.exists(), reason="axe-core is missing: i
 
 
 @pytest.fixture(params=LOOKS)
-def tab_of(request, demo, new_tab):
+def look(request):
+    return request.param
+
+
+@pytest.fixture
+def tab_of(look, demo, new_tab):
     tabs = {}
 
     def tab_of(person):
         if (who := person and person["login"]) not in tabs:
-            tabs[who] = new_tab(demo.url, **LOOKS[request.param])
+            tabs[who] = new_tab(demo.url, **LOOKS[look])
             if person:
                 sign_in(tabs[who], **person)
         return tabs[who]
@@ -41,17 +47,18 @@ def violations(tab):
     return [f"{tab.url} {violation}" for violation in tab.evaluate(AUDIT)]
 
 
-def test_every_page(tour, tab_of):
+def test_every_page(tour, tab_of, look):
+    """A quick run sees each page in one of the looks."""
     found = []
-    for person, path in tour.pages():
+    for person, path in sample(tour.pages(), len(LOOKS), start=list(LOOKS).index(look)):
         assert tab_of(person).goto(path).status == 200, path
         found += violations(tab_of(person))
     assert found == []
 
 
-def test_every_exercise_with_its_solution(tab_of, pytestconfig):
+def test_every_exercise_with_its_solution(tab_of, look):
     tab, found, offered = tab_of(None), [], list(filter(is_in_practice, Library()))
-    for exercise in offered if pytestconfig.getoption("thorough") else offered[::10]:
+    for exercise in sample(offered, 20, start=10 * list(LOOKS).index(look)):
         assert tab.goto(f"/practice/{exercise.id}?seed=1&show-solution").status == 200
         found += violations(tab)
     assert found == []

@@ -1,11 +1,11 @@
 """Single sign-on and LTI in Chromium. The other side is on `localhost`, which is another site."""
 
-import shutil
 import time
 
 import pytest
 
 from grader.storage import upgrading
+from tests.support.chromium import launch
 from tests.support.clicking import fill, follow, press
 from tests.support.lms import TEACHER, running_lms
 from tests.support.provider import describe_user, running_provider
@@ -16,9 +16,7 @@ from tests.support.service import Service
 @pytest.fixture
 def strict_tab(chromium):
     """Opens a tab in a Chromium that blocks third-party cookies."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    blocking = ["--test-third-party-cookie-phaseout"]
-    browser = chromium.browser_type.launch(executable_path=program, args=blocking)
+    browser = launch(chromium.browser_type, "--test-third-party-cookie-phaseout")
 
     def open_tab(**options):
         context = browser.new_context(**options)

@@ -1,14 +1,27 @@
 from datetime import timedelta
+from functools import cache
+from itertools import count
 
 import pytest
 import requests
 import time_machine
 
 from grader import clock
-from grader.campus import services
+from grader.campus import services, signatures
 from grader.course.people import enrolments
 from grader.storage import leases
 from tests.support.lms import TEACHER, running_lms
+
+
+@cache
+def own_key(_number, new_key=signatures._new_key):
+    return new_key()
+
+
+@pytest.fixture(autouse=True)
+def same_keys(monkeypatch):
+    """An RSA key is slow to make, so each test gets the same series of them."""
+    monkeypatch.setattr(signatures, "_new_key", map(own_key, count()).__next__)
 
 
 @pytest.fixture

@@ -148,7 +148,7 @@ def test_a_full_lane_holds_up_no_other_and_a_dead_lane_is_replaced(db):
     def endless(run):
         while True:
             run.report(0, 1)
-            time.sleep(0.05)
+            time.sleep(0.25)
 
     pid = jobs.task("pid", Lane.CHECKS)(lambda run: os.getpid())
     slow = [endless.add(db) for _ in range(20)]

@@ -5,6 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import click
+
+from tests.support import effort
 from tests.support.browser import Browser
 from tests.support.service import Service
 from tests.support.students import health
@@ -28,9 +31,22 @@ def install(folder):
     return folder / "venv/bin/grader"
 
 
+def install_beside_ours(folder):
+    """Quicker: the wheel's dependencies are those of this environment. The checkout is not."""
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder / "dist", ROOT)
+    (wheel,) = (folder / "dist").glob("*.whl")
+    run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
+    pip = (sys.executable, "-m", "pip", "--python", folder / "venv/bin/python")
+    run(*pip, "install", "--quiet", "--no-deps", "--no-index", wheel)
+    (packages,) = folder.glob("venv/lib/*/site-packages")
+    (packages / "ours.pth").write_text(str(Path(click.__file__).parents[1]))
+    return folder / "venv/bin/grader"
+
+
 def test_the_installed_wheel_grades_and_serves(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
-    grader, work = install(tmp_path), tmp_path / "work"
+    grader = (install if effort.is_thorough else install_beside_ours)(tmp_path)
+    work = tmp_path / "work"
     for name in ("exercises", "migrations", "reference"):  # an instructor's own folders
         (work / name).mkdir(parents=True)
         (work / name / "__init__.py").write_text("raise SystemExit('not ours')")

@@ -25,6 +25,12 @@ def wait_for(condition, seconds=90):
         time.sleep(0.05)
 
 
+def spawn(program, arguments, log, env, **options):
+    with log.open("a") as file:
+        options |= {"stdout": file, "stderr": file, "env": env, "start_new_session": True}
+        return subprocess.Popen([*program, *arguments], **options)
+
+
 class Service:
     """`grader serve` on a port of its own. It can be stopped, killed and started again."""
 
@@ -35,16 +41,9 @@ class Service:
         self.log = data.with_name(f"{data.name}-{self.port}.log")
 
     def launch(self, **options):
-        command = [*self.program, "serve", "--data", self.data, "--port", str(self.port)]
-        with self.log.open("w") as log:
-            self.process = subprocess.Popen(
-                [*command, *self.arguments],
-                stdout=log,
-                stderr=log,
-                env=os.environ | self.env,
-                start_new_session=True,
-                **options,
-            )
+        arguments = ["serve", "--data", str(self.data), "--port", str(self.port), *self.arguments]
+        self.log.write_text("")
+        self.process = spawn(self.program, arguments, self.log, os.environ | self.env, **options)
 
     def wait_until_up(self):
         wait_for(lambda: "Serving on" in self.log.read_text() or self.process.poll() is not None)
@@ -73,6 +72,7 @@ class Service:
         """The master and its workers, without warning."""
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.send_signal(signal.SIGKILL)  # one that has just started has no group yet
         self.process.wait()
 
     __enter__ = start
