@@ -1,17 +1,22 @@
 """The score: one student's points for one exercise, and how they arose."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from math import inf
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from grader.scoring.standing import StaffAnswer, Step
 
 NOISE = 1e-9  # shares that differ by less are equal
 
 
-class Progress(NamedTuple):
-    """How far a student has got with one set of numbers."""
+class Progress(Struct, frozen=True):
+    """How far a student has got with one set of numbers.
+
+    This and `Score` are structs, which are far quicker to make: an export makes 100,000 of each.
+    """
 
     number: int
     timeline: Sequence[Step]
@@ -20,6 +25,7 @@ class Progress(NamedTuple):
     is_waiting: bool = False  # for a mark
     submitted_at: float | None = None  # the latest time
     staff_answers: Sequence[Sequence[Any]] = ()  # each a `StaffAnswer`, or its stored values
+    efforts: Mapping[str, Sequence[Any]] | None = None  # by part; read only for insight
 
     def for_staff(self, late_from: float) -> list[StaffAnswer]:
         """The answers that count, and that wait for a mark or have one from staff."""
@@ -27,7 +33,9 @@ class Progress(NamedTuple):
         return [each for each in answers if each.counts(late_from)]
 
     def waits(self, late_from: float) -> bool:
-        return self.is_waiting or any(each.score is None for each in self.for_staff(late_from))
+        if self.is_waiting or not self.staff_answers:
+            return self.is_waiting
+        return any(each.score is None for each in self.for_staff(late_from))
 
     @property
     def score(self) -> float | None:
@@ -78,7 +86,7 @@ class Override(NamedTuple):
     out_of: float  # what the exercise was worth at the time
 
 
-class Score(NamedTuple):
+class Score(Struct, frozen=True):
     """Shares run from 0 to 1. Where a share or points are None, nothing is submitted."""
 
     points: float | None
@@ -92,15 +100,11 @@ class Score(NamedTuple):
     deadline: Deadline
     kept: Kept | None  # if it decides the share
     is_overridden: bool
+    is_waiting: bool  # for a mark
 
     @property
     def is_late(self) -> bool:
         return self.best > self.on_time
-
-    @property
-    def is_waiting(self) -> bool:
-        late_from = self.deadline.late_from
-        return not self.is_overridden and any(each.waits(late_from) for each in self.sets)
 
     @property
     def marked_points(self) -> float | None:
@@ -124,40 +128,42 @@ def score(
     >>> score(sets, out_of=10, deadline=Deadline(late_from=20, late_percent=50)).points
     7.5
     """
-    on_time, best = _best(sets, deadline.late_from), _best(sets, inf)
-    earned = _credit(on_time, best, deadline.late_percent)
-    kept = _deciding(sets, earned, kept, [_before(grant, sets, deadline) for grant in grants])
-    counting = _counting(sets, on_time, best, deadline)
+    late_from, late_percent = deadline
+    (on_time, in_time), (best, in_the_end) = _best(sets, late_from), _best(sets, inf)
+    earned = _credit(on_time, best, late_percent)
+    if kept or grants:
+        kept = _deciding(sets, earned, kept, [_before(grant, sets, deadline) for grant in grants])
+    counting = in_the_end if best > on_time else in_time
     share = kept.share if kept else earned if counting else None
     points = _scaled(override, out_of) if override else None if share is None else share * out_of
-    return Score(
-        points, out_of, share, earned, on_time, best, counting, sets, deadline, kept, bool(override)
-    )
+    is_waiting = False
+    for each in () if override else sets:
+        is_waiting |= each.waits(late_from)
+    working = earned, on_time, best, counting, sets, deadline, kept
+    return Score(points, out_of, share, *working, bool(override), is_waiting)
 
 
-def _best(sets: Sequence[Progress], before: float) -> float:
-    return max([each.score_before(before) for each in sets], default=0.0)
+def _best(sets: Sequence[Progress], before: float) -> tuple[float, Progress | None]:
+    """The best score before a time, and the first set with a submission that had it."""
+    best, found = 0.0, None
+    for each in sets:
+        share = each.score_before(before)
+        if each.timeline and (share > best or not found):
+            best, found = share, each
+    return best, found
 
 
 def _credit(on_time: float, best: float, late_percent: int) -> float:
+    if best <= on_time:
+        return on_time
     return max(on_time, best - (best - on_time) * (100 - late_percent) / 100)
-
-
-def _counting(
-    sets: Sequence[Progress], on_time: float, best: float, deadline: Deadline
-) -> Progress | None:
-    time, share = (inf, best) if best > on_time else (deadline.late_from, on_time)
-    for each in sets:
-        if each.timeline and each.score_before(time) == share:
-            return each
-    return None
 
 
 def _before(grant: Grant, sets: Sequence[Progress], deadline: Deadline) -> Kept:
     """The score just before a grant, by the marks now in force. Time taken back is not kept."""
-    on_time = _best(sets, min(grant.at, grant.late_from, deadline.late_from))
-    share = _credit(on_time, _best(sets, grant.at), deadline.late_percent)
-    return Kept(share, Reason.GRANT, grant.at)
+    on_time, _ = _best(sets, min(grant.at, grant.late_from, deadline.late_from))
+    best, _ = _best(sets, grant.at)
+    return Kept(_credit(on_time, best, deadline.late_percent), Reason.GRANT, grant.at)
 
 
 def _deciding(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import Connection, Executable, bindparam, select
 
 from grader.course.assignments.pools import Pool, groups
 from grader.course.assignments.terms import RULES, Rules
@@ -46,7 +46,7 @@ class Assignment:
     items: Sequence[Item]
     instructions: str = ""  # Markdown
 
-    @property
+    @lazy
     def points(self) -> float:
         """What it is worth to each student."""
         return rounded(sum(members[0].points * take for members, take in groups(self.items)))
@@ -67,44 +67,50 @@ class Assignment:
         return [Pool([item.name for item in members], take) for members, take in pooled]
 
 
+_OF_COURSE = assignments.c.course_id == bindparam("course")
 _ITEMS = (
     select(*items.c["id", "assignment_id", "points", "given", "version_id"])
     .add_columns(*versions.c["name", "title", "topic", "number"], *items.c["pool", "take"])
     .add_columns(versions.c.built_in)
     .select_from(items.join(versions).join(assignments, items.c.assignment_id == assignments.c.id))
     .order_by(items.c.position, items.c.id)
+    .where(_OF_COURSE)
 )
+_ASSIGNMENTS = (
+    select(*assignments.c["id", "title", "instructions"], *RULES)
+    .where(_OF_COURSE)
+    .order_by(*(column.asc().nulls_last() for column in assignments.c["position", "due_at", "id"]))
+)
+_ALL = _ASSIGNMENTS, _ITEMS
+_ONE = tuple(query.where(assignments.c.id == bindparam("id")) for query in _ALL)
+_ITEM = _ITEMS.where(items.c.id == bindparam("id"))
 
 
-def _load(db: Connection, which: ColumnElement[bool]) -> list[Assignment]:
-    order = [column.asc().nulls_last() for column in assignments.c["position", "due_at", "id"]]
-    query = (
-        select(*assignments.c["id", "title", "instructions"], *RULES).where(which).order_by(*order)
-    )
+def _load(db: Connection, queries: Sequence[Executable], **keys: int) -> list[Assignment]:
+    of_assignments, of_items = queries
     contents: dict[int, list[Item]] = {}
-    for row in db.execute(_ITEMS.where(which)):
+    for row in db.execute(of_items, keys):
         contents.setdefault(row.assignment_id, []).append(Item(*row))
     return [
         Assignment(id, title, Rules(*rules), contents.get(id, []), instructions)
-        for id, title, instructions, *rules in db.execute(query)
+        for id, title, instructions, *rules in db.execute(of_assignments, keys)
     ]
 
 
 def of_course(db: Connection, course: Course) -> list[Assignment]:
     """In the instructor's order, or else in the order in which they are due."""
-    return _load(db, assignments.c.course_id == course.id)
+    return _load(db, _ALL, course=course.id)
 
 
 def get(db: Connection, course: Course, assignment_id: int) -> Assignment:
-    found = _load(db, (assignments.c.course_id == course.id) & (assignments.c.id == assignment_id))
+    found = _load(db, _ONE, course=course.id, id=assignment_id)
     if not found:
         raise NotFoundError("There is no such assignment in this course.")
     return found[0]
 
 
 def get_item(db: Connection, course: Course, item_id: int) -> Item:
-    query = _ITEMS.where(assignments.c.course_id == course.id, items.c.id == item_id)
-    if (row := db.execute(query).first()) is None:
+    if (row := db.execute(_ITEM, {"course": course.id, "id": item_id}).first()) is None:
         raise NotFoundError("There is no such exercise in this course.")
     return Item(*row)
 

@@ -7,9 +7,10 @@ an answer to it has full marks, which a carried error has too.
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from math import inf
 from statistics import correlation, fmean
-from typing import Any
 
+from msgspec import Struct
 from sqlalchemy import Connection, func, select
 
 from grader.course.assignments import assignments
@@ -32,13 +33,12 @@ COMMONEST = 5  # mistakes on the first page
 BACKWARDS, BACKWARDS_STUDENTS = -0.2, 30
 
 
-@dataclass(slots=True)
-class Effort:
+class Effort(Struct):
     """One student's work on one part. Attempts after it was first solved are left out."""
 
     attempts: int = 0
     solved: bool = False
-    mistakes: set[str] = field(default_factory=set)
+    mistakes: set[str] = set()
     number: int = 1  # of the set of numbers in which they last tried it
     is_stuck: bool = False
 
@@ -52,56 +52,36 @@ def is_suspect(solved: int, tried: int) -> bool:
     return tried >= SUSPECT_STUDENTS and solved <= SUSPECT_SHARE * tried
 
 
-@dataclass(frozen=True, slots=True)
-class Attempted:
-    """One student's work on one exercise, where they have a score."""
-
-    student: Enrolment
-    item: Item
-    score: Score
-    efforts: Mapping[str, Effort]  # by part
-
-    @property
-    def share(self) -> float:
-        """As in the gradebook, or as marked for an exercise that is worth no points."""
-        score = self.score
-        return (score.points or 0) / score.out_of if score.out_of else score.share or 0
-
-
-def _attempted(
+def _scores(
     db: Connection, listed: Sequence[Assignment], students: Sequence[Enrolment]
-) -> Iterator[Attempted]:
-    items = [item.id for assignment in listed for item in assignment.items]
-    query = select(*problems.c["enrolment_id", "item_id", "number"], standings.c.efforts)
-    query = query.join(standings).where(problems.c.item_id.in_(items)).order_by("number")
-    for start in range(0, len(students), scores.BATCH):
-        batch = students[start : start + scores.BATCH]
-        ids = [student.id for student in batch]
-        sets = defaultdict(list)
-        for id, item_id, *counts in db.execute(query.where(problems.c.enrolment_id.in_(ids))).all():
-            sets[id, item_id].append(counts)
-        for student, results in zip(batch, scores.of_students(db, listed, ids), strict=True):
-            for result in results:
-                for item in result.items:
-                    if (score := result.scores[item.id]).points is not None:
-                        efforts = _efforts(sets[student.id, item.id], result.terms)
-                        yield Attempted(student, item, score, efforts)
+) -> Iterator[tuple[Enrolment, int, Score, Terms]]:
+    """For each student and the id of each item that they have."""
+    found = scores.of_students(db, listed, [each.id for each in students], with_efforts=True)
+    for student, results in zip(students, found, strict=True):
+        for result in results:
+            for item_id, score in result.scores.items():
+                yield student, item_id, score, result.terms
 
 
-def _efforts(sets: Sequence[Sequence[Any]], terms: Terms) -> dict[str, Effort]:
+def _efforts(score: Score, terms: Terms) -> dict[str, Effort]:
     """By part, from one student's sets of numbers, in order."""
     efforts: dict[str, Effort] = defaultdict(Effort)
-    for number, parts in sets:
-        for id, (attempts, solved_at, used, guessable, mistakes) in parts.items():
+    for each in score.sets:
+        for id, (attempts, solved_at, used, guessable, mistakes) in (each.efforts or {}).items():
             effort = efforts[id]
             effort.mistakes.update(map(mistake_id, mistakes))
             if not effort.solved:
-                effort.solved, effort.number = solved_at is not None, number
+                effort.solved, effort.number = solved_at is not None, each.number
                 effort.attempts += attempts if solved_at is None else solved_at
-                limit = terms.attempts(guessable=guessable)
-                is_out = limit is not None and used >= limit
-                effort.is_stuck = not effort.solved and (is_out or effort.attempts >= STUCK_AFTER)
+                effort.is_stuck = not effort.solved and (
+                    effort.attempts >= STUCK_AFTER
+                    or used >= (terms.attempts(guessable=guessable) or inf)
+                )
     return efforts
+
+
+def _counts() -> dict[str, int]:
+    return defaultdict(int)  # which adds twice as fast as a `Counter`
 
 
 @dataclass
@@ -111,21 +91,23 @@ class Summary:
     shares: list[float] = field(default_factory=list)
     waiting: int = 0  # students whose score waits for a mark, and is left out of `shares`
     stuck: int = 0
-    tried: Counter[str] = field(default_factory=Counter)  # students, by part
-    solved: Counter[str] = field(default_factory=Counter)
-    mistakes: Counter[str] = field(default_factory=Counter)  # students, by mistake
+    tried: dict[str, int] = field(default_factory=_counts)  # students, by part
+    solved: dict[str, int] = field(default_factory=_counts)
+    mistakes: dict[str, int] = field(default_factory=_counts)  # students, by mistake
 
-    def add(self, each: Attempted) -> None:
-        if each.score.is_waiting:
+    def add(self, score: Score, efforts: Mapping[str, Effort]) -> None:
+        if score.is_waiting:
             self.waiting += 1
-        else:
-            self.shares.append(each.share)
-        self.stuck += any(effort.is_stuck for effort in each.efforts.values())
-        made: set[str] = set()
-        for id, effort in each.efforts.items():
+        else:  # as in the gradebook, or as marked for an exercise that is worth no points
+            share = (score.points or 0) / score.out_of if score.out_of else score.share
+            self.shares.append(share or 0.0)
+        made, is_stuck = set[str](), False
+        for id, effort in efforts.items():
             self.tried[id] += 1
             self.solved[id] += effort.solved
             made |= effort.mistakes
+            is_stuck |= effort.is_stuck
+        self.stuck += is_stuck
         for mistake in made:
             self.mistakes[mistake] += 1
 
@@ -181,12 +163,11 @@ def overview(db: Connection, actor: Actor) -> Overview:
     listed = assignments.of_course(db, actor.course)
     students = enrolments.read(db, enrolments.students(actor.course))
     summaries: dict[int, Summary] = defaultdict(Summary)
-    for each in _attempted(db, listed, students):
-        summaries[each.item.id].add(each)
-    ids = [student.id for student in students]
-    dealt = {
-        item.id: len(scores.dealt_to(db, each, item, ids)) for each in listed for item in each.items
-    }
+    dealt: dict[int, int] = defaultdict(int)
+    for _, item_id, score, terms in _scores(db, listed, students):
+        dealt[item_id] += 1
+        if score.points is not None:
+            summaries[item_id].add(score, _efforts(score, terms))
     return Overview(len(students), listed, summaries, dealt)
 
 
@@ -269,12 +250,14 @@ def of_item(db: Connection, actor: Actor, item: Item, section: str = "") -> Item
     )
     parts: dict[str, PartFigures] = defaultdict(PartFigures)
     summary, stuck = Summary(), []
-    for each in _attempted(db, [alone], students):
-        summary.add(each)
-        for id, effort in each.efforts.items():
-            parts[id].efforts[each.student.id] = effort
-        if unsolved := {id: effort for id, effort in each.efforts.items() if effort.is_stuck}:
-            stuck.append(Stuck(each.student, unsolved))
+    for student, _, score, terms in _scores(db, [alone], students):
+        if score.points is None:
+            continue
+        summary.add(score, efforts := _efforts(score, terms))
+        for id, effort in efforts.items():
+            parts[id].efforts[student.id] = effort
+        if unsolved := {id: effort for id, effort in efforts.items() if effort.is_stuck}:
+            stuck.append(Stuck(student, unsolved))
     elsewhere = _scores_elsewhere(db, actor.course, item)
     for part in parts.values():
         both = [(e.first_try, elsewhere[id]) for id, e in part.efforts.items() if id in elsewhere]

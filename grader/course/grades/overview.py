@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from grader.course.assignments import assignments
 from grader.course.courses import Actor, Role
@@ -16,6 +16,13 @@ from grader.course.work.work import Assigned
 from grader.problems import mistake_id
 from grader.scoring.score import Score
 from grader.storage.schema import problems, standings
+
+_EFFORTS = (
+    select(problems.c.item_id, standings.c.efforts)
+    .join(standings)
+    .where(problems.c.enrolment_id == bindparam("student"), standings.c.submitted > 0)
+    .order_by(problems.c.id)
+)
 
 
 @dataclass
@@ -62,10 +69,8 @@ def mastery(db: Connection, actor: Actor, results: Sequence[Result]) -> dict[str
         for item in result.items
         if (score := result.scores[item.id]).counting and not score.is_waiting
     }
-    query = select(problems.c.item_id, standings.c.efforts).join(standings)
-    query = query.where(problems.c.enrolment_id == actor.enrolment_id, standings.c.submitted > 0)
     topics: dict[str, Mastery] = defaultdict(Mastery)
-    for item_id, efforts in db.execute(query.order_by(problems.c.id)):
+    for item_id, efforts in db.execute(_EFFORTS, {"student": actor.enrolment_id}):
         if item_id in tried:
             item, score = tried[item_id]
             topic = topics[item.topic]

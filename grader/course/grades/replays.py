@@ -108,7 +108,7 @@ def outcomes(db: Connection, target: Target, students: Collection[int]) -> list[
         new.kept[key] = given if student in dealt and not theirs else None
         terms = Terms.of(rules, extended.get((student, item.assignment_id), NO_EXTENSION))
         before, after = (
-            records.score(student, item.id, item.assignment_id, item.points, terms)
+            records.score(student, item.id, item.assignment_id, item.points, terms.deadline)
             for records in (old, new)
         )
         found.append(Outcome(student, theirs, before, after, bool(old.kept.get(key))))

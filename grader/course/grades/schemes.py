@@ -1,10 +1,10 @@
 """A course's grading scheme: its categories, the assignments that count, and who is excused."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from grader.course import outbox
 from grader.course.assignments import assignments
@@ -35,6 +35,9 @@ class Place(NamedTuple):
     category_id: int | None = None
 
 
+_USUAL = Place()
+
+
 @dataclass(frozen=True)
 class Scheme:
     categories: Sequence[Category] = ()
@@ -42,13 +45,21 @@ class Scheme:
     excused: frozenset[tuple[int, int]] = frozenset()  # an enrolment and an assignment
 
     def counts(self, assignment_id: int) -> bool:
-        return self.places.get(assignment_id, Place()).counts
+        return self.places.get(assignment_id, _USUAL).counts
 
     def category_of(self, assignment_id: int) -> Category | None:
-        counts, category_id = self.places.get(assignment_id, Place())
+        counts, category_id = self.places.get(assignment_id, _USUAL)
         if not (counts and self.categories):
             return None
         return next((it for it in self.categories if it.id == category_id), self.categories[0])
+
+    def members(self, ids: Iterable[int]) -> list[tuple[Category | None, list[int]]]:
+        """Each category, or else None, with those of the assignments that count in it."""
+        listed: Sequence[Category | None] = self.categories or (None,)
+        groups: dict[Category | None, list[int]] = {category: [] for category in listed}
+        for id in filter(self.counts, ids):
+            groups[self.category_of(id) if self.categories else None].append(id)
+        return [*groups.items()]
 
     def describe(self, assignment_id: int) -> str:
         if category := self.category_of(assignment_id):
@@ -56,17 +67,31 @@ class Scheme:
         return "Counts" if self.counts(assignment_id) else "Does not count"
 
 
+_OURS = schema.assignments.c.course_id == bindparam("course")
+_CATEGORIES = (
+    select(*categories.c[Category._fields])
+    .filter_by(course_id=bindparam("course"))
+    .order_by(categories.c.id)
+)
+_PLACES = (
+    select(*schema.assignments.c["id", "counts"], assignment_categories.c.category_id)
+    .outerjoin(assignment_categories)
+    .where(_OURS)
+)
+_EXCUSALS = (
+    select(*excusals.c["enrolment_id", "assignment_id", "is_excused"])
+    .join(schema.assignments)
+    .where(_OURS)
+    .order_by(excusals.c.id)
+)
+
+
 def read(db: Connection, course: Course) -> Scheme:
-    listed = select(*categories.c[Category._fields]).filter_by(course_id=course.id)
-    ours = schema.assignments.c.course_id == course.id
-    places = select(*schema.assignments.c["id", "counts"], assignment_categories.c.category_id)
-    places = places.outerjoin(assignment_categories).where(ours)
-    history = select(*excusals.c["enrolment_id", "assignment_id", "is_excused"])
-    history = history.join(schema.assignments).where(ours).order_by(excusals.c.id)
-    latest = {(student, id): is_excused for student, id, is_excused in db.execute(history)}
+    ours = {"course": course.id}
+    latest = {(student, id): is_excused for student, id, is_excused in db.execute(_EXCUSALS, ours)}
     return Scheme(
-        [Category(*row) for row in db.execute(listed.order_by(categories.c.id))],
-        {id: Place(*place) for id, *place in db.execute(places)},
+        [Category(*row) for row in db.execute(_CATEGORIES, ours)],
+        {id: Place(*place) for id, *place in db.execute(_PLACES, ours)},
         frozenset(key for key, is_excused in latest.items() if is_excused),
     )
 

@@ -6,21 +6,44 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Self
 
-from sqlalchemy import Connection, Table, or_, select
+from msgspec import structs
+from sqlalchemy import Connection, Table, bindparam, select
 
 from grader import points
 from grader.course.assignments import extensions, pools
 from grader.course.assignments.assignments import Assignment, Item
 from grader.course.assignments.terms import NO_EXTENSION, UNSTARTED, Terms, late_from
+from grader.course.work import progress
 from grader.course.work.saving import Unsubmitted
 from grader.course.work.work import Assigned, Work
-from grader.scoring.score import Grant, Kept, Override, Progress, Score, score
+from grader.scoring.score import Deadline, Grant, Kept, Override, Progress, Score, score
 from grader.scoring.standing import Standing
 from grader.storage.schema import grants, kept_scores, overrides, problems, standings
 
 BATCH = 200  # students
-PROGRESS = Progress._fields[1:]  # the columns of `standings` that follow its number
 Key = tuple[int, int]  # an enrolment and an item
+
+# The columns of `standings` that follow the number in a `Progress`, but for the last.
+PROGRESS = Progress.__struct_fields__[1:-1]
+
+
+def _theirs(table: Table, *columns: Any) -> Any:
+    return select(*table.c["enrolment_id", "item_id"], *columns).where(progress.theirs(table))
+
+
+_SETS = (
+    _theirs(problems, problems.c.number, *standings.c[PROGRESS])
+    .join(standings)
+    .order_by(*problems.c["enrolment_id", "item_id", "number"])
+)
+_WITH_EFFORTS = _SETS.add_columns(standings.c.efforts)
+_KEPT = _theirs(kept_scores, *kept_scores.c["share", "reason", "created_at", "instead_of"])
+_KEPT = _KEPT.order_by(kept_scores.c.id)
+_OVERRIDES = _theirs(overrides, *overrides.c["points", "out_of"]).order_by(overrides.c.id)
+_GRANTS = select(grants).where(
+    grants.c.assignment_id.in_(bindparam("assignments")),
+    grants.c.enrolment_id.is_(None) | grants.c.enrolment_id.in_(bindparam("students")),
+)
 
 
 @dataclass
@@ -35,55 +58,39 @@ class Records:
 
     @classmethod
     def read(
-        cls, db: Connection, students: Collection[int], items: Collection[int], of: Collection[int]
+        cls,
+        db: Connection,
+        students: Collection[int],
+        items: Collection[int],
+        of: Collection[int],
+        *,
+        with_efforts: bool = False,
     ) -> Self:
         """Four queries, however many students. `of` holds the ids of the items' assignments."""
-
-        def theirs(table: Table, *columns: Any) -> Any:
-            query = select(*table.c["enrolment_id", "item_id"], *columns)
-            return query.where(table.c.enrolment_id.in_(students), table.c.item_id.in_(items))
-
-        found = cls()
-        progress = theirs(problems, problems.c.number, *standings.c[PROGRESS])
-        for student, item, *values in db.execute(progress.join(standings).order_by("number")).all():
-            found.sets[student, item].append(Progress(*values))
-        kept = theirs(kept_scores, *kept_scores.c["share", "reason", "created_at", "instead_of"])
-        for student, item, share, reason, at, instead_of in db.execute(
-            kept.order_by(kept_scores.c.id)
-        ):
+        found, keys = cls(), {"students": [*students], "items": [*items], "assignments": [*of]}
+        for row in db.execute(_WITH_EFFORTS if with_efforts else _SETS, keys).all():
+            found.sets[row[:2]].append(Progress(*row[2:]))
+        for student, item, share, reason, at, instead_of in db.execute(_KEPT, keys):
             latest = None if share is None else Kept(share, reason, at.timestamp(), instead_of)
             found.kept[student, item] = latest
-        overridden = theirs(overrides, *overrides.c["points", "out_of"]).order_by(overrides.c.id)
-        for student, item, given, out_of in db.execute(overridden):
+        for student, item, given, out_of in db.execute(_OVERRIDES, keys):
             found.overrides[student, item] = None if given is None else Override(given, out_of)
-        whose = or_(grants.c.enrolment_id.is_(None), grants.c.enrolment_id.in_(students))
-        for row in db.execute(select(grants).where(grants.c.assignment_id.in_(of), whose)):
+        for row in db.execute(_GRANTS, keys):
             grant = Grant(row.created_at.timestamp(), late_from(row.was_due_at))
             found.grants.setdefault((row.enrolment_id, row.assignment_id), []).append(grant)
         return found
 
-    def deal(self, student: int, assignment: Assignment) -> Sequence[Item]:
-        """The student's own exercises, in their order."""
-        if not assignment.varies:
-            return assignment.items
-        keys = ((student, item.id) for item in assignment.items)
-        had = {k[1] for k in keys if k in self.sets or k in self.kept or k in self.overrides}
-        return pools.deal(assignment.items, student, had, shuffled=assignment.rules.shuffled)
-
     def score(
-        self, student: int, item_id: int, assignment_id: int, out_of: float, terms: Terms
+        self, student: int, item_id: int, assignment_id: int, out_of: float, deadline: Deadline
     ) -> Score:
         key = student, item_id
-        granted = [
-            each for id in (None, student) for each in self.grants.get((id, assignment_id), ())
-        ]
+        of_class = self.grants.get((None, assignment_id), ())
+        granted = *of_class, *self.grants.get((student, assignment_id), ())
         sets = self.sets.get(key, ())
-        return score(
-            sets, out_of, terms.deadline, granted, self.kept.get(key), self.overrides.get(key)
-        )
+        return score(sets, out_of, deadline, granted, self.kept.get(key), self.overrides.get(key))
 
 
-@dataclass(frozen=True)
+@dataclass
 class Result:
     """One student's result on one assignment."""
 
@@ -93,21 +100,22 @@ class Result:
     items: Sequence[Item]  # those exercises, in the student's order
     is_withheld: bool = False
     unsubmitted: Mapping[int, Unsubmitted] | None = None  # by item; known on an exam's own page
+    points: float | None = field(init=False)
+    is_waiting: bool = field(init=False)
 
-    @property
-    def points(self) -> float | None:
-        if not self.assignment.varies:
-            return points.total(each.points for each in self.scores.values())
-        theirs = (item for item in self.assignment.items if item.id in self.scores)
-        return points.total(each for pool in pools.groups(theirs) for each in self._best(*pool))
+    def __post_init__(self) -> None:
+        earned, self.is_waiting = [], False
+        for each in self.scores.values():
+            earned.append(each.points)
+            self.is_waiting |= each.is_waiting
+        if self.assignment.varies:
+            theirs = (item for item in self.assignment.items if item.id in self.scores)
+            earned = [each for pool in pools.groups(theirs) for each in self._best(*pool)]
+        self.points = points.total(earned)
 
     def _best(self, members: Sequence[Item], take: int) -> list[float]:
         earned = (self.scores[item.id].points for item in members)
         return sorted((each for each in earned if each is not None), reverse=True)[:take]
-
-    @property
-    def is_waiting(self) -> bool:
-        return any(each.is_waiting for each in self.scores.values())
 
     @property
     def submitted_at(self) -> float | None:
@@ -125,10 +133,8 @@ class Result:
 
 def withhold(of: Score) -> Score:
     """All that is left is how many parts are answered."""
-    return score(
-        [each._replace(timeline=(), is_waiting=False, staff_answers=()) for each in of.sets],
-        of.out_of,
-    )
+    hidden = {"timeline": (), "is_waiting": False, "staff_answers": ()}
+    return score([structs.replace(each, **hidden) for each in of.sets], of.out_of)
 
 
 def dealt_to(
@@ -137,40 +143,48 @@ def dealt_to(
     """Those of the students who have this exercise."""
     if not item.pool:
         return set(students)
-    records = Records.read(db, students, [each.id for each in assignment.items], ())
-    return {id for id in students if any(it.id == item.id for it in records.deal(id, assignment))}
+    had = progress.had_by(db, students, _pooled([assignment]))
+    dealt = ((id, pools.deal(assignment.items, id, had[id])) for id in students)
+    return {id for id, theirs in dealt if any(each.id == item.id for each in theirs)}
+
+
+def _pooled(assignments: Sequence[Assignment]) -> list[int]:
+    return [item.id for assignment in assignments for item in assignment.items if item.pool]
 
 
 def of_students(
-    db: Connection, assignments: Sequence[Assignment], students: Sequence[int]
+    db: Connection,
+    assignments: Sequence[Assignment],
+    students: Sequence[int],
+    *,
+    with_efforts: bool = False,
 ) -> Iterator[list[Result]]:
     """For each student in turn, a result per assignment. The caller decides who may see them."""
     items = [item.id for assignment in assignments for item in assignment.items]
-    usual = {assignment.id: Terms.of(assignment.rules) for assignment in assignments}
+    ids = [assignment.id for assignment in assignments]
     exams = [assignment.id for assignment in assignments if assignment.rules.needs_release]
+    usual = [(each, terms := Terms.of(each.rules), terms.deadline) for each in assignments]
     for start in range(0, len(students), BATCH):
         batch = students[start : start + BATCH]
-        records = Records.read(db, batch, items, usual.keys())
+        records = Records.read(db, batch, items, ids, with_efforts=with_efforts)
+        had = progress.had_by(db, batch, _pooled(assignments))
         extended = extensions.of_students(db, batch)
         states = extensions.exam_states(db, batch, exams)
         for student in batch:
             results = []
-            for assignment in assignments:
-                key, terms = (student, assignment.id), usual[assignment.id]
+            for assignment, terms, deadline in usual:
+                key, theirs, rules = (student, assignment.id), assignment.items, assignment.rules
                 if key in extended or key in states:
                     own = extended.get(key, NO_EXTENSION), states.get(key, UNSTARTED)
-                    terms = Terms.of(assignment.rules, *own)
-                results.append(_result(records, student, assignment, terms))
+                    deadline = (terms := Terms.of(rules, *own)).deadline
+                if assignment.varies:
+                    theirs = pools.deal(theirs, student, had[student], shuffled=rules.shuffled)
+                scores = {
+                    item.id: records.score(student, item.id, assignment.id, item.points, deadline)
+                    for item in theirs
+                }
+                results.append(Result(assignment, terms, scores, theirs))
             yield results
-
-
-def _result(records: Records, student: int, assignment: Assignment, terms: Terms) -> Result:
-    items = records.deal(student, assignment)
-    scores = {
-        item.id: records.score(student, item.id, assignment.id, item.points, terms)
-        for item in items
-    }
-    return Result(assignment, terms, scores, items)
 
 
 def of_student(db: Connection, assignment: Assignment, student: int) -> Result:
@@ -185,7 +199,7 @@ def of_work(db: Connection, assigned: Assigned) -> Score:
         return score(sets, setting.points, assigned.terms.deadline)
     records = Records.read(db, [student], [setting.item_id], [setting.assignment_id])
     return records.score(
-        student, setting.item_id, setting.assignment_id, setting.points, assigned.terms
+        student, setting.item_id, setting.assignment_id, setting.points, assigned.terms.deadline
     )
 
 

@@ -28,33 +28,27 @@ class Line(NamedTuple):
     result: Result
     use: Use
 
-    @property
-    def is_waiting(self) -> bool:
-        return self.use == Use.COUNTED and self.result.is_waiting
+
+def _used(lines: Sequence[Line], *uses: Use) -> list[Result]:
+    return [result for result, use in lines if use in uses]
 
 
-@dataclass(frozen=True)
+def _worth(results: Sequence[Result]) -> float:
+    return points.rounded(sum([result.assignment.points for result in results]))
+
+
+@dataclass
 class Subtotal:
     """The assignments of one category or, in a course without categories, all that count."""
 
     category: Category | None
     lines: Sequence[Line]
 
-    def worth(self, *uses: Use) -> float:
-        chosen = (line.result.assignment.points for line in self.lines if line.use in uses)
-        return points.rounded(sum(chosen))
-
-    @property
-    def out_of(self) -> float:
-        return self.worth(Use.COUNTED)
-
-    @property
-    def points(self) -> float | None:
-        return points.total(line.result.points for line in self.lines if line.use == Use.COUNTED)
-
-    @property
-    def is_waiting(self) -> bool:
-        return any(line.is_waiting for line in self.lines)
+    def __post_init__(self) -> None:
+        counted = _used(self.lines, Use.COUNTED)
+        self.out_of = _worth(counted)
+        self.points = points.total([result.points for result in counted])
+        self.is_waiting = any(result.is_waiting for result in counted)
 
     @property
     def percent(self) -> float | None:
@@ -90,12 +84,11 @@ def total(scheme: Scheme, student: int, results: Sequence[Result], at: datetime)
     """For the student's own eyes, give it their results `as_shown`."""
     lines = {it.assignment.id: Line(it, _use(scheme, student, it, at)) for it in results}
     subtotals = []
-    groups: Sequence[Category | None] = scheme.categories or (None,)
-    for category in groups:
-        ids = [id for id in lines if scheme.counts(id) and scheme.category_of(id) == category]
-        for id in _lowest([lines[id] for id in ids], category.drops if category else 0):
-            lines[id] = Line(lines[id].result, Use.DROPPED)
-        subtotals.append(Subtotal(category, [lines[id] for id in ids]))
+    for category, members in scheme.members(lines):
+        if category and category.drops:
+            for id in _lowest([lines[id] for id in members], category.drops):
+                lines[id] = Line(lines[id].result, Use.DROPPED)
+        subtotals.append(Subtotal(category, [lines[id] for id in members]))
     value, out_of = _weighted(subtotals) if scheme.categories else _summed(subtotals[0])
     is_waiting = any(it.is_waiting for it in subtotals if not it.category or it.category.weight)
     value = None if value is None or is_waiting else points.rounded(value)
@@ -110,14 +103,15 @@ def _use(scheme: Scheme, student: int, result: Result, at: datetime) -> Use:
         return Use.UNCOUNTED
     if result.is_withheld:
         return Use.WITHHELD
+    if not scheme.categories or result.points is not None or result.is_waiting:
+        return Use.COUNTED
     is_due = has_passed(terms.due_at, at) if terms.due_at else terms.has_opened(at)
-    is_begun = result.points is not None or result.is_waiting
-    return Use.COUNTED if is_due or is_begun or not scheme.categories else Use.NOT_DUE
+    return Use.COUNTED if is_due else Use.NOT_DUE
 
 
 def _summed(all: Subtotal) -> tuple[float | None, float]:
     """Points are scaled up for what is excused, so that everyone's are out of the same number."""
-    out_of = all.worth(Use.COUNTED, Use.EXCUSED)
+    out_of = _worth(_used(all.lines, Use.COUNTED, Use.EXCUSED))
     is_scaled = all.points is not None and all.out_of not in (0, out_of)
     return (all.points or 0) * out_of / all.out_of if is_scaled else all.points, out_of
 
@@ -136,8 +130,8 @@ def _lowest(lines: Sequence[Line], drops: int) -> list[int]:
     that fall furthest short of the present percentage, in points, until that no longer raises it.
     Nothing is dropped while a mark is awaited, since it could change the choice.
     """
-    counted = [line.result for line in lines if line.use == Use.COUNTED]
-    if not drops or any(result.is_waiting for result in counted):
+    counted = _used(lines, Use.COUNTED)
+    if any(result.is_waiting for result in counted):
         return []
     scores = {it.assignment.id: (_cents(it.points), _cents(it.assignment.points)) for it in counted}
     droppable = [id for id, (_, out_of) in scores.items() if out_of]

@@ -1,8 +1,10 @@
 """How far a student is through an assignment. It says nothing of marks, which may be withheld."""
 
+from collections import defaultdict
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, exists, select
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, exists, or_, select, union
 
 from grader.course.assignments import pools
 from grader.course.courses import Actor
@@ -25,6 +27,12 @@ class Step(NamedTuple):
     take: int | None
 
 
+def theirs(table: Table) -> ColumnElement[bool]:
+    """The rows of some `students` for some `items`."""
+    students = table.c.enrolment_id.in_(bindparam("students"))
+    return students & table.c.item_id.in_(bindparam("items"))
+
+
 def _any(table: Any) -> Any:
     return exists().where(
         table.c.item_id == items.c.id, table.c.enrolment_id == bindparam("student")
@@ -34,7 +42,10 @@ def _any(table: Any) -> Any:
 _IS_ANSWERED = _any(problems).where(
     standings.c.problem_id == problems.c.id, standings.c.answered >= standings.c.asked
 )
-_HAD = items.c.pool.is_not(None) & (_any(problems) | _any(overrides) | _any(kept_scores))
+# A student has had an exercise if they have a row for it in any of these.
+_TRACES = (problems, overrides, kept_scores)
+_HAD = items.c.pool.is_not(None) & or_(*map(_any, _TRACES))
+_HAD_BY = union(*(select(*t.c["enrolment_id", "item_id"]).where(theirs(t)) for t in _TRACES))
 _STEPS = (
     select(items.c.id, versions.c.title, _IS_ANSWERED, *items.c["pool", "take"])
     .add_columns(_HAD.label("had"), assignments.c.shuffled)
@@ -50,3 +61,12 @@ def steps(db: Connection, actor: Actor, assignment_id: int) -> list[Step]:
     rows = db.execute(_STEPS, keys).all()
     every, had = [Step(*row[:-2]) for row in rows], {row[0] for row in rows if row[-2]}
     return pools.deal(every, actor.enrolment_id, had, shuffled=bool(rows and rows[0][-1]))
+
+
+def had_by(db: Connection, students: Collection[int], pooled: list[int]) -> dict[int, set[int]]:
+    """For `pools.deal`: which of these items each student has had."""
+    found: dict[int, set[int]] = defaultdict(set)
+    rows = db.execute(_HAD_BY, {"students": [*students], "items": pooled}) if pooled else ()
+    for student, item_id in rows:
+        found[student].add(item_id)
+    return found

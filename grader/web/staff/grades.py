@@ -1,13 +1,19 @@
 """The gradebook, down to each submission; overrides; exports."""
 
+from collections.abc import Iterable
+from functools import cache
+from itertools import compress
+
 from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
+from markupsafe import Markup
 
 from grader import points
 from grader.course.assignments import assignments, extensions
 from grader.course.assignments.assignments import Assignment
 from grader.course.exercises.previews import solve
 from grader.course.grades import exports, gradebook, overview, re_marks, regrades, schemes
+from grader.course.grades.totals import Use
 from grader.course.people import duplicates, enrolments
 from grader.course.work import saving, views, work
 from grader.course.work.work import Work
@@ -22,6 +28,22 @@ from grader.web.staff.people import search
 from grader.web.visit import Visit
 
 blueprint = Blueprint("grades", __name__)
+
+
+@blueprint.app_template_filter()
+def notes(scores: Iterable[Score], use: Use | None = None) -> Markup:
+    """What is to be said of these scores, under the number."""
+    is_overridden = is_late = False
+    for score in scores:
+        is_overridden |= score.is_overridden
+        is_late |= score.is_late and not score.is_overridden
+    return _small(use == Use.DROPPED, is_overridden, is_late)
+
+
+@cache
+def _small(*apply: bool) -> Markup:
+    words = ", ".join(compress(("dropped", "override", "late"), apply))
+    return Markup(" <small>{}</small>").format(words) if words else Markup()
 
 
 def _graded_page(
