@@ -22,6 +22,7 @@ from grader.errors import InputError
 from grader.spreadsheets import read_roster
 from grader.storage import schema
 from tests.spreadsheets.files import as_csv
+from tests.support.effort import repeats
 
 NAMES = ["Ann Sample", "Ann Sample", "Bo Sample", "Cy Exämple", "Di Specimen", "Ed Specimen"]
 
@@ -158,7 +159,7 @@ class History:
 STEPS = ["join", "launch", "sign_on", "activate", "drop", "import_lms", *["import_file"] * 3]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(repeats(6)))
 def test_nobody_gets_anothers_enrolment(school, teacher, seed):
     [lms] = connections.of_course(school.db, school.course)
     history = History(school, lms, seed)

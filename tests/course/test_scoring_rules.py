@@ -19,6 +19,7 @@ from grader.course.work import history, issuing
 from grader.errors import RefusedError
 from grader.points import show
 from grader.spreadsheets import csv_lines
+from tests.support.effort import repeats, sample
 from tests.support.school import TWO_DRAWS, WRONG_KEY
 
 START, HOUR, MINUTE = datetime(2030, 1, 1, tzinfo=UTC), timedelta(hours=1), timedelta(minutes=1)
@@ -234,12 +235,12 @@ def caches_follow_from_the_history(term):
             assert anew.timeline == list(map(tuple, work.standing.timeline))
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(repeats(12)))
 def test_scores_follow_the_rules(school, traveller, seed):
     run(school, seed, traveller, caches_follow_from_the_history)
 
 
-@pytest.mark.parametrize("seed", range(100, 104))
+@pytest.mark.parametrize("seed", sample(range(100, 104), 2))
 def test_every_page_and_export_prints_the_same_score(school, traveller, browse, seed):
     term = run(school, seed, traveller)
     traveller.shift(timedelta(days=2))

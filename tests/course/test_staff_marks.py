@@ -26,6 +26,7 @@ from grader.scoring.stored import to_columns
 from grader.storage import schema
 from grader.storage.upgrading import MIGRATIONS
 from tests.support.commands import grader
+from tests.support.effort import repeats
 from tests.support.school import RIGHT
 from tests.support.written import EXPLAIN, PDF, mark, part_of, re_mark, waiting
 
@@ -229,7 +230,7 @@ def plain(value):
 
 
 @pytest.mark.parametrize("withheld", [False, True])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(repeats(3)))
 def test_the_rules_hold_over_random_histories(school, seed, withheld):
     random, db, staff = Random(seed), school.db, school.instructor
     rules = {"feedback": When.CLOSED, "due_at": clock.now() + HOUR} if withheld else {}

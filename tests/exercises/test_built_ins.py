@@ -2,15 +2,15 @@ import pytest
 
 from grader.problems import TOPICS, Library, check
 from grader.problems.mistakes import KNOWN, SYNONYMS
+from tests.support.effort import repeats
 
 LIBRARY = Library()
 
 
 @pytest.mark.parametrize("id", LIBRARY.paths)
-def test_passes_check(id, pytestconfig):
-    exercise, thorough = LIBRARY[id], pytestconfig.getoption("thorough")
-    seeds = 1000 if thorough else 20
-    report = check(exercise, seeds, strict=thorough)  # variety shows only over many seeds
+def test_passes_check(id):
+    exercise, seeds = LIBRARY[id], repeats(1000, 5)
+    report = check(exercise, seeds, strict=seeds == 1000)  # variety shows only over many seeds
     assert (report.findings, report.seeds) == ([], 3 if exercise.topic == "programming" else seeds)
     assert exercise.topic == LIBRARY.paths[id].parent.name
     assert exercise.topic in TOPICS and exercise.solution

@@ -8,6 +8,7 @@ import pytest
 
 from grader.problems import Library, draw
 from grader.web.explore import EXPLORERS
+from tests.support.effort import repeats
 
 LIBRARY = Library()
 
@@ -66,7 +67,7 @@ def answers_a_part(problem):
 
 @pytest.mark.parametrize("id", [each.id for each in LIBRARY if each.explore])
 def test_the_headline_answers_the_problem(id):
-    for seed in range(8):
+    for seed in range(repeats(8)):
         problem = draw(LIBRARY[id], seed)
         assert VERDICTS.get(id, answers_a_part)(problem), (seed, explored(problem))
 

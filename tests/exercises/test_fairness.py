@@ -13,6 +13,7 @@ import pytest
 
 from grader.problems import Library, draw
 from grader.problems.printed import value_of
+from tests.support.effort import repeats
 
 LIBRARY = Library()
 CHAINED = [id for id in LIBRARY.paths if any(part.uses for part in LIBRARY[id].parts.values())]
@@ -197,7 +198,7 @@ def worked_through(problem, write):
 @pytest.mark.parametrize("id", STEPS)
 @pytest.mark.parametrize("significant", [2, 3])
 def test_working_on_from_rounded_answers_is_correct(id, significant):
-    for seed in range(200 if id in ("positive-test", "negative-test") else 20):
+    for seed in range(repeats(200 if id in ("positive-test", "negative-test") else 20)):
         problem = problem_of(id, seed)
 
         def rounded(part, value, parts=problem.parts):
@@ -253,7 +254,7 @@ def test_a_fixed_text_earns_no_carried_part(id):
     absurd = ["1e30", "1e60", "1e-30", "-1e30", "1 - 1e-30"]
     texts = [[text] * 20 for text in same]
     texts += [[first] + [rest] * 19 for first, rest in product(absurd, [*absurd, "0.5"])]
-    for problem, each in product([problem_of(id, seed) for seed in range(4)], texts):
+    for problem, each in product([problem_of(id, seed) for seed in range(repeats(4, 1))], texts):
         marks = problem.mark(in_every_box(problem, each))
         for part, mark in marks.items():
             # By luck, 0.5 is sometimes what a named mistake gives.

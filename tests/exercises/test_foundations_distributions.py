@@ -10,6 +10,7 @@ from numpy.polynomial import Polynomial
 from scipy import integrate, stats
 
 from grader.problems import Library, draw
+from tests.support.effort import repeats
 
 LIBRARY = Library()
 ORACLES = {}
@@ -21,8 +22,8 @@ def oracle(keys):
     return keys
 
 
-def problems(id, seeds=30):
-    return (draw(LIBRARY[id], seed) for seed in range(seeds))
+def problems(id, seeds=None):
+    return (draw(LIBRARY[id], seed) for seed in range(seeds or repeats(30)))
 
 
 def area(f, low, high):
@@ -237,7 +238,7 @@ def phi(x, mean, variance):
     ],
 )
 def test_a_four_place_table_is_enough(id, part, from_table):
-    for problem in problems(id, 100):
+    for problem in problems(id, repeats(100)):
         assert problem.mark({part: f"{from_table(problem.params):.4f}"})[part].verdict == "correct"
 
 

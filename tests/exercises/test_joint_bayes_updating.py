@@ -11,12 +11,13 @@ import pytest
 from scipy import integrate, optimize, stats
 
 from grader.problems import Library, draw
+from tests.support.effort import repeats
 
 LIBRARY = Library()
 
 
-def problems(id, seeds=30):
-    return (draw(LIBRARY[id], seed) for seed in range(seeds))
+def problems(id, seeds=None):
+    return (draw(LIBRARY[id], seed) for seed in range(seeds or repeats(30)))
 
 
 def params(problem, names):

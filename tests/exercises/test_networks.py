@@ -10,6 +10,7 @@ import pytest
 
 from grader.problems import Library, draw, restore
 from grader.problems.storage import encode
+from tests.support.effort import repeats
 
 LIBRARY = Library()
 SATELLITE = [("B", "E"), ("S", "E"), ("E", "D"), ("E", "C")]
@@ -319,8 +320,8 @@ def test_every_cheapest_elimination_order_is_right_and_no_other():
         assert right == {order for order in costs if costs[order] == min(costs.values())}
 
 
-def problems(id, count=30):
-    return (draw(LIBRARY[id], seed) for seed in range(count))
+def problems(id, count=None):
+    return (draw(LIBRARY[id], seed) for seed in range(count or repeats(30)))
 
 
 def marked(problem, part, names):

@@ -4,9 +4,6 @@ from random import Random
 
 import networkx as nx
 import pytest
-from pgmpy.factors.discrete import TabularCPD
-from pgmpy.inference import VariableElimination
-from pgmpy.models import DiscreteBayesianNetwork
 
 from grader.marking.programs.values import plain
 from grader.problems import Library, draw
@@ -126,6 +123,10 @@ def test_graph_keys_agree_with_networkx():
 
 
 def test_posteriors_agree_with_pgmpy():
+    from pgmpy.factors.discrete import TabularCPD  # slow, and every worker imports this file
+    from pgmpy.inference import VariableElimination
+    from pgmpy.models import DiscreteBayesianNetwork
+
     for (network, query, evidence), key in cases("variable-elimination", 3):
         model = DiscreteBayesianNetwork([(p, v) for v in network for p in network[v]["parents"]])
         for name, node in network.items():

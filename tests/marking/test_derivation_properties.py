@@ -16,6 +16,7 @@ import networkx as nx
 import pytest
 
 from grader.marking import KINDS
+from tests.support.effort import repeats
 
 ONE = ("one",)
 
@@ -186,7 +187,7 @@ def every_term(world):
             yield typed(("P", *(tuple((n, False) for n in side) for side in (left, given))))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(repeats(40)))
 def test_right_working_is_correct_and_a_slip_is_found_on_its_line(seed):
     world = World(random.Random(seed))
     of = world.query()
@@ -206,7 +207,7 @@ def test_right_working_is_correct_and_a_slip_is_found_on_its_line(seed):
             assert not nx.is_d_separator(world.graph, *sides)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(repeats(30)))
 def test_a_rewriting_in_tables_is_correct_only_if_the_joint_agrees(seed):
     world = World(random.Random(seed))
     of = world.query()
@@ -218,7 +219,7 @@ def test_a_rewriting_in_tables_is_correct_only_if_the_joint_agrees(seed):
             assert marked.verdict == ("correct" if world.equal(slip, of) else "incorrect"), marked
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(repeats(30)))
 def test_a_dropped_condition_is_named_unless_the_graph_allows_it(seed):
     world = World(random.Random(seed))
     x, y, *given = ((name, False) for name in world.rng.sample(world.names, 3))

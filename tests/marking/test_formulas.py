@@ -8,6 +8,7 @@ import sympy
 
 from grader.marking import KINDS, BadPart
 from grader.rendering.tex import mathml
+from tests.support.effort import repeats
 
 POSTERIOR = dict.fromkeys("psf", "probability"), "p*s / (p*s + (1 - p)*f)"
 BINOMIAL = {"theta": "probability", "n": "count", "k": "count"}, "C(n, k) theta^k (1-theta)^(n-k)"
@@ -230,7 +231,7 @@ def written(rng, expression):
     return rng.choice([str, sympy.latex])(expression)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(repeats(60)))
 def test_rational_formulas_are_marked_as_sympy_marks_them(seed):
     rng, kind = random.Random(seed), formula(RANGES)
     key = random_formula(rng, 3)
@@ -245,7 +246,7 @@ def test_rational_formulas_are_marked_as_sympy_marks_them(seed):
         assert kind.mark(marked.read_as, typed).verdict == "correct"
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(repeats(20)))
 def test_irrational_formulas_are_marked_as_sympy_marks_them(seed):
     rng, kind = random.Random(seed), formula(RANGES)
     p, s, a, x, n = SYMBOLS

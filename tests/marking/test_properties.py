@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from grader.marking import KINDS, Tolerance, join_answer, split_answer
 from grader.marking.decimals import rounded
+from tests.support.effort import repeats
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=repeats(60))
 NAMES = ["A", "B", "AB", "P", "x", "Wet grass", "X-ray", "X_1", "and", "Größe", "雨", "2"]
 PIECES = [
     *"0123456789.,;:%/*^!()[]{}|=<>-+ex \n'·½²√π→∅\u200b",
@@ -107,7 +108,7 @@ def test_long_fractions_round_as_short_ones_do(leading, nudge, power):
 
 
 @pytest.mark.parametrize("name", ["probability", "number", "count"])
-@settings(seeded, max_examples=200)
+@settings(seeded, max_examples=repeats(200))
 @given(st.from_regex(r"-?[0159]{0,3}[.,/]?[0159]{1,4}( ?%)?", fullmatch=True))
 def test_the_short_cut_for_plain_numbers_agrees_with_the_full_reader(name, text):
     plain, labelled = (build(name).mark(typed, 1) for typed in (text, f"x = {text}"))

@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.marking import KINDS, AnyOf, BadPart, Tolerance
+from tests.support.effort import repeats
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=repeats(150))
 PROBABILITY, NUMBER = KINDS["probability"](), KINDS["number"]()
 keys = st.one_of(st.fractions(0, 1, max_denominator=n) for n in (20, 1000, 10**6))
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from grader.marking import Tolerance
 from grader.problems import SpecError, draw, parse_exercise, starter_spec
 from tests.problems.specs import PARAMS, PART, exercise, fault_in, problem, spec, use_fully
+from tests.support.effort import repeats
 
 GOOD = spec()
 
@@ -160,7 +161,7 @@ STARTER = starter_spec("sample")
 SCRAPS = st.sampled_from([*"[]{}:,-#&*!|>'\"\\\t\n $", "{{", "}}", ": ", "\n  ", "?", "---", ""])
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(derandomize=True, deadline=None, max_examples=repeats(300))
 @given(st.integers(0, len(STARTER)), st.integers(0, 30), SCRAPS | st.text(max_size=4))
 def test_a_damaged_spec_works_or_gets_a_placed_error(start, length, scrap):
     try:

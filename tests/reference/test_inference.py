@@ -8,6 +8,7 @@ import pytest
 import reference as r
 from reference import arrays, exact
 from tests.reference.networks import random_network, random_query, shipped, shipped_text
+from tests.support.effort import repeats
 
 pytestmark = pytest.mark.filterwarnings("ignore::FutureWarning")
 METHODS = [r.posterior, r.posterior_by_enumeration]
@@ -73,21 +74,13 @@ def test_a_large_network_with_impossible_states_agrees_with_pgmpy():
 
 @pytest.mark.parametrize(
     "name",
-    [
-        "asia",
-        "survey",
-        "sachs",
-        "child",
-        "alarm",
-        "hepar2",
-        "win95pts",
-    ],
+    ["asia", "survey", "sachs", "child", "alarm", "hepar2", "win95pts"][: repeats(7, 5)],
 )
 def test_standard_networks_agree_with_pgmpy(name):
     from pgmpy.readwrite import BIFReader
 
     model = BIFReader(string=shipped_text(name)).get_model()
-    assert_agrees_with_pgmpy(r.Network.from_bif(shipped(name)), model, queries=25)
+    assert_agrees_with_pgmpy(r.Network.from_bif(shipped(name)), model, queries=repeats(25))
 
 
 def test_asia():

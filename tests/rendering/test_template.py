@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from grader.rendering import RenderError, Template, dag, markdown, table, working
 from tests.rendering.inert import inert
+from tests.support.effort import repeats
 
 
 def fill(source, *values):
@@ -178,7 +179,7 @@ BITS = [
 ]
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(derandomize=True, deadline=None, max_examples=repeats(300))
 @given(*[st.lists(st.sampled_from(BITS), max_size=25).map("".join)] * 2)
 def test_any_text_is_rendered_inert_or_refused(source, value):
     with suppress(RenderError):

@@ -13,6 +13,7 @@ from grader.problems import TOPICS
 from grader.web import create_app
 from grader.web.explore import EXPLORERS
 from grader.web.settings import Settings
+from tests.support.effort import repeats
 
 
 def app_without_accounts(folder, **options):
@@ -249,7 +250,7 @@ ODD = [
 
 
 @pytest.mark.parametrize("name", EXPLORERS)
-@settings(derandomize=True, deadline=None, max_examples=40)
+@settings(derandomize=True, deadline=None, max_examples=repeats(40))
 @given(data=st.data())
 def test_no_address_breaks_a_page(visitor, name, data):
     names = st.sampled_from([field.name for field in EXPLORERS[name].fields])
