@@ -79,9 +79,8 @@ def _queueing(*which: ColumnElement[bool]) -> Upsert:
     def queueing(new: Insert) -> Executable:
         again = ANEW | {"due_at": new.excluded.due_at, "changed_at": new.excluded.changed_at}
         rows = new.from_select(list(values), cells)
-        return rows.on_conflict_do_update(index_elements=["task", "key"], set_=again).returning(
-            jobs.c.id
-        )
+        queued = rows.on_conflict_do_update(index_elements=["task", "key"], set_=again)
+        return queued.returning(jobs.c.id)
 
     return Upsert(jobs, queueing)
 

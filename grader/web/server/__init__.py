@@ -25,7 +25,7 @@ from grader.web.server.balance import Balance
 from grader.web.server.worker import Worker
 
 THREADS = CONNECTIONS - 2
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
 
 
 def start_logging() -> None:
@@ -50,11 +50,12 @@ def _without_request_text(record: logging.LogRecord) -> bool:
     return True
 
 
-def _give_back_large_blocks() -> None:
-    """Otherwise glibc keeps, for every thread, the 19 MiB that checking a password takes."""
+def _share_one_heap() -> None:
+    """Otherwise glibc keeps a heap for every thread, and in each the 19 MiB of a password check."""
     if platform.libc_ver()[0] == "glibc":
-        for setting in (M_MMAP_THRESHOLD, M_TRIM_THRESHOLD):
-            ctypes.CDLL(None).mallopt(setting, 2**20)
+        settings = {M_ARENA_MAX: 1, M_MMAP_THRESHOLD: 2**20, M_TRIM_THRESHOLD: 2**20}
+        for setting, value in settings.items():
+            ctypes.CDLL(None).mallopt(setting, value)
 
 
 def supervisor(engine: Engine, lanes: Collection[Lane]) -> workers.Supervisor:
@@ -123,6 +124,6 @@ class Server(BaseApplication):  # type: ignore[misc]
         start_logging()
         logging.getLogger("gunicorn.error").addFilter(_without_request_text)
         prove_sandbox()
-        _give_back_large_blocks()
+        _share_one_heap()
         gc.freeze()  # what is loaded by now stays shared between the workers
         Master(self).run()
