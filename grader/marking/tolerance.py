@@ -9,6 +9,7 @@ from grader.lazy import lazy
 from grader.marking import decimals
 from grader.marking.marks import BadPart
 from grader.marking.reading.text import MAX_LENGTH
+from reference.calculator import magnitude
 
 USUAL_SHARE = Fraction(1, 100)
 MAX_DIGITS = 15  # as many as a float holds
@@ -99,6 +100,10 @@ class Tolerance:
     def _furthest(self) -> tuple[Fraction, Fraction]:
         """If one value matches two keys, the greater is at most `ratio * lesser + gap`."""
         return (1 + self._share) / (1 - self._share), 2 * self.absolute / (1 - self._share)
+
+    def last_place(self, key: Fraction) -> Fraction:
+        """The unit of the last digit that must be kept. Rounding moves a key by half as much."""
+        return Fraction(10) ** (magnitude(key) + 1 - self.digits) if self.digits else Fraction(0)
 
     def roundings(self, key: Fraction, margin: Fraction) -> Iterator[Fraction]:
         """The accepted roundings of a key that lie outside the margin around it."""

@@ -46,6 +46,11 @@ def _lost(problem: Problem, expression: Expression) -> list[Fraction]:
         value = expression(problem.names)
         if isinstance(value, float | list | tuple):
             _ = [write(number) for number in _floats(value)]
+    return changed_by(roundings)
+
+
+def changed_by(roundings: list[tuple[Any, Any]]) -> list[Fraction]:
+    """The numbers that did lose digits. Most that are formatted, such as 0.05 as 5%, do not."""
     return [
         number
         for original, result in roundings

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from random import Random
 from typing import Any, Protocol
 
@@ -100,7 +100,7 @@ class Part:
         labels = listed if isinstance(listed, dict) else {id: id for id in listed}
         if len(labels) < len(listed):
             raise Fault("an option is listed twice")
-        return {id: Prose(self.spec.place, [write(label)], []) for id, label in labels.items()}
+        return {id: _prose(self.spec.place, write(label)) for id, label in labels.items()}
 
     @lazy
     def _labels(self) -> Labels:
@@ -303,6 +303,12 @@ def holds(condition: Expression, names: Names) -> bool:
     if not isinstance(value, bool):
         raise condition.place.error(f"expected a condition, not {describe(value)}")
     return value
+
+
+@lru_cache(maxsize=1024)
+def _prose(place: Place, label: str) -> Prose:
+    """The same labels come in many problems, and a `Prose` without holes is rendered only once."""
+    return Prose(place, [label], [])
 
 
 def _html(tex: str) -> str:

@@ -14,7 +14,7 @@ from grader.problems.errors import Place, SpecError
 from grader.problems.exercise import Exercise
 from grader.problems.expressions import Expression, Prose
 from grader.problems.language.writing import watching_roundings
-from grader.problems.lost_digits import lost_digits
+from grader.problems.lost_digits import changed_by, lost_digits
 from grader.problems.problem import Problem
 from grader.problems.variety import Traits, traits_of
 
@@ -47,6 +47,7 @@ class Sampler:
             self._holes[group].append(Prose(hole.place, ["", ""], [hole]))
         self._worked_out: set[object] = set()
         self._values_seen: set[int] = set()
+        self._has_rounded = False
 
     def __reduce__(self) -> tuple[type["Sampler"], tuple[Exercise]]:
         return Sampler, (self.exercise,)
@@ -68,7 +69,8 @@ class Sampler:
             with problem.working():
                 values += self._values(problem, drawn, are_visible=False)
                 values += [part.answer for part in problem.parts.values()]
-                if roundings:
+                self._has_rounded = self._has_rounded or bool(changed_by(roundings))
+                if roundings and self._has_rounded:
                     lost_digits(problem)
                 sample.traits = traits_of(problem)
         except SpecError as error:

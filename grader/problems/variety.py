@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from hashlib import sha256
+from itertools import chain
 from typing import Any
 
 from grader.marking import Kind, Syntax, example
@@ -82,9 +83,10 @@ class Traits:
 
 
 def traits_of(problem: Problem) -> Traits:
+    telling = _telling(problem.exercise)
+    written = {name: repr(problem.names[name]) for name in dict.fromkeys(chain(*telling))}
     inputs, look = (
-        sha256(repr([problem.names[name] for name in names]).encode()).digest()
-        for names in _telling(problem.exercise)
+        sha256("\n".join([written[name] for name in names]).encode()).digest() for names in telling
     )
     keys = {id: example(part.key) for id, part in problem.parts.items() if not part.kind.guessable}
     numbers = {id: rational(key) for id, key in keys.items() if type(key) in (Fraction, int)}

@@ -4,6 +4,7 @@ import math
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from grader.rendering.output import RenderError
 
@@ -21,8 +22,7 @@ def exact(number: Number) -> str:
     ('0.0585', '1/3', '1,048,575', '2')
     """
     value = _printable(number)
-    decimal = _as_decimal(value)
-    return str(value) if decimal is None else _write(decimal)
+    return _in_full(*value.as_integer_ratio()) or str(value)
 
 
 def fraction(number: Number) -> str:
@@ -43,8 +43,8 @@ def percent(number: Number, places: int | None = None) -> str:
     value = rational(number)
     if places is not None:
         value = to_places(value, _digits(places, least=0) + 2)
-    decimal = _as_decimal(_printable(value * 100))
-    return fraction(value) if decimal is None else f"{_write(decimal)}%"
+    decimal = _in_full(*_printable(value * 100).as_integer_ratio())
+    return f"{decimal}%" if decimal else fraction(value)
 
 
 def rounded(number: Number, digits: int = 4) -> str:
@@ -123,11 +123,12 @@ def _digits(count: int, least: int) -> int:
     return int(count)
 
 
-def _as_decimal(value: Fraction) -> Decimal | None:
-    """None unless the denominator divides a power of ten."""
-    places = value.denominator.bit_length()
-    digits, rest = divmod(value.numerator * 10**places, value.denominator)
-    return None if rest else _UNROUNDED.scaleb(digits, -places)
+@lru_cache(maxsize=1024)  # problems print the same few numbers again and again
+def _in_full(top: int, bottom: int) -> str | None:
+    """A fraction as a decimal. None unless its denominator divides a power of ten."""
+    places = bottom.bit_length()
+    digits, rest = divmod(top * 10**places, bottom)
+    return None if rest else _write(_UNROUNDED.scaleb(digits, -places))
 
 
 def _round(value: Fraction, digits: int) -> Decimal:

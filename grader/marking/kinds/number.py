@@ -93,7 +93,9 @@ class Number(Quantity[Fraction]):
         if self.tolerance.are_apart(one, other):
             return False
         margins = self.margin(one), self.margin(other)
-        return abs(one - other) <= margins[0] + margins[1] or any(
+        if (gap := abs(one - other) - margins[0] - margins[1]) <= 0:
+            return True
+        return gap <= self.tolerance.last_place(max(abs(one), abs(other))) and any(
             self.equal(value, rival) and self.equal(value, key)
             for key, rival, margin in zip((one, other), (other, one), margins, strict=True)
             for value in self.tolerance.roundings(key, margin)
