@@ -3,6 +3,7 @@
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 from sqlalchemy import (
@@ -39,6 +40,7 @@ _FROM_JSON: Conversions = {DateTime: datetime.fromisoformat, LargeBinary: b64dec
 _WITHOUT_NUL: Conversions = {Text: lambda text: text.replace("\0", "\N{REPLACEMENT CHARACTER}")}
 
 
+@cache
 def tables_at(revision: str) -> list[Table]:
     """Owners come before what they own. Tables of other programs in a database are not here."""
     engine, metadata = create_engine("sqlite://"), MetaData()
