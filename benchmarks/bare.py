@@ -36,7 +36,7 @@ def create_app(data: Path) -> Flask:
             if request.method == "GET":
                 return f"<p>{text}</p>"
             with writing(db):
-                db.execute(WRITE, {"text": request.form["posterior"]})
+                db.execute(WRITE, {"text": request.form.get("posterior")})
         return redirect(request.path)
 
     return app

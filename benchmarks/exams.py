@@ -5,27 +5,29 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.load import Client, Student, Tally, view
-from benchmarks.measure import Row, duration
-from benchmarks.rush import STUDENTS, signed_in_class
+from benchmarks.measure import Row
+from benchmarks.rush import ROUNDS, STUDENTS, bare_app, share, signed_in_class
 from tests.support.service import Service
 
-CODE, MINUTE = "sample", 60
+CODE = "sample"
 
 
 async def start(client: Client, problem: str, student: Student) -> bool:
+    """Each exam has one exercise, so the two have the same id."""
     form = {"csrf_token": student.csrf_token, "code": CODE}
-    has_started = await client.send("/c/sample/assignments/1/start", student, form) == 302
-    return has_started and await view(client, problem, student)
+    button = problem.replace("/problems/", "/assignments/") + "/start"
+    return await client.send(button, student, form) == 302 and await view(client, problem, student)
 
 
 def rows() -> Iterator[Row]:
-    tally = Tally()
     with TemporaryDirectory() as folder:
-        data = Path(folder, "data")
-        students, (problem,) = signed_in_class(data, STUDENTS, 1, minutes=90, access_code=CODE)
-        with Service(data) as service:
-            tally.run(service.port, start, problem, students, STUDENTS)
-    ours = f"{duration(tally.seconds)}, {tally.errors} errors"
-    is_met = tally.seconds < MINUTE and not tally.errors
-    work = f"{STUDENTS} students start an exam"
-    yield Row(work, ours, "a minute", tally.seconds / MINUTE, "at most 1×", is_met)
+        data = Path(folder, "ours")
+        students, paths = signed_in_class(data, STUDENTS, ROUNDS + 1, minutes=90, access_code=CODE)
+        with Service(data) as service, bare_app(Path(folder, "bare")) as bare_port:
+            tallies = {service.port: Tally(), bare_port: Tally()}
+            for port in tallies:  # not counted
+                Tally().run(port, start, paths[0], students[:100], STUDENTS)
+            for number, path in enumerate(paths[1:]):
+                for port in sorted(tallies, reverse=number % 2):
+                    tallies[port].run(port, start, path, students, STUDENTS)
+    yield share(f"{STUDENTS} students start an exam", *tallies.values(), 0.4)
