@@ -16,7 +16,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.commands import GRADER, import_numpy
-from benchmarks.measure import Row, costs, duration, faster, interleaved
+from benchmarks.measure import Row, costs, faster, interleaved
 from grader.marking.programs.values import plain
 from grader.problems import Library, Part, draw
 from grader.storage import upgrading
@@ -100,8 +100,8 @@ def batches(folder: Path) -> Iterator[Row]:
     work = f"A program, in a batch of {SUBMISSIONS}"
     yield faster(work, ours, "`otter check`", seconds["otter"], at_least=100)
     yield costs(work, ours, "`import numpy`", numpy, at_most=0.4)
-    slow, baseline = seconds[heavy] / SUBMISSIONS, f"`import numpy` {duration(numpy)}"
-    yield Row("The same, for variable elimination", duration(slow), baseline, slow / numpy)
+    slow = seconds[heavy] / SUBMISSIONS
+    yield costs("The same, for variable elimination", slow, "`import numpy`", numpy, at_most=0.4)
 
 
 def waits(folder: Path) -> Iterator[float]:

@@ -1,7 +1,7 @@
 """The problems that were printed, kept so that no later edit or upgrade can change them."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from pydantic_core import ValidationError
@@ -10,13 +10,14 @@ from grader.errors import InputError
 from grader.problems import Exercise, Library, Problem, draw, parse_exercise, restore
 from grader.problems.files import files_named_in
 from grader.problems.library import FilesBeside, read_source
+from grader.problems.memory import Memory
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 FILE_NAME = "problems.json"
 
-_draw = lru_cache(draw)  # a class often shares a few seeds
+_draw = lru_cache(partial(draw, memory=Memory()))  # a class often shares a few seeds
 
 
 @dataclass

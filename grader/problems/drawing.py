@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 from random import Random
 
@@ -12,25 +11,27 @@ from grader.problems.errors import Place, SpecError
 from grader.problems.exercise import Exercise
 from grader.problems.helpers.chance import drawing_with
 from grader.problems.language.budget import Exhausted, Job
-from grader.problems.language.values import SCALARS
+from grader.problems.memory import Memory
 from grader.problems.part import holds
 from grader.problems.problem import Problem
 
 MAX_ATTEMPTS = 1_000
 TRIES_FOR_FAMILIES = 10
 MAX_SEED = 2**64
-REMEMBERED = 2**14  # verdicts on candidates, of about 400 bytes each
-LONGEST_REMEMBERED = 200  # characters of a candidate's numbers
-
-Ignored = tuple[tuple[str, str], ...]
 
 
-def draw(exercise: Exercise, seed: int, rejections: Counter[Place] | None = None) -> Problem:
+def draw(
+    exercise: Exercise,
+    seed: int,
+    rejections: Counter[Place] | None = None,
+    memory: Memory | None = None,
+) -> Problem:
     """The first candidate that meets the requirements, and on which no named mistake could pass.
 
     A family's mistake may suit none of a spec's numbers. So if a few candidates all clash with
     such mistakes, the one with the fewest clashes is issued, and ignores them.
-    `rejections` counts the candidates that each requirement or mistake ruled out.
+    `rejections` counts the candidates that each requirement or mistake ruled out. A `memory` makes
+    many draws quicker, and changes none.
     """
     if not 0 <= seed <= MAX_SEED:
         raise InputError(f"A seed is a whole number from 0 to {MAX_SEED}.")
@@ -38,8 +39,8 @@ def draw(exercise: Exercise, seed: int, rejections: Counter[Place] | None = None
     ruled_out: Counter[Place] = Counter()
     try:
         with Job(exercise.place, seed), drawing_with(random):
-            usable = []
-            for problem in islice(_usable(exercise, seed, random, ruled_out), TRIES_FOR_FAMILIES):
+            usable, candidates = [], _usable(exercise, seed, random, ruled_out, memory)
+            for problem in islice(candidates, TRIES_FOR_FAMILIES):
                 usable.append(problem)
                 if not problem.ignored:
                     break
@@ -57,11 +58,11 @@ def draw(exercise: Exercise, seed: int, rejections: Counter[Place] | None = None
 
 
 def _usable(
-    exercise: Exercise, seed: int, random: Random, ruled_out: Counter[Place]
+    exercise: Exercise, seed: int, random: Random, ruled_out: Counter[Place], memory: Memory | None
 ) -> Iterator[Problem]:
     for _ in range(MAX_ATTEMPTS if exercise.drawn else 1):
         problem = _candidate(exercise, seed, random)
-        if objection := _judged(problem):
+        if objection := memory.judge(problem, _objection) if memory else _objection(problem):
             ruled_out[objection] += 1
         else:
             yield problem
@@ -81,39 +82,6 @@ def _candidate(exercise: Exercise, seed: int, random: Random) -> Problem:
         if param.is_random:
             problem.names[name] = param(problem.names)
     return problem
-
-
-def _judged(problem: Problem) -> Place | None:
-    """Like `_objection`, which is most of the work of drawing. Numbers that can be worked by hand
-    come from short lists, so in a large class the same ones are drawn again and again."""
-    if (numbers := _deciding_numbers(problem)) is None:
-        return _objection(problem)
-    verdicts = _verdicts(problem.exercise, numbers)
-    if not verdicts:
-        verdicts.append((_objection(problem), tuple(problem.ignored)))
-    objection, ignored = verdicts[0]
-    problem.ignored.update(ignored)
-    return objection
-
-
-@lru_cache(maxsize=REMEMBERED)
-def _verdicts(exercise: Exercise, numbers: str) -> list[tuple[Place | None, Ignored]]:
-    """Holds the verdict on these numbers, once there is one. An exercise never changes."""
-    return []
-
-
-def _deciding_numbers(problem: Problem) -> str | None:
-    """What the verdict on a candidate follows from. None if it must be judged anyway, because
-    judging shuffles its options, or if a table or graph makes it unlikely to come again."""
-    exercise = problem.exercise
-    if any(part.shuffle for part in exercise.parts.values()):
-        return None
-    drawn = {name: problem.names[name] for name in exercise.deciding}
-    # A story is one of the exercise's own, so it lasts as long as the verdict does.
-    values = [value if name in exercise.params else id(value) for name, value in drawn.items()]
-    if not all(type(value) in SCALARS or type(value) is str for value in values):
-        return None
-    return numbers if len(numbers := repr(values)) <= LONGEST_REMEMBERED else None
 
 
 def _objection(problem: Problem) -> Place | None:

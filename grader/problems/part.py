@@ -55,7 +55,7 @@ class Part:
     def __init__(self, problem: Whole, spec: PartSpec) -> None:
         self.problem, self.spec = problem, spec
         self.id, self.weight = spec.id, spec.weight
-        self._results: dict[str, Any] = {}
+        self.results: dict[str, Any] = {}  # of the mistakes, as far as they are worked out
 
     @lazy
     def ask(self) -> Text:
@@ -235,9 +235,9 @@ class Part:
 
     def result_of(self, mistake: str) -> Any:
         """What a wrong method gives on this problem."""
-        if mistake not in self._results:
-            self._results[mistake] = self._mistaken(self.spec.mistakes[mistake], self.problem.names)
-        return self._results[mistake]
+        if mistake not in self.results:
+            self.results[mistake] = self._mistaken(self.spec.mistakes[mistake], self.problem.names)
+        return self.results[mistake]
 
     def could_pass(self, mistake: str) -> bool:
         with self.problem.working(self.spec.place):

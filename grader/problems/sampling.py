@@ -15,6 +15,7 @@ from grader.problems.exercise import Exercise
 from grader.problems.expressions import Expression, Prose
 from grader.problems.language.writing import watching_roundings
 from grader.problems.lost_digits import changed_by, lost_digits
+from grader.problems.memory import Memory
 from grader.problems.problem import Problem
 from grader.problems.variety import Traits, traits_of
 
@@ -48,6 +49,7 @@ class Sampler:
         self._worked_out: set[object] = set()
         self._values_seen: set[int] = set()
         self._has_rounded = False
+        self._memory = Memory()
 
     def __reduce__(self) -> tuple[type["Sampler"], tuple[Exercise]]:
         return Sampler, (self.exercise,)
@@ -61,7 +63,7 @@ class Sampler:
         sample, started = Sample(seed), thread_time()
         try:
             with watching_roundings() as roundings:
-                problem = draw(self.exercise, seed, sample.rejections)
+                problem = draw(self.exercise, seed, sample.rejections, self._memory)
                 sample.seconds = thread_time() - started
                 with problem.working():
                     drawn = {name: repr(problem.names[name]) for name in self.exercise.drawn}

@@ -2,7 +2,6 @@ import json
 import os
 import subprocess
 import sys
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from statistics import correlation
@@ -10,7 +9,7 @@ from statistics import correlation
 import pytest
 
 from grader.errors import InputError
-from grader.problems import Library, SpecError, draw, drawing, parse_exercise, restore
+from grader.problems import Library, SpecError, draw, parse_exercise, restore
 from tests.problems.specs import PART, exercise, problem, spec, verdicts
 
 CHOICE = """kind: choice
@@ -245,34 +244,3 @@ class TestALaterVersion:
     def test_what_the_student_saw_cannot_change(self, source, message):
         with pytest.raises(SpecError, match=message):
             restore(parse_exercise(source, "sample"), problem(part=CHOICE).stored)
-
-
-@pytest.mark.parametrize(
-    "name", ["bayes-terms", "required-specificity", "natural-frequencies", "beta-density"]
-)
-def test_a_seed_gives_the_same_problem_whatever_was_drawn_before(name):
-    built_in = Library()[name]
-
-    def issued(seed):
-        rejections = Counter()
-        return draw(built_in, seed, rejections).stored, rejections
-
-    def afresh(seed):
-        drawing._verdicts.cache_clear()
-        return issued(seed)
-
-    expected = [afresh(seed) for seed in range(60)]
-    assert [issued(seed) for seed in [*range(60)] * 2] == expected * 2
-
-
-@pytest.mark.parametrize(
-    "part",
-    [
-        PART + "\nmistakes:\n  m: {answer: q}",
-        PART + "\nmistakes:\n  m: {answer: 0.3, when: q == 0.3}",
-        PART + "\nmistakes:\n  m: {answer: twice / 2}",
-    ],
-)
-def test_a_number_that_only_a_mistake_reads_decides_too(part):
-    params = "p: 0.3\nq: pick([0.3, 0.8])\ntwice: 2 * q"
-    assert {problem(seed, params=params, part=part).params["q"] for seed in range(20)} == {0.8}

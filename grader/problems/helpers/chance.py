@@ -61,7 +61,7 @@ def pick(items: Any, weights: Any = None) -> Any:
 
 def flip(p: Number = Fraction(1, 2)) -> bool:
     """Yes with probability p."""
-    if not 0 <= exactly(p) <= 1:
+    if not 0 <= (chance := exactly(p)).numerator <= chance.denominator:
         raise Fault("p must be from 0 to 1")
     return _random.get().random() < p
 
