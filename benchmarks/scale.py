@@ -1,46 +1,47 @@
-"""5,000 students and a million submissions, beside a tenth of that. On SQLite."""
+"""5,000 students and a million submissions, beside a tenth of that and beside the first release.
+
+On SQLite. The first release builds the course, so both have the same work to mark.
+"""
 
 import gc
+import json
+import os
 import random
+import shutil
+import subprocess
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from sqlalchemy import Connection, Table, event, func, insert, null, select
 
-from benchmarks.measure import Row, costs, interleaved
+from benchmarks import release
+from benchmarks.measure import Row, costs, duration, interleaved
+from grader.course import courses
+from grader.course.exercises import authoring, versions
 from grader.storage import schema, upgrading
 from grader.storage.database import writing
 from grader.web import create_app
 from grader.web.settings import Settings
 from tests.support.browser import Browser
 from tests.support.regrading import regrade
-from tests.support.school import PASSWORD, School
+from tests.support.school import PASSWORD
 
-REAL_STUDENTS, ITEMS, SUBMISSIONS = 50, 20, 10
+REAL_STUDENTS, ITEMS = 50, 20  # who each submit ten times; the other students are copies of them
+STUDENTS = 5000
 STAFF = "/c/sample/staff"
-
-
-def simulate(db: Connection) -> None:
-    """Fifty students really work; the others are copies of them."""
-    school = School(db)
-    items = [school.assign("positive-test", attempts=None) for _ in range(ITEMS)]
-    for student in (school.enrol(f"student{number}") for number in range(REAL_STUDENTS)):
-        for item in items:
-            parts = school.open(student, item).problem().parts
-            wrong = {id: list(part.mistaken_answers().values()) for id, part in parts.items()}
-            for _ in range(SUBMISSIONS - 1):
-                school.submit(student, item, **{id: random.choice(wrong[id]) for id in parts})
-            lucky = [id for id in parts if random.random() < 0.7]
-            school.submit(student, item, **{id: parts[id].answer for id in lucky})
+NEW_KEY = "positive-test", "answer: bayes(", "answer: 1 - bayes("
 
 
 def multiply(db: Connection, times: int) -> None:
     enrolments, problems, submissions = schema.enrolments, schema.problems, schema.submissions
+    later_marks, kept_scores = schema.later_marks, schema.kept_scores  # from the upgrade
     last = {
-        table: db.scalar(select(func.max(table.c.id)))
-        for table in (enrolments, problems, submissions)
+        table: db.scalar(select(func.max(table.c.id))) or 0
+        for table in (enrolments, problems, submissions, later_marks, kept_scores)
     }
 
     def copy(table: Table, number: int, ids: dict[str, Table], *only: object, **new: object):
@@ -55,12 +56,14 @@ def multiply(db: Connection, times: int) -> None:
         copy(problems, n, {"id": problems, "enrolment_id": enrolments})
         copy(schema.standings, n, {"problem_id": problems})
         copy(submissions, n, {"id": submissions, "problem_id": problems})
+        copy(later_marks, n, {"id": later_marks, "submission_id": submissions})
+        copy(kept_scores, n, {"id": kept_scores, "enrolment_id": enrolments})
 
 
 class Site:
-    def __init__(self, data: Path, students: int) -> None:
-        with upgrading.connect(data, create=True) as db, writing(db):
-            simulate(db)
+    def __init__(self, data: Path, seed: Path, students: int) -> None:
+        shutil.copytree(seed, data)
+        with upgrading.connect(data) as db, writing(db):
             multiply(db, students // REAL_STUDENTS)
             app = create_app(Settings(db.engine.url, "a key"))
         self.instructor, self.student, self.queries = Browser(app), Browser(app), 0
@@ -85,6 +88,48 @@ class Site:
                 "was applied" in regrade(db, self.instructor, f"{STAFF}/items/{item}/regrade").text
             )
 
+    def publish(self, edit: tuple[str, str, str]) -> None:
+        name, old, new = edit
+        with self.engine.connect() as db:
+            actor = courses.Actor(courses.find(db, "sample"))
+            source = versions.current(db, actor.course, name).source
+            assert old in source
+            authoring.publish(db, actor, name, versions.Text(source.replace(old, new), {}))
+
+
+class ReleaseSite:
+    """The same three actions, done by the first release in a process of its own."""
+
+    def __init__(self, process: subprocess.Popen[str]) -> None:
+        self.process = process
+        self._wait()
+
+    def _wait(self) -> None:
+        assert self.process.stdout.readline(), "the first release has stopped"
+
+    def __getattr__(self, action: str) -> Any:
+        def do(argument: object) -> None:
+            print(json.dumps([action, argument]), file=self.process.stdin, flush=True)
+            self._wait()
+
+        return do
+
+
+@contextmanager
+def three_sites() -> Iterator[dict[str, Any]]:
+    script, pipe = Path(__file__).with_name("scale_release.py"), subprocess.PIPE
+    environment = os.environ | {"PYTHONPATH": str(release.FOLDER)}
+    with TemporaryDirectory() as folder:
+        seed, old, large, small = (Path(folder, name) for name in "abcd")
+        command = [release.PYTHON, "-P", script, old, seed, str(STUDENTS)]
+        with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=environment) as it:
+            sites: dict[str, Any] = {"release": ReleaseSite(it)}
+            sites["large"] = Site(large, seed, STUDENTS)
+            sites["small"] = Site(small, seed, STUDENTS // 10)
+            gc.freeze()  # as the server does, or the collector would walk the peers' libraries too
+            yield sites
+    gc.unfreeze()  # so that these sites do not stay for the next section
+
 
 PAGES = {
     "Gradebook": f"{STAFF}/gradebook",
@@ -98,27 +143,48 @@ OWN_PAGES = {
 }
 
 
-def compare(work: str, do: Callable[[Site, int], None], sites, rounds: int, at_most: float) -> Row:
-    contenders = {name: lambda item, site=site: do(site, item) for name, site in sites.items()}
-    seconds = interleaved(
-        contenders, lambda: random.randint(1, ITEMS), rounds, 1, time.perf_counter
-    )
+def reading(path: str, sites: dict[str, Any], rounds: int) -> dict[str, float]:
+    contenders = {name: site.read for name, site in sites.items()}
+
+    def draw() -> str:
+        return path.format(item=random.randint(1, ITEMS))
+
+    return interleaved(contenders, draw, rounds, 1, time.perf_counter)
+
+
+def once(action: str, argument: object, sites: dict[str, Any]) -> dict[str, float]:
+    """For work so long that warming up makes no difference."""
+    seconds = {}
+    for name, site in sites.items():
+        start = time.perf_counter()
+        getattr(site, action)(argument)
+        seconds[name] = time.perf_counter() - start
+    return seconds
+
+
+def growth(work: str, seconds: dict[str, float], at_most: float) -> Row:
     return costs(f"{work}, 5,000 students", seconds["large"], "500", seconds["small"], at_most)
 
 
-def reader(path: str) -> Callable[[Site, int], None]:
-    return lambda site, item: site.read(path.format(item=item))
+def staff_page(work: str, seconds: dict[str, float]) -> Iterator[Row]:
+    yield growth(work, seconds, 11)
+    ours, theirs = seconds["large"], seconds["release"]
+    yield Row("The same", duration(ours), f"{release.NAME} {duration(theirs)}", ours / theirs)
+
+
+def long_work(work: str, seconds: dict[str, float]) -> Iterator[Row]:
+    yield growth(work, seconds, 11)
+    yield release.a_third(f"{work}, a million submissions", seconds["large"], seconds["release"])
 
 
 def rows() -> Iterator[Row]:
-    with TemporaryDirectory() as folder:
-        sites = {"large": Site(Path(folder, "a"), 5000), "small": Site(Path(folder, "b"), 500)}
-        gc.freeze()  # as the server does, or the collector would walk the peers' libraries too
+    with three_sites() as sites:
         for work, path in PAGES.items():
-            yield compare(work, reader(path), sites, 9, 11)
+            yield from staff_page(work, reading(path, sites, 5))
+        ours = {name: sites[name] for name in ("large", "small")}
         for work, path in OWN_PAGES.items():
-            yield compare(work, reader(path), sites, 99, 1.1)
-        large, small = (site.queries for site in sites.values())
+            yield growth(work, reading(path, ours, 99), 1.1)
+        large, small = (site.queries for site in ours.values())
         yield Row(
             "Queries for those pages",
             str(large),
@@ -127,7 +193,10 @@ def rows() -> Iterator[Row]:
             "equal",
             large == small,
         )
-        yield compare("Export grades", reader(f"{STAFF}/export/grades"), sites, 3, 11)
-        yield compare("Export every answer", reader(f"{STAFF}/export/submissions"), sites, 1, 11)
-        yield compare("Preview and apply a regrade", Site.regrade, sites, 1, 11)
-    gc.unfreeze()  # so that these sites do not stay for the next section
+        yield from staff_page("Export grades", reading(f"{STAFF}/export/grades", sites, 3))
+        yield from long_work(
+            "Export every answer", once("read", f"{STAFF}/export/submissions", sites)
+        )
+        yield from long_work("Preview and apply a regrade", once("regrade", 1, sites))
+        once("publish", NEW_KEY, sites)
+        yield from long_work("A regrade by another key", once("regrade", 2, sites))
