@@ -81,6 +81,49 @@ def _work(
         pipe.send(None)
 
 
+@contextmanager
+def mapping_afresh(
+    function: Callable[[Item], Result], items: Sequence[Item], processes: int
+) -> Iterator[Iterator[Result]]:
+    """Like `mapping`, for a program that has threads or a database open, and so cannot fork.
+
+    Each process is a new Python, which takes a second to start, and gives way to other programs.
+    """
+    import subprocess
+    from multiprocessing import Pipe
+
+    # It finds the packages that we did, and none in the working directory (-P).
+    command = [sys.executable, "-P", "-c", "from grader.parallel import _serve; _serve()"]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    pipes = []
+    with ExitStack() as stack:
+        for first in range(processes):
+            ours, theirs = Pipe()
+            pipes.append(stack.enter_context(ours))
+            with theirs:  # in a group of its own, Ctrl-C does not reach it
+                worker = subprocess.Popen(
+                    command, stdin=theirs.fileno(), env=environment, process_group=0
+                )
+            stack.callback(worker.wait)
+            stack.callback(worker.kill)
+            ours.send((function, [*enumerate(items)][first::processes]))
+        yield _in_order(pipes, len(items))
+
+
+def _serve() -> None:
+    from multiprocessing.connection import Connection
+
+    os.nice(5)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a service that stops does so in its own time
+    with suppress(ConnectionError, EOFError), Connection(os.dup(0)) as pipe:
+        function, numbered = pipe.recv()
+        gc.freeze()
+        gc.set_threshold(50_000)  # by then most objects are gone, which saves a tenth of the time
+        for number, item in numbered:
+            pipe.send((number, _outcome(function, [item])))
+        pipe.send(None)
+
+
 def _take(taken: Any) -> int:
     with taken.get_lock():
         taken.value += 1

@@ -10,7 +10,7 @@ import time
 import pytest
 
 from grader import parallel
-from grader.parallel import KilledError, mapping
+from grader.parallel import KilledError, mapping, mapping_afresh
 from grader.problems import Library, check
 
 
@@ -79,3 +79,18 @@ def test_workers_end_quietly_with_their_parent(stop, last_words):
 def test_a_check_is_the_same_in_several_processes(start_method):
     exercise = Library()["required-specificity"]  # few enough problems for some to come twice
     assert check(exercise, 150, processes=2) == check(exercise, 150)
+
+
+def test_new_processes_give_results_and_errors_in_order_and_are_stopped_on_leaving():
+    with mapping_afresh(time.sleep, [0, 0, 0, "no number", 600, 600], 2) as results:
+        assert [next(results) for _ in range(3)] == [None] * 3
+        with pytest.raises(TypeError):
+            next(results)
+
+
+def test_a_new_process_that_is_killed_is_reported():
+    with (
+        mapping_afresh(signal.raise_signal, [signal.SIGKILL], 1) as results,
+        pytest.raises(KilledError),
+    ):
+        next(results)

@@ -10,6 +10,7 @@ from grader.storage.database import writing
 from grader.storage.schema import events
 
 FAULT = "found a fault"
+_INSERT = insert(events)
 
 
 def record(
@@ -21,15 +22,9 @@ def record(
     enrolment_id: int | None = None,
 ) -> None:
     """Name the student concerned by `enrolment_id`, not in `detail`, so that erasing them works."""
-    new = insert(events).values(
-        course_id=course_id,
-        actor_id=actor_id,
-        action=action,
-        detail=detail,
-        enrolment_id=enrolment_id,
-    )
+    row = {"course_id": course_id, "actor_id": actor_id, "enrolment_id": enrolment_id}
     with writing(db):
-        db.execute(new)
+        db.execute(_INSERT, row | {"action": action, "detail": detail})
 
 
 def record_fault(db: Connection, course_id: int, fault: Exception | str) -> None:

@@ -88,10 +88,17 @@ def store_mark(problem: Problem, id: str, mark: Mark) -> StoredMark:
 def marker_of(problem: Problem) -> Marker:
     """It remembers its work, so use one for all the submissions that are marked in a row."""
     marking = problem.marking()
+    stored: dict[tuple[str, int], tuple[Mark, StoredMark]] = {}
+
+    def store(part: str, mark: Mark) -> StoredMark:
+        """For the same answers, `marking` gives the very same mark."""
+        if (key := (part, id(mark))) not in stored:
+            stored[key] = mark, store_mark(problem, part, mark)
+        return stored[key][1]
 
     def mark(answers: Mapping[str, str]) -> Marks:
         marks = problem.mark(answers, marking)
-        return {id: store_mark(problem, id, marks[id]) for id in answers}
+        return {part: store(part, marks[part]) for part in answers}
 
     return mark
 

@@ -74,6 +74,7 @@ def open_engine(url: URL, *, serving: bool = True) -> Engine:
         pool_use_lifo=True,
         pool_pre_ping=not on_sqlite,  # a restart of PostgreSQL must not fail the next request
         hide_parameters=True,  # or errors would put answers and password hashes in the log
+        json_serializer=_to_json,
         json_deserializer=_from_json,
         connect_args={"timeout": patience} if on_sqlite else _POSTGRES_OPTIONS,
         execution_options={"patience": patience},
@@ -86,6 +87,14 @@ def open_engine(url: URL, *, serving: bool = True) -> Engine:
 
         configure(engine, patience, serving=serving)
     return engine
+
+
+class Encoded(str):
+    """JSON that is text already. A JSON column takes it as it is."""
+
+
+def _to_json(value: object) -> str:
+    return value if isinstance(value, Encoded) else json.dumps(value)
 
 
 def _from_json(text: str | bytes) -> Any:

@@ -29,7 +29,8 @@ def upgrade() -> None:
     db = op.get_bind()
     ids = db.scalars(sa.text("SELECT DISTINCT problem_id FROM submissions ORDER BY 1")).all()
     for start in range(0, len(ids), BATCH):
-        db.execute(SAVE, list(_lines(db, {"problems": ids[start : start + BATCH]})))
+        if rows := list(_lines(db, {"problems": ids[start : start + BATCH]})):
+            db.execute(SAVE, rows)
 
 
 def _query(sql: str, **types: Any) -> Any:

@@ -6,7 +6,7 @@ from threading import Barrier
 import pytest
 from sqlalchemy import select
 
-from grader import clock
+from grader import clock, parallel
 from grader.course import trail
 from grader.course.assignments import assignments, editing, extensions
 from grader.course.assignments.terms import Rules
@@ -224,7 +224,7 @@ def test_a_score_that_was_kept_outlasts_more_answers_and_regrades(school):
 def test_answers_that_a_fault_left_unmarked_are_neither_attempts_nor_guesses(school, monkeypatch):
     item, student = school.assign(attempts=1), school.enrol()
 
-    def fail(problem, _answers):
+    def fail(problem, *_):
         raise problem.exercise.place.error("the spec broke")
 
     with monkeypatch.context() as broken:
@@ -414,3 +414,23 @@ def test_applying_a_preview_marks_nothing_again(school, monkeypatch):
     school.apply(preview.id)
     assert school.points(student, item) == 10
     assert not school.db.execute(select(schema.previewed_marks)).all()
+
+
+def test_a_large_class_is_previewed_in_other_processes(school, monkeypatch):
+    item = school.assign(WRONG_KEY)
+    students = [school.enrol(f"student{n}") for n in range(5)]
+    for n, student in enumerate(students):
+        school.submit(student, item, **(RIGHT if n % 2 else AS_THE_WRONG_KEY))
+    school.publish(TWO_DRAWS)
+    expected = changes_in(school, school.preview(item))
+    monkeypatch.setattr(parallel, "cores", lambda: 2)
+    monkeypatch.setattr(regrades, "BATCH", 2)
+    monkeypatch.setattr(regrades, "LARGE", 5)
+    monkeypatch.setattr(Problem, "mark", None)  # in this process
+    preview = school.preview(item)
+    assert changes_in(school, preview) == expected
+    school.apply(preview.id, may_fall=True)
+    assert [school.points(student, item) for student in students] == [5, 10, 5, 10, 5]
+    rows = [row for row in exports.answers(school.db, school.instructor) if "twice" in row]
+    verdicts = [row[exports.HEADER.index("verdict")] for row in rows]
+    assert verdicts == ["incorrect", "correct", "incorrect", "correct", "incorrect"]

@@ -163,7 +163,7 @@ def test_a_submission_cannot_overtake_the_opening_of_the_solution(school, studen
 def test_a_fault_in_marking_keeps_the_text_and_costs_no_attempt(school, student, monkeypatch):
     item = school.assign()
 
-    def fail(problem, _answers):
+    def fail(problem, *_):
         raise problem.exercise.place.error("the spec broke")
 
     monkeypatch.setattr(Problem, "mark", fail)
@@ -250,7 +250,7 @@ def test_a_fault_of_ours_is_logged_and_not_blamed_on_the_spec(school, student, m
 def test_a_pending_answer_uses_an_attempt_and_counts_from_its_arrival(school, student, monkeypatch):
     item = school.assign(attempts=2)
     pending = Mark(Verdict.PENDING, Fraction(0))
-    monkeypatch.setattr(Problem, "mark", lambda _, answers: dict.fromkeys(answers, pending))
+    monkeypatch.setattr(Problem, "mark", lambda _, typed, __: dict.fromkeys(typed, pending))
     school.submit(student, item, red="first")
     work = school.submit(student, item, red="second")
     assert school.score(student, item).is_waiting and work.attempts_left(work.parts[0]) == 0

@@ -63,7 +63,7 @@ def test_an_old_page_leaves_cells_and_ticks_alone_too(school, browse, exercise):
 
 
 def test_an_answer_that_a_fault_left_unmarked_can_be_submitted_again(school, student, monkeypatch):
-    def fail(problem, _answers):
+    def fail(problem, *_):
         raise problem.exercise.place.error("the spec broke")
 
     with monkeypatch.context() as patch:

@@ -52,7 +52,7 @@ def test_the_summary_keeps_a_settled_part_that_the_form_no_longer_sends(school, 
 
 
 def test_a_fault_in_the_spec_leaves_the_answers_in_their_boxes(school, student, monkeypatch):
-    def fail(problem, _answers):
+    def fail(problem, *_):
         raise problem.exercise.place.error("the spec broke")
 
     monkeypatch.setattr(Problem, "mark", fail)

@@ -5,13 +5,27 @@ student whose result is no longer what the preview showed is left out, and gets 
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, fields
 from datetime import datetime
+from functools import cache, partial
+from typing import TypeVar
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, select, union, update
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Connection,
+    Engine,
+    delete,
+    func,
+    insert,
+    select,
+    union,
+    update,
+)
 
-from grader import clock
+from grader import clock, parallel
 from grader.course import outbox
 from grader.course.assignments import assignments
 from grader.course.assignments.assignments import Assignment, Item
@@ -22,12 +36,16 @@ from grader.course.grades.replays import Outcome, Target
 from grader.course.people import enrolments
 from grader.course.people.enrolments import Enrolment
 from grader.errors import InputError, NotFoundError, RefusedError
+from grader.marking import Marker
 from grader.points import rounded
 from grader.storage import schema
-from grader.storage.database import writing
-from grader.storage.schema import items, kept_scores, problems, regrade_changes, regrades
+from grader.storage.database import open_engine, writing
+from grader.storage.schema import items, kept_scores, problems, regrade_changes, regrades, standings
 
 BATCH = 50  # students
+LARGE = 10_000  # submissions to one exercise, which take some seconds to mark
+MOST_PROCESSES = 4  # each takes about 80 MiB
+T = TypeVar("T")
 Report = Callable[[int, int], None]  # is told how many students are done, and of how many
 Points = tuple[float | None, float | None]  # before and after
 
@@ -128,17 +146,41 @@ def preview(db: Connection, actor: Actor, regrade: Regrade, report: Report) -> N
     """Work out whose score would change, and store that list."""
     target, unfit, listed = _target(db, actor, regrade), Counter[str](), []
     students = _students(db, actor, regrade)
-    for batch in _batches(students, report):
-        found = replays.outcomes(db, target, batch)
-        replays.remember(db, target, found)
-        for outcome in found:
-            unfit.update(replay.unfit for replay in outcome.replays if replay.unfit)
-            if students[outcome.student] and _moves(outcome):
-                listed.append(_listing(outcome))
+    batches = _batches(students)
+    with _outcomes(db, actor, regrade, target, batches) as results:
+        for found in _reporting(results, len(students), report):
+            every = [replay for outcome in found for replay in outcome.replays]
+            replays.remember(db, target, every)
+            unfit.update(replay.unfit for replay in every if replay.unfit)
+            listed += [_listing(each) for each in found if students[each.student] and _moves(each)]
     with writing(db):
         waiting = update(regrades).filter_by(id=regrade.id, previewed_at=None)
         if db.execute(waiting.values(previewed_at=clock.now(), unfit=unfit)).rowcount and listed:
             db.execute(insert(regrade_changes).values(regrade_id=regrade.id), listed)
+
+
+def _outcomes(
+    db: Connection, actor: Actor, regrade: Regrade, target: Target, batches: Sequence[list[int]]
+) -> AbstractContextManager[Iterator[list[Outcome]]]:
+    """A large class is marked on several cores. Programs are not, since a clock limits them."""
+    sent = select(func.sum(standings.c.submitted)).select_from(problems.join(standings))
+    is_large = (db.scalar(sent.where(problems.c.item_id == regrade.item_id)) or 0) >= LARGE
+    has_programs = any(it.kind.marked_by is Marker.JOB for it in target.exercise.parts.values())
+    processes = min(parallel.cores(), MOST_PROCESSES, len(batches))
+    if processes < 2 or has_programs or not is_large:
+        return nullcontext(replays.outcomes(db, target, batch) for batch in batches)
+    work = partial(_outcomes_afresh, db.engine.url, actor, regrade)
+    return parallel.mapping_afresh(work, batches, processes)
+
+
+def _outcomes_afresh(url: URL, actor: Actor, regrade: Regrade, batch: list[int]) -> list[Outcome]:
+    with _engine(url).connect() as db:
+        return replays.outcomes(db, _target(db, actor, regrade), batch)
+
+
+@cache
+def _engine(url: URL) -> Engine:
+    return open_engine(url, serving=False)
 
 
 def accept(db: Connection, actor: Actor, regrade_id: int, *, may_fall: bool) -> Regrade:
@@ -193,7 +235,8 @@ def apply(db: Connection, actor: Actor, regrade: Regrade, report: Report) -> Non
     done = {change.student.id for change in listed if change.is_applied}
     students = _students(db, actor, regrade)
     left_out: list[Outcome] = []
-    for batch in _batches([id for id in students if id not in done], report):
+    remaining = [id for id in students if id not in done]
+    for batch in _reporting(_batches(remaining), len(remaining), report):
         while batch:
             if _is_overtaken(db, regrade):  # going on would bring an older key back
                 _finish(db, regrade, [])
@@ -215,9 +258,12 @@ def _store(
     with writing(db):
         found = replays.unchanged_since(db, target.item, found)
         replays.store(db, target, found, regrade.may_fall)
-        for outcome in found:
-            if _moves(outcome):
-                _announce(db, actor, regrade, target, outcome)
+        if moved := [outcome for outcome in found if _moves(outcome)]:
+            theirs = regrade_changes.c.enrolment_id.in_([outcome.student for outcome in moved])
+            listed = update(regrade_changes).filter_by(regrade_id=regrade.id).where(theirs)
+            db.execute(listed.values(is_applied=True))
+        for outcome in moved:
+            _announce(db, actor, regrade, target, outcome)
     return {outcome.student for outcome in found}
 
 
@@ -225,8 +271,6 @@ def _announce(
     db: Connection, actor: Actor, regrade: Regrade, target: Target, outcome: Outcome
 ) -> None:
     before, after = _points(outcome)
-    theirs = update(regrade_changes).filter_by(regrade_id=regrade.id, enrolment_id=outcome.student)
-    db.execute(theirs.values(is_applied=True))
     outbox.queue(db, target.assignment.id, outcome.student)
     detail = gradebook.describe(target.assignment, target.item, before, after)
     if (after or 0) < (before or 0) and not regrade.may_fall:
@@ -284,11 +328,15 @@ def _students(db: Connection, actor: Actor, regrade: Regrade) -> dict[int, bool]
     return {id: role == Role.STUDENT for id, role in db.execute(query)}
 
 
-def _batches(students: Collection[int], report: Report) -> Iterator[list[int]]:
+def _batches(students: Collection[int]) -> list[list[int]]:
     ids = list(students)
-    for start in range(0, len(ids), BATCH):
-        report(start, len(ids))
-        yield ids[start : start + BATCH]
+    return [ids[start : start + BATCH] for start in range(0, len(ids), BATCH)]
+
+
+def _reporting(batches: Iterable[T], students: int, report: Report) -> Iterator[T]:
+    for number, batch in enumerate(batches):
+        report(number * BATCH, students)
+        yield batch
 
 
 def _points(outcome: Outcome) -> Points:

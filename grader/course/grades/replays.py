@@ -1,11 +1,12 @@
 """What a regrade makes of some students' work on an exercise, and storing that."""
 
+import json
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import Connection, and_, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from grader import clock
 from grader.course.assignments import extensions
@@ -17,9 +18,9 @@ from grader.problems import Exercise, Problem, SpecError, restore
 from grader.sandbox.python.errors import Unconfined
 from grader.scoring.marks import Marker, Marks, marker_of
 from grader.scoring.score import NOISE, Kept, Progress, Reason, Score
-from grader.scoring.standing import Entry, Line, Standing, Submission
+from grader.scoring.standing import Entry, Standing, Submission
 from grader.scoring.stored import to_columns
-from grader.storage.database import writing
+from grader.storage.database import Encoded, writing
 from grader.storage.schema import (
     Record,
     kept_scores,
@@ -27,6 +28,26 @@ from grader.storage.schema import (
     previewed_marks,
     problems,
     standings,
+)
+
+_PROBLEMS = (
+    select(*problems.c["id", "enrolment_id", "number"], standings.c.revision)
+    .select_from(problems.join(standings))
+    .where(problems.c.item_id == bindparam("item"))
+    .where(problems.c.enrolment_id.in_(bindparam("students")))
+    .order_by(problems.c.enrolment_id, problems.c.number)
+)
+_LOCKED = _PROBLEMS.with_for_update(of=standings)
+_PREVIEWED = _PROBLEMS.add_columns(*previewed_marks.c["standing", "marks", "lines"]).outerjoin(
+    previewed_marks,
+    (previewed_marks.c.problem_id == problems.c.id)
+    & (previewed_marks.c.regrade_id == bindparam("regrade"))
+    & (previewed_marks.c.revision == standings.c.revision),
+)
+_ISSUED = (
+    select(*problems.c["id", "seed", "stored"], *standings.c["state", "key_version_id"])
+    .join(standings)
+    .where(problems.c.id.in_(bindparam("problems")))
 )
 
 
@@ -49,16 +70,24 @@ class Target:
 
 @dataclass(frozen=True)
 class Replay:
-    """One problem, marked again. If it is `unfit`, which says why, it keeps its marks."""
+    """One problem, marked again. If it is `unfit`, which says why, it keeps its marks.
+
+    What is only to be stored is JSON text, so that it is encoded once between preview and applying.
+    """
 
     problem_id: int
     number: int
     revision: int
     key_version_id: int
-    standing: dict[str, Any]  # as the columns that cache it
-    marks: dict[int, Marks]  # by submission, where they change
-    lines: dict[int, list[Line]]  # likewise
+    standing: dict[str, Any]  # as the columns that cache it, with `state` as text
+    marks: dict[int, str]  # by submission, where they change
+    lines: dict[int, str]  # likewise
     unfit: str = ""
+
+    @property
+    def columns(self) -> dict[str, Any]:
+        state = Encoded(self.standing["state"])
+        return self.standing | {"state": state, "key_version_id": self.key_version_id}
 
     @property
     def progress(self) -> Progress:
@@ -80,25 +109,20 @@ def outcomes(db: Connection, target: Target, students: Collection[int]) -> list[
     """Changes nothing."""
     item, rules = target.item, target.assignment.rules
     # The problems are read first. Whatever is stored after that has moved their revision.
-    more = *problems.c["seed", "stored"], *standings.c["state", "key_version_id"]
-    more += tuple(previewed_marks.c["standing", "marks", "lines"])
-    still_holds = and_(
-        previewed_marks.c.problem_id == problems.c.id,
-        previewed_marks.c.regrade_id == target.regrade_id,
-        previewed_marks.c.revision == standings.c.revision,
-    )
-    rows = db.execute(
-        _problems(item, students, *more).outerjoin(previewed_marks, still_holds)
-    ).all()
-    sent = history.of_problems(db, [row.id for row in rows if not row.standing])
+    keys = {"item": item.id, "students": [*students], "regrade": target.regrade_id}
+    rows = db.execute(_PREVIEWED, keys).all()
+    ids = [row.id for row in rows if not row.standing]
+    issued = {row.id: row for row in db.execute(_ISSUED, {"problems": ids})}
+    sent = history.of_problems(db, ids)
     old = Records.read(db, students, [item.id], [item.assignment_id])
     dealt = dealt_to(db, target.assignment, item, students)
     extended = extensions.of_students(db, students)
     replays: dict[int, list[Replay]] = defaultdict(list)
     for row in rows:
-        replays[row.enrolment_id].append(
-            _previewed(target, row) if row.standing else _replay(target, row, sent[row.id])
-        )
+        if row.standing:
+            replays[row.enrolment_id].append(_previewed(target, row))
+        elif row.id in issued:  # or it has just been erased
+            replays[row.enrolment_id].append(_replay(target, row, issued[row.id], sent[row.id]))
     new = Records(overrides=old.overrides, grants=old.grants)
     given = Kept(target.given_share, Reason.GIVEN, clock.now().timestamp())
     found = []
@@ -115,32 +139,28 @@ def outcomes(db: Connection, target: Target, students: Collection[int]) -> list[
     return found
 
 
-def _problems(item: Item, students: Collection[int], *more: Any) -> Any:
-    return (
-        select(*problems.c["id", "enrolment_id", "number"], standings.c.revision, *more)
-        .select_from(problems.join(standings))
-        .where(problems.c.item_id == item.id, problems.c.enrolment_id.in_(students))
-        .order_by(problems.c.enrolment_id, problems.c.number)
-    )
-
-
 def _previewed(target: Target, row: Record) -> Replay:
     found = row.standing, dict(row.marks), dict(row.lines)
     return Replay(row.id, row.number, row.revision, target.version_id, *found)
 
 
-def _replay(target: Target, row: Record, sent: Sequence[Submission]) -> Replay:
+def _replay(target: Target, row: Record, issued: Record, sent: Sequence[Submission]) -> Replay:
     version_id, unfit = target.version_id, ""
     try:
-        problem = restore(target.exercise, row.stored)
+        problem = restore(target.exercise, issued.stored)
         standing = Standing.of_problem(problem, target.given)
-        marks, entries = _mark_again(problem, row.seed, standing, sent)
+        marks, entries = _mark_again(problem, issued.seed, standing, sent)
     except SpecError as fault:
-        like = Standing(row.state["weights"], row.state["guessable"], target.given)
+        like = Standing(issued.state["weights"], issued.state["guessable"], target.given)
         standing, entries = history.read(like, sent)
-        version_id, marks, unfit = row.key_version_id, {}, fault.message
-    found = to_columns(standing), marks, history.changed_lines(sent, entries)
+        version_id, marks, unfit = issued.key_version_id, {}, fault.message
+    columns, lines = to_columns(standing), history.changed_lines(sent, entries)
+    found = columns | {"state": json.dumps(columns["state"])}, _as_text(marks), _as_text(lines)
     return Replay(row.id, row.number, row.revision, version_id, *found, unfit)
+
+
+def _as_text(values: Mapping[int, object]) -> dict[int, str]:
+    return {id: json.dumps(value) for id, value in values.items()}
 
 
 def _mark_again(
@@ -173,13 +193,12 @@ def _new_marks(
     return marks
 
 
-def remember(db: Connection, target: Target, found: Sequence[Outcome]) -> None:
+def remember(db: Connection, target: Target, replays: Sequence[Replay]) -> None:
     """Keep what a preview found, for applying it."""
     rows = [
         {"problem_id": each.problem_id, "revision": each.revision, "standing": each.standing}
         | {"marks": [*each.marks.items()], "lines": [*each.lines.items()]}
-        for outcome in found
-        for each in outcome.replays
+        for each in replays
         if not each.unfit
     ]
     if rows:
@@ -191,9 +210,9 @@ def remember(db: Connection, target: Target, found: Sequence[Outcome]) -> None:
 
 def unchanged_since(db: Connection, item: Item, found: Sequence[Outcome]) -> list[Outcome]:
     """Those whose problems are as they were read. Locks them until the transaction ends."""
-    query = _problems(item, [outcome.student for outcome in found]).with_for_update(of=standings)
+    keys = {"item": item.id, "students": [outcome.student for outcome in found]}
     now: dict[int, list[tuple[int, int]]] = defaultdict(list)
-    for row in db.execute(query):
+    for row in db.execute(_LOCKED, keys):
         now[row.enrolment_id].append((row.id, row.revision))
     return [o for o in found if now[o.student] == [(r.problem_id, r.revision) for r in o.replays]]
 
@@ -201,15 +220,10 @@ def unchanged_since(db: Connection, item: Item, found: Sequence[Outcome]) -> lis
 def store(db: Connection, target: Target, found: Sequence[Outcome], may_fall: bool) -> None:
     """Their problems must be locked, and unchanged since they were read."""
     every = [replay for outcome in found for replay in outcome.replays]
-    history.save_locked(
-        db,
-        (
-            (it.problem_id, it.revision, it.standing | {"key_version_id": it.key_version_id})
-            for it in every
-        ),
-    )
-    history.save_lines(db, {id: lines for it in every for id, lines in it.lines.items()})
-    if rows := [{"submission_id": id, "marks": m} for it in every for id, m in it.marks.items()]:
+    history.save_locked(db, ((it.problem_id, it.revision, it.columns) for it in every))
+    history.save_lines(db, {id: Encoded(text) for it in every for id, text in it.lines.items()})
+    marks = ((id, Encoded(text)) for it in every for id, text in it.marks.items())
+    if rows := [{"submission_id": id, "marks": text} for id, text in marks]:
         db.execute(insert(later_marks).values(regrade_id=target.regrade_id), rows)
     kept = []
     for outcome in found:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, func, select, update
 from grader.scoring.marks import StaffMark
 from grader.scoring.standing import Entry, Line, Standing, Submission, with_staff_marks
 from grader.scoring.stored import COLUMNS, from_columns, to_columns
+from grader.storage.database import Encoded
 from grader.storage.schema import Record, later_marks, staff_marks, standings, submissions
 
 CACHED = standings.c[("problem_id", "revision", *COLUMNS)]
@@ -96,7 +97,7 @@ def changed_lines(sent: Iterable[Submission], entries: Iterable[Entry]) -> dict[
     return {old.id: new.lines for old, new in pairs if new.lines != [*map(tuple, old.lines)]}
 
 
-def save_lines(db: Connection, lines: Mapping[int, Sequence[Line]]) -> None:
+def save_lines(db: Connection, lines: Mapping[int, Sequence[Line] | Encoded]) -> None:
     """Call it in the transaction that saves their standing."""
     if lines:
         db.execute(_SAVE_LINES, [{"submission": id, "lines": new} for id, new in lines.items()])
