@@ -14,19 +14,21 @@ SLOW_FILES = ("tests/operating/test_outages", "tests/browser/", "tests/operating
 
 
 def pytest_addoption(parser):
-    help = "Repeat tests on PostgreSQL, and over all their seeds and pages, as CI does."
+    help = "Repeat tests on PostgreSQL, in Firefox, and over all their seeds and pages, as CI does."
     parser.addoption("--thorough", action="store_true", help=help)
 
 
 def pytest_collection_modifyitems(items):
     if not effort.is_thorough:
-        items[:] = [item for item in items if not _repeats_on_postgresql(item)]
+        items[:] = [item for item in items if not _is_a_repeat(item)]
     # The slow ones first, so that no worker is left alone with one at the end.
     items.sort(key=lambda item: [not item.nodeid.startswith(slow) for slow in SLOW_FILES])
 
 
-def _repeats_on_postgresql(item):
-    return hasattr(item, "callspec") and item.callspec.params.get("data") == "postgresql"
+def _is_a_repeat(item):
+    """Of a test that also runs on SQLite, or in Chromium."""
+    params = item.callspec.params if hasattr(item, "callspec") else {}
+    return params.get("data") == "postgresql" or params.get("tab") == "firefox"
 
 
 def pytest_collection_finish():

@@ -16,13 +16,20 @@ def service(tmp_path):
 
 
 @pytest.fixture(scope="session")
+def site(chromium, tmp_path_factory):
+    """For the public pages, which store nothing."""
+    with Service(tmp_path_factory.mktemp("site") / "data", "--workers", "1") as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
 def tour(tmp_path_factory):
     return Tour(tmp_path_factory.mktemp("demo") / "data", students=12)
 
 
 @pytest.fixture(scope="session")
 def demo(chromium, tour):
-    with Service(tour.data) as running:
+    with Service(tour.data, "--workers", "1") as running:
         yield running
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from grader.problems import Library
 from grader.problems.practice import is_in_practice
-from tests.support.clicking import PHONE, fill, press, sign_in
+from tests.support.clicking import PHONE, fill, press, sign_in_unseen
 from tests.support.effort import sample
 
 AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
@@ -35,10 +35,15 @@ def tab_of(look, demo, new_tab):
         if (who := person and person["login"]) not in tabs:
             tabs[who] = new_tab(demo.url, **LOOKS[look])
             if person:
-                sign_in(tabs[who], **person)
+                sign_in_unseen(tabs[who], **person)
         return tabs[who]
 
     return tab_of
+
+
+def share_of(look, things, every):
+    """In a quick run, the two looks see different ones."""
+    return sample(things, every, start=list(LOOKS).index(look) * every // 2)
 
 
 def violations(tab):
@@ -48,9 +53,8 @@ def violations(tab):
 
 
 def test_every_page(tour, tab_of, look):
-    """A quick run sees each page in one of the looks."""
     found = []
-    for person, path in sample(tour.pages(), len(LOOKS), start=list(LOOKS).index(look)):
+    for person, path in share_of(look, tour.pages(), every=4):
         assert tab_of(person).goto(path).status == 200, path
         found += violations(tab_of(person))
     assert found == []
@@ -58,12 +62,13 @@ def test_every_page(tour, tab_of, look):
 
 def test_every_exercise_with_its_solution(tab_of, look):
     tab, found, offered = tab_of(None), [], list(filter(is_in_practice, Library()))
-    for exercise in sample(offered, 20, start=10 * list(LOOKS).index(look)):
+    for exercise in share_of(look, offered, every=20):
         assert tab.goto(f"/practice/{exercise.id}?seed=1&show-solution").status == 200
         found += violations(tab)
     assert found == []
 
 
+@pytest.mark.parametrize("look", sample(LOOKS, 2))
 def test_pages_that_answer_a_form(tour, tab_of):
     student, instructor, visitor = map(tab_of, (tour.student, tour.instructor, None))
     found = []

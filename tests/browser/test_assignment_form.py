@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from grader.course.assignments import assignments
 from grader.course.assignments.pools import Pool
-from tests.support.clicking import PHONE, choose_exercise, fill, press, sign_in
+from tests.support.clicking import PHONE, choose_exercise, fill, press, sign_in_unseen
 from tests.support.school import TWO_DRAWS
 
 STAFF = "/c/sample/staff"
@@ -13,7 +13,7 @@ STAFF = "/c/sample/staff"
 def test_exercises_are_found_ordered_and_pooled(school, line, new_tab):
     school.publish(TWO_DRAWS.replace("between(1000, 9999, 1)", "1000"))
     tab = new_tab(line.url)
-    sign_in(tab, "sample-instructor")
+    sign_in_unseen(tab, "sample-instructor")
     tab.goto(f"{STAFF}/assignments/new")
     assert tab.evaluate("document.documentElement.scrollHeight") < 1500
     tab.fill("#search", "no such words")
@@ -39,7 +39,7 @@ def test_exercises_are_found_ordered_and_pooled(school, line, new_tab):
 def test_names_stay_in_view_while_the_gradebook_scrolls(school, line, new_tab):
     school.enrol(), [school.assign("cpt-size") for _ in range(8)]
     tab = new_tab(line.url, **PHONE)
-    sign_in(tab, "sample-instructor")
+    sign_in_unseen(tab, "sample-instructor")
     tab.goto(f"{STAFF}/gradebook")
     tab.locator("tbody td:last-child a").focus()
     for cell in ("tbody th", "tbody td:last-child a"):

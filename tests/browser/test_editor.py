@@ -5,7 +5,7 @@ from grader.course.exercises import authoring
 from grader.course.exercises.versions import Text
 from grader.storage import leases
 from grader.web.staff.editor import PREVIEWS
-from tests.support.clicking import press, sign_in
+from tests.support.clicking import press, sign_in, sign_in_unseen
 from tests.support.editing import EDITOR, try_in_process
 from tests.support.specs import COIN, PICTURED, SVG
 
@@ -20,7 +20,7 @@ def open_editor(school, line, new_tab, monkeypatch):
 
     def open_tab(**options):
         tab = new_tab(line.url, **options)
-        sign_in(tab, "sample-instructor")
+        sign_in_unseen(tab, "sample-instructor")
         tab.goto(EDITOR)
         return tab
 

@@ -7,8 +7,8 @@ from tests.support.clicking import PHONE
 
 
 @pytest.fixture
-def page(demo, new_tab):
-    return new_tab(f"{demo.url}/explore/", **PHONE)
+def page(site, new_tab):
+    return new_tab(f"{site.url}/explore/", **PHONE)
 
 
 def test_typing_updates_the_result_the_slider_and_the_address(page):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from grader.course.courses import Role
 from tests.browser.test_term import downloaded_rows, in_hours
-from tests.support.clicking import PHONE, choose_exercise, fill, follow, press, sign_in
+from tests.support.clicking import PHONE, choose_exercise, fill, follow, press, sign_in_unseen
 from tests.support.fast_forward import FastForward
 from tests.support.school import RIGHT, TWO_DRAWS
 from tests.support.service import Service, wait_for
@@ -38,7 +38,7 @@ def signed_in(school, data, time, new_tab):
         school.enrol(login, Role.ASSISTANT)
 
     def signed_in(login, **options):
-        sign_in(tab := new_tab(service.url, **options), login)
+        sign_in_unseen(tab := new_tab(service.url, **options), login)
         return tab
 
     with Service(data, "--workers", "1", program=time.program) as service:

@@ -4,13 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.clicking import PHONE
-from tests.support.service import Service
-
-
-@pytest.fixture(scope="module")
-def site(chromium, tmp_path_factory):
-    with Service(tmp_path_factory.mktemp("widgets") / "data") as running:
-        yield running
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """What people do in Chromium, by the words on the page."""
 
 from grader.marking import split_answer
+from tests.support.browser import Page
 from tests.support.school import PASSWORD
 
 PHONE = {"viewport": {"width": 360, "height": 740}}
@@ -31,6 +32,14 @@ def sign_in(tab, login, password=PASSWORD):
     tab.goto("/login")
     fill(tab, login=login, password=password)
     press(tab, "Sign in")
+
+
+def sign_in_unseen(tab, login, password=PASSWORD):
+    """Gives the tab its cookies without showing it a page, which is quicker."""
+    reply = tab.request.get("/login")
+    url, fields = Page(reply.url, reply.status, reply.headers, reply.body()).form("Sign in")
+    form = {name: value for name, (value,) in fields.items()} | {"login": login}
+    assert tab.request.post(url, form=form | {"password": password}, max_redirects=0).status == 302
 
 
 def start_course(tab, set_up_link):
