@@ -1,4 +1,4 @@
-"""A student's exam: starting, saving answers as they are typed, and finishing."""
+"""A student's exam: starting, saving what they type and attach, and finishing."""
 
 import json
 from collections.abc import Mapping
@@ -12,7 +12,10 @@ from grader.course.exercises.previews import answers_in
 from grader.course.work import issuing, progress, saving
 from grader.course.work.work import Work
 from grader.errors import InputError
-from grader.web import programs, sheets
+from grader.marking.kinds.code import Code
+from grader.marking.kinds.text import Written
+from grader.paper.programs import read_program
+from grader.web import programs, sheets, written
 from grader.web.access import Rule, allow
 from grader.web.pages import go, whole_number
 from grader.web.posts import stale, stamps
@@ -69,7 +72,7 @@ def save(visit: Visit, item_id: int) -> ResponseReturnValue:
     A page may replace only text that it has shown or saved itself, or one that comes back online
     would undo what was typed on another device meanwhile. The reply has the digests to send next.
     """
-    work = issuing.issued(visit.db, visit.actor, item_id, visit.at, whole_number("problem-number"))
+    work = _issued(visit, item_id)
     posted = programs.with_uploads(answers_in(sheets.posted(), work.parts), work)
     typed = {id: posted[id] for id in request.form.getlist("saved-part") if id in posted}
     theirs, ours = _saved(visit, work, typed), stale.digests(typed)
@@ -83,4 +86,32 @@ def save(visit: Visit, item_id: int) -> ResponseReturnValue:
 def _saved(visit: Visit, work: Work, typed: Mapping[str, str]) -> dict[str, str]:
     """The saved text of each of these parts or, where there is none, what was typed."""
     saved = saving.of_work(visit.db, work)
-    return {id: saved[id].text if id in saved else text for id, text in typed.items()}
+    return {id: Written.of(saved[id].text).typed if id in saved else typed[id] for id in typed}
+
+
+@blueprint.post("/problems/<id:item_id>/files")
+@allow(Rule.ENROLLED, keeps_text=False, max_bytes=programs.MAX_BYTES)
+def files(visit: Visit, item_id: int) -> ResponseReturnValue:
+    """The page's script sends each file as it is chosen or removed, apart from the text."""
+    work = _issued(visit, item_id)
+    for id, part in written.written_parts(work).items():
+        if any(changes := written.file_changes(id)):
+            saving.change_files(visit.db, work, part, *changes)
+    return go("student.problem", item_id=item_id, number=work.issued.number)
+
+
+@blueprint.post("/program-text")
+@allow(Rule.ENROLLED, once=False, keeps_text=False, max_bytes=programs.MAX_BYTES)
+def program_text(_visit: Visit) -> ResponseReturnValue:
+    """The code in a chosen file. The page's script puts it in the box, which is then saved."""
+    file = request.files["program"]
+    text = read_program(file.filename or "", file.stream)
+    if not text.strip():
+        raise InputError("It has no code.")
+    if len(text) > Code.max_length:
+        raise InputError(f"A program can have at most {Code.max_length:,} characters.")
+    return {"text": text}
+
+
+def _issued(visit: Visit, item_id: int) -> Work:
+    return issuing.issued(visit.db, visit.actor, item_id, visit.at, whole_number("problem-number"))

@@ -18,6 +18,7 @@ from grader.course.work import (
     views,
 )
 from grader.course.work.work import Work
+from grader.marking.kinds.text import Written
 from grader.problems import SpecError
 from grader.scoring.marks import UNMARKED
 from grader.web import programs, sheets, sitting, written
@@ -132,11 +133,10 @@ def _changed_answers(visit: Visit, work: Work) -> dict[str, str]:
     answers = answers_in(sheets.posted(), work.parts)
     saved = saving.of_work(visit.db, work)
     for id in stale.untouched(answers):
-        if id in saved and saved[id].text.split() == answers[id].split():
-            continue
         kept = work.standing.rejected.get(id)
-        if not (kept and (kept["verdict"], kept["answer"]) == (UNMARKED, answers[id])):
-            answers[id] = ""
+        unmarked = kept["answer"] if kept and kept["verdict"] == UNMARKED else ""
+        waiting = saved[id].text if id in saved else unmarked
+        answers[id] = waiting if Written.of(waiting).typed.split() == answers[id].split() else ""
     return answers
 
 

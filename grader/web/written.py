@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from grader.course.work import attachments, issuing, regrade_requests, saving
-from grader.course.work.work import Work
+from grader.course.work.work import SheetPart, Work
 from grader.marking.kinds.text import Written
 from grader.rendering.written import written_html
 from grader.web.access import Rule, allow
@@ -28,23 +28,31 @@ def typeset(text: str) -> Markup:
 
 
 def with_attachments(visit: Visit, answers: Mapping[str, str], work: Work) -> dict[str, str]:
-    """The answers, where each written one has the files that it had, and those just chosen."""
-    merged = dict(answers)
-    for part in work.parts:
-        if not part.get("is_written"):
-            continue
-        id = part["id"]
-        chosen = filter(None, request.files.getlist(f"upload-{id}"))
-        uploads = [(file.filename or "", file.read()) for file in chosen]
-        removed = request.form.getlist(f"remove-{id}")
-        posted = Written.of("\n".join(request.form.getlist(id)))
+    """The answers, where each written one has its latest files, and those just chosen."""
+    db, merged = visit.db, dict(answers)
+    for id, part in written_parts(work).items():
+        posted, changes = Written.of("\n".join(request.form.getlist(id))), file_changes(id)
         # A box that was left as the page showed it may be out of date.
         is_left = id not in request.form or stale.untouched({id: str(posted)})
-        if uploads or removed or not is_left:
-            saved = saving.of_work(visit.db, work).get(id)  # in an exam, the latest text
-            typed = (Written.of(saved.text).typed if saved else None) if is_left else posted.typed
-            merged[id] = attachments.revised(visit.db, work, part, typed, uploads, removed)
+        if is_left and not any(changes):
+            continue
+        if work.terms.is_sitting(work.at):
+            new = saving.change_files(db, work, part, *changes)
+        else:
+            new = attachments.revised(db, work, part, saving.latest_written(db, work, id), *changes)
+        merged[id] = str(new if is_left else Written(posted.typed, new.files))
     return merged
+
+
+def written_parts(work: Work) -> dict[str, SheetPart]:
+    return {part["id"]: part for part in work.parts if part.get("is_written")}
+
+
+def file_changes(id: str) -> tuple[list[attachments.Upload], list[str]]:
+    """The files that the post adds to a part, and the names of those that it removes."""
+    chosen = filter(None, request.files.getlist(f"upload-{id}"))
+    uploads = [(file.filename or "", file.read()) for file in chosen]
+    return uploads, request.form.getlist(f"remove-{id}")
 
 
 @blueprint.get("/attachments/<attachment>")

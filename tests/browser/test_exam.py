@@ -1,15 +1,21 @@
-"""An exam on two devices. test_midterm.py has the clock, and browsers that die."""
+"""An exam on two devices, and its files. test_midterm.py has the clock, and browsers that die."""
 
 from datetime import timedelta
 
 import pytest
 
 from grader import clock
+from grader.course.work import attachments, saving
+from grader.marking.kinds.text import Written
+from tests.support.sandbox import DOUBLING, RIGHT, SQUARED
 from tests.support.school import PASSWORD
 from tests.support.tabs import ChromiumTab
+from tests.support.written import EXPLAIN, PDF, PNG
 
 pytestmark = pytest.mark.parametrize("data", ["sqlite"], indirect=True)
 SAVED = "All that you have typed is saved"
+ATTACHED = "All that you have typed or attached is saved"
+EXAM = {"minutes": 60, "feedback": "closed"}
 
 
 def device(context, line, path):
@@ -44,7 +50,7 @@ def test_a_device_that_comes_back_keeps_what_another_has_saved(school, chromium,
 
         review = ChromiumTab(laptop, line.url)
         review.go(f"/c/sample/assignments/{item.assignment_id}")
-        review.wait_for(".notice", "Some of what you typed is not saved")
+        review.wait_for(".notice", "Some of your work is not saved")
         old.click("//button[.='Keep this one']")
         old.wait_for(".save-status", SAVED)
         new.go(school.path(item))
@@ -52,3 +58,54 @@ def test_a_device_that_comes_back_keeps_what_another_has_saved(school, chromium,
         old.type("red", "0.25")
         old.wait_for(".save-status", SAVED)
         old.wait_for("#part-red.unsent .reading", "0.25")
+
+
+def choose(tab, name, content):
+    tab.page.set_input_files("[type=file]", {"name": name, "mimeType": "", "buffer": content})
+
+
+def test_a_chosen_file_is_saved_and_handed_in(school, chromium, line):
+    student = school.enrol()
+    item = school.assign(EXPLAIN, **EXAM, due_at=clock.now() + timedelta(hours=3))
+    with chromium.new_context() as laptop:
+        tab = device(laptop, line, school.path(item))
+        tab.press("Start")
+        tab.wait_for(".save-status", ATTACHED)
+        held = []
+        tab.page.route("**/files", lambda route: held.append(route))
+        choose(tab, "wrong.png", PNG)
+        tab.type("why", "Typed meanwhile.")
+        tab.wait_for("#part-why:not(:has(.unsent-note))", "“wrong.png” is not saved yet")
+        assert saving.of_work(school.db, school.open(student, item))["why"].text
+        held.pop().abort()
+        tab.wait_for(".save-status", "A file is not saved")
+        tab.page.unroute("**/files")
+        tab.run("uploads.flush()")
+        tab.wait_for(".save-status", ATTACHED)
+
+        choose(tab, "notes.txt", b"Not a photo")
+        tab.wait_for(".attach-note", "not a JPEG")
+        tab.press("Remove file 1 of 1")
+        line.delay = 0.1
+        choose(tab, "work.pdf", PDF)
+        tab.press("Review and finish")
+        tab.wait_for("#finish")
+        line.delay = 0
+    saving.finish(school.db, student, item.assignment_id, clock.now())
+    typed, (name,) = Written.of(school.open(student, item).standing.parts["why"]["answer"])
+    assert (typed, attachments.read(school.db, student, name)[0]) == ("Typed meanwhile.", PDF)
+
+
+def test_a_program_goes_into_its_box_and_can_be_taken_out(school, chromium, line):
+    student = school.enrol()
+    item = school.assign(DOUBLING, **EXAM, due_at=clock.now() + timedelta(hours=3))
+    with chromium.new_context() as laptop:
+        tab = device(laptop, line, school.path(item))
+        tab.press("Start")
+        tab.type("function", SQUARED)
+        choose(tab, "mine.py", RIGHT.encode())
+        for button, code in [("Undo", RIGHT), ("Redo", SQUARED)]:
+            tab.wait_for(".attach-note", button)
+            tab.wait_for(".save-status", SAVED)
+            assert saving.of_work(school.db, school.open(student, item))["function"].text == code
+            tab.click(f"//*[@class='attach-note']//button[.='{button}']")

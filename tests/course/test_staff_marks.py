@@ -187,7 +187,7 @@ def test_files_marks_and_requests_go_with_the_students_work(school):
         school.db,
     )
     work = school.open(second, item)
-    text = attachments.revised(db, work, work.parts[2], "", [("mine.pdf", PDF)], ())
+    text = str(attachments.revised(db, work, work.parts[2], Written(""), [("mine.pdf", PDF)]))
     school.submit(second, item, why=text)
     mark(school, item, *waiting(school, item), [0])
     regrade_requests.send(db, school.open(second, item), "why", "Please look.")
@@ -209,7 +209,7 @@ def test_files_marks_and_requests_go_with_the_students_work(school):
 
 def test_a_file_is_backed_up_and_exported(school, data, tmp_path, monkeypatch):
     work, content = school.open(school.enrol(), school.assign(EXPLAIN)), PDF + bytes(range(256))
-    attachments.revised(school.db, work, work.parts[2], "", [("mine.pdf", content)], ())
+    attachments.revised(school.db, work, work.parts[2], Written(""), [("mine.pdf", content)])
     grader("backup", "--data", data, tmp_path / "backup.gz")
     monkeypatch.delenv("GRADER_DATABASE_URL", raising=False)
     grader("restore", "--data", tmp_path / "new", tmp_path / "backup.gz")

@@ -44,7 +44,7 @@ ROUTES = {
     r"staff\.course\.(settings|joining|trail|copy|archive)": INSTRUCTORS,
     r"staff\.assignments\.(new|edit|delete|duplicate|order|notes)": INSTRUCTORS,
     r"staff\.regrades\.(start|show|apply)": INSTRUCTORS,
-    r"student\.sitting\.(start|finish|clock|save)": ENROLMENTS,
+    r"student\.sitting\.(start|finish|clock|save|files|program_text)": ENROLMENTS,
     r"staff\.exams\.(index|sitting)": STAFF,
     r"staff\.exams\.(set_released|accommodation)": INSTRUCTORS,
     r"staff\.extensions\.(edit|remove)": STAFF,
@@ -95,7 +95,7 @@ def campus(school):
 def written_work(school, student):
     item = school.assign(EXPLAIN)
     work = school.open(student, item)
-    text = attachments.revised(school.db, work, work.parts[2], "", [("work.pdf", PDF)], ())
+    text = str(attachments.revised(school.db, work, work.parts[2], Written(""), [("a.pdf", PDF)]))
     regrade_requests.send(
         school.db, school.submit(student, item, red="0.5", why=text), "red", "Why?"
     )

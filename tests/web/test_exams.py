@@ -16,11 +16,13 @@ from grader.course.assignments.pools import Pool
 from grader.course.assignments.terms import Rules
 from grader.course.grades import insight, overview, scores
 from grader.course.people import corrections
-from grader.course.work import issuing, progress, saving
+from grader.course.work import attachments, issuing, progress, saving
 from grader.errors import InputError, NotFoundError, RefusedError
+from grader.marking.kinds.text import Written
 from grader.storage import leases, schema
 from tests.support.browser import Browser
 from tests.support.school import PASSWORD, RIGHT, TWO_DRAWS
+from tests.support.written import EXPLAIN, PDF
 
 NAMES = ["two-draws", "second", "third"]
 MINUTE = timedelta(minutes=1)
@@ -39,9 +41,9 @@ def wait(school, monkeypatch):
     return move
 
 
-def set_exam(school, take=None, **rules):
+def set_exam(school, take=None, source=TWO_DRAWS, **rules):
     for name in NAMES:
-        school.publish(TWO_DRAWS.replace("Two draws", f"Title {name}"), name)
+        school.publish(source.replace("Two draws", f"Title {name}"), name)
     rules = Rules(**{"due_at": clock.now() + 180 * MINUTE, "minutes": 60} | rules).as_usual_exam()
     pools = [Pool(NAMES, take)] if take else []
     points = dict.fromkeys(NAMES, 10)
@@ -244,20 +246,29 @@ def test_saved_answers_follow_their_student(school, wait, change):
     assert scores.of_student(db, exam, id).points == 10
 
 
+def change_a_file(db, work, files, content):
+    """Attach it or, if it is attached, remove it. `files` has each one's name by its content."""
+    if content in files:
+        saving.change_files(db, work, work.parts[2], [], [files.pop(content)])
+    else:
+        answer = saving.change_files(db, work, work.parts[2], [("a.pdf", content)], [])
+        files[content] = answer.files[-1]
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_rules_hold_over_a_random_history(school, wait, seed):
     rng, db, teacher = random.Random(seed), school.db, school.instructor
     students = [school.enrol(f"student{n}") for n in range(2)]
-    exam = set_exam(school, take=2, shuffled=True)
+    exam = set_exam(school, take=2, source=EXPLAIN, shuffled=True)
     dealt = {s: [item.id for item in result(school, exam, s).items] for s in students}
-    started, added, latest = {}, 0, {}
-    for _ in range(40):
+    started, added, latest, attached = {}, 0, {}, {}
+    for _ in range(60):
         student, item, now = rng.choice(students), rng.choice(exam.items), clock.now()
         before = result(school, exam, student)
         is_sitting = student in started and now < started[student] + (60 + added) * MINUTE
         assert before.terms.is_sitting(now) == is_sitting and before.as_shown(now).points is None
         assert [step.id for step in progress.steps(db, student, exam.id)] == dealt[student]
-        act = rng.choice(["start", "add", "wait", "save", "save", "save", "submit"])
+        act = rng.choice(["start", "add", "wait", "save", "save", "attach", "attach", "submit"])
         if act == "start" and student not in started:
             sittings.start(db, student, exam, now)
             started[student] = now
@@ -271,17 +282,26 @@ def test_the_rules_hold_over_a_random_history(school, wait, seed):
             with pytest.raises((issuing.NotStartedError, NotFoundError)):
                 school.open(student, item)
         elif is_sitting and act != "start":
-            typed = {rng.choice(list(RIGHT)): rng.choice([*RIGHT.values(), "0.9"])}
-            saving.save(db, school.open(student, item), typed)
-            latest.setdefault((student, item.id), {}).update(typed)
+            work, files = school.open(student, item), attached.setdefault((student, item.id), {})
+            typed = latest.setdefault((student, item.id), {})
+            if act == "attach":
+                change_a_file(db, work, files, PDF + bytes([rng.randrange(3)]))
+                continue
+            id, text = rng.choice([*RIGHT, "why"]), rng.choice([*RIGHT.values(), "0.9"])
+            typed[id] = text
+            saving.save(db, work, {id: text})
             if act == "submit":
-                school.submit(student, item, **typed)
+                school.submit(student, item, **{id: saving.of_work(db, work)[id].text})
     wait(400), wait(1)
     submitted = count(school, schema.submissions)
     for (student, item_id), typed in latest.items():
         saving.collect(db, student, exam.id)
         parts = issuing.issued(db, student, item_id, clock.now(), None).standing.parts
-        assert {id: part["answer"] for id, part in parts.items()} == typed
+        answers = {id: Written.of(part["answer"]) for id, part in parts.items()}
+        assert {id: answer.typed for id, answer in answers.items() if answer.typed} == typed
+        names = [name for answer in answers.values() for name in answer.files]
+        assert [attachments.read(db, student, n)[0] for n in names] == [*attached[student, item_id]]
         shown = overview.of_assignment(db, student, exam.id, clock.now()).scores[item_id]
-        assert shown.points >= 5 * len(typed.items() & RIGHT.items()) and not shown.is_late
+        assert (shown.points or 0) >= 2 * len(typed.items() & RIGHT.items()) and not shown.is_late
+    assert any(attached.values())
     assert latest and count(school, schema.submissions) == submitted and exam.points == 20

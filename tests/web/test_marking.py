@@ -1,18 +1,15 @@
 """Written answers, marking them, and regrade requests, on the web without JavaScript."""
 
 import re
-from dataclasses import asdict
 from datetime import timedelta
 
 import pytest
 from sqlalchemy import delete
 
 from grader import clock
-from grader.course.assignments import assignments, sittings
-from grader.course.assignments.terms import Rules, When
+from grader.course.assignments.terms import When
 from grader.course.courses import Role
-from grader.course.work import attachments, saving
-from grader.marking.kinds.text import Written
+from grader.course.work import attachments
 from grader.storage.schema import sign_ins
 from tests.support.school import PASSWORD, RIGHT, School
 from tests.support.written import EXPLAIN, PDF, PNG, mark, re_mark, waiting
@@ -90,21 +87,6 @@ def test_an_old_tab_loses_neither_a_file_nor_newer_text(school, item, student):
     page = student.press(old, "Submit", {"why": "Better words."})
     assert (page.all(".written"), len(files_on(page))) == (["Better words."], 1)
     assert "no new answer" in student.press(page, "Submit").text
-
-
-def test_in_an_exam_saved_text_and_a_file_are_both_handed_in(school, learner, student):
-    db, rules = school.db, Rules(due_at=clock.now() + timedelta(hours=3), minutes=60)
-    item = school.assign(EXPLAIN, **asdict(rules.as_usual_exam()))
-    exam = assignments.get(db, school.course, item.assignment_id)
-    sittings.start(db, learner, exam, clock.now())
-    saving.save(db, school.open(learner, item), {"why": "Saved words."})
-    page = student.press(school.path(item), "Submit", files=PHOTO)
-    assert (page.all(".written"), len(files_on(page))) == (["Saved words."], 1)
-    saving.save(db, school.open(learner, item), {"why": "From a tab that has no file."})
-    saving.finish(db, learner, exam.id, clock.now())
-    handed_in = Written.of(school.open(learner, item).standing.parts["why"]["answer"])
-    assert (handed_in.typed, len(handed_in.files)) == ("From a tab that has no file.", 1)
-    assert mark(school, item, *waiting(school, item), [0]) == school.points(learner, item) == 4
 
 
 def test_an_expired_sign_in_keeps_the_text_and_says_that_the_file_is_lost(school, item, student):

@@ -7,14 +7,14 @@ import hashlib
 import re
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, delete, func, select
 
 from grader.course.courses import Actor
+from grader.course.work import history
 from grader.course.work.work import SheetPart, Work
 from grader.errors import InputError, NotFoundError, RefusedError
 from grader.marking.kinds.text import Written
 from grader.quoting import one_line, shorten
-from grader.scoring.marks import UNCOUNTED
 from grader.storage.database import upsert, writing
 from grader.storage.schema import attachments, enrolments, problems
 
@@ -41,35 +41,26 @@ def revised(
     db: Connection,
     work: Work,
     part: SheetPart,
-    typed: str | None,
+    answer: Written,
     uploads: Sequence[Upload],
-    removed: Collection[str],
-) -> str:
-    """The raw text of a part's next answer, whose new files are stored. None keeps the typed text.
-
-    It starts from the latest answer, not from what a page showed, so an old tab drops no file.
-    """
-    latest = _latest(work, part["id"])
+    removed: Collection[str] = (),
+) -> Written:
+    """The answer without the removed files and with the uploaded ones, which are stored."""
     new = {_name(work, *upload): upload[1] for upload in uploads}
-    files = list(dict.fromkeys([*(name for name in latest.files if name not in removed), *new]))
+    files = list(dict.fromkeys([*(name for name in answer.files if name not in removed), *new]))
     if len(files) > MAX_FILES:
         raise InputError(f"An answer can have {MAX_FILES} files. Join the pages in one PDF.")
     if new:
         _store(db, work, part, new)
-    return str(Written(latest.typed if typed is None else typed, files))
+    return Written(answer.typed, files)
 
 
-def with_latest_files(work: Work, id: str, text: str) -> str:
-    """Text that was saved as it was typed, with the files that its part has by now."""
-    is_written = any(part["id"] == id and part.get("is_written") for part in work.parts)
-    return str(Written(Written.of(text).typed, _latest(work, id).files)) if is_written else text
-
-
-def _latest(work: Work, id: str) -> Written:
-    rejected, counted = work.standing.rejected.get(id), work.standing.parts.get(id)
-    if rejected and rejected["verdict"] != UNCOUNTED:
-        return Written.of(rejected["answer"])
-    return Written.of(counted["answer"] if counted else "")
+def discard(db: Connection, work: Work, names: Collection[str]) -> None:
+    """Delete those of these files that were never submitted, so that they take up no room."""
+    id = work.issued.id
+    answers = (text for sent in history.of_problems(db, [id])[id] for text in sent.answers.values())
+    unused = set(names).difference(*(Written.of(text).files for text in answers))
+    db.execute(delete(attachments).filter_by(problem_id=id).where(attachments.c.name.in_(unused)))
 
 
 def _name(work: Work, filename: str, content: bytes) -> str:

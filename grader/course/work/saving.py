@@ -2,9 +2,13 @@
 
 Saving uses no attempt and marks nothing. Each save is stored together with the job that will
 collect it, so neither the student's browser nor this process has to live until then.
+
+A written answer is saved with its files. `save` changes only its text, and `change_files` only the
+files that it names, so an old tab drops no file and brings back no removed one.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -17,14 +21,16 @@ from grader.course.assignments import assignments, extensions, sittings
 from grader.course.courses import Actor
 from grader.course.people import enrolments
 from grader.course.work import attachments, submissions
-from grader.course.work.work import Work, load
+from grader.course.work.attachments import Upload
+from grader.course.work.work import SheetPart, Work, load
 from grader.errors import NotFoundError, RefusedError
 from grader.marking import Mark
-from grader.scoring.marks import UNREAD
+from grader.marking.kinds.text import Written
+from grader.scoring.marks import UNCOUNTED, UNREAD
 from grader.storage import jobs
 from grader.storage.database import Upsert, writing
 from grader.storage.jobs import Lane, Run, TryAgainError
-from grader.storage.schema import grants, items, problems
+from grader.storage.schema import grants, items, problems, standings
 from grader.storage.schema.exams import saved_answers
 
 PAUSE = timedelta(minutes=5)  # the job looks this often, in case the time is shortened
@@ -44,6 +50,7 @@ _SAVE = Upsert(
         set_={name: new.excluded[name] for name in Saved._fields},
     ),
 )
+_LOCK = select(standings.c.problem_id).filter_by(problem_id=bindparam("problem")).with_for_update()
 _UNCOLLECTED = (
     select(problems.c.item_id, problems.c.number)
     .select_from(saved_answers.join(problems).join(items))
@@ -58,10 +65,19 @@ def of_work(db: Connection, work: Work) -> dict[str, Saved]:
     """By part."""
     if not work.terms.rules.is_exam:
         return {}
-    return {
-        part: Saved(attachments.with_latest_files(work, part, text), *more)
-        for part, text, *more in db.execute(_SAVED, {"problem": work.issued.id})
-    }
+    return {part: Saved(*row) for part, *row in db.execute(_SAVED, {"problem": work.issued.id})}
+
+
+def latest_written(db: Connection, work: Work, id: str) -> Written:
+    """A written part's saved answer or, where there is none, the one that was sent last."""
+    saved = of_work(db, work).get(id)
+    return Written.of(saved.text if saved else _last_sent(work, id))
+
+
+def _last_sent(work: Work, id: str) -> str:
+    rejected, counted = work.standing.rejected.get(id), work.standing.parts.get(id)
+    sent = rejected if rejected and rejected["verdict"] != UNCOUNTED else counted
+    return sent["answer"] if sent else ""
 
 
 class Unsubmitted(NamedTuple):
@@ -80,7 +96,7 @@ def unsubmitted(db: Connection, student: Actor, assignment_id: int) -> dict[int,
         unreadable = [
             number
             for number, id in enumerate((part["id"] for part in work.parts), 1)
-            if id in saved and not is_readable(work, id, saved[id].text)
+            if id in saved and saved[id].text and not is_readable(work, id, saved[id].text)
         ]
         answered = len(standing.parts.keys() | ready.keys())
         found[work.setting.item_id] = Unsubmitted(answered, len(standing.weights), unreadable)
@@ -99,22 +115,56 @@ def _uncollected(
 
 def save(db: Connection, work: Work, answers: Mapping[str, str]) -> None:
     """Store what is in these parts' boxes at `work.at`. An empty box takes back what was saved."""
+    with _saving(db, work):
+        for part in work.parts:
+            if (text := answers.get(part["id"])) is not None and work.can_change(part):
+                if part.get("is_written"):
+                    text = str(Written(Written.of(text).typed, _hold(db, work, part).files))
+                _store(db, work, part, text)
+
+
+def change_files(
+    db: Connection, work: Work, part: SheetPart, uploads: Sequence[Upload], removed: Collection[str]
+) -> Written:
+    """Attach files to a written part's saved answer, or remove some. Returns that answer."""
+    with _saving(db, work):
+        before = _hold(db, work, part)
+        answer = attachments.revised(db, work, part, before, uploads, removed)
+        if answer == before:
+            return answer
+        if not work.can_change(part):
+            raise RefusedError("That part can no longer change.")
+        _store(db, work, part, str(answer))
+        in_use = (Written.of(each.text).files for each in of_work(db, work).values())
+        if unused := set(before.files).difference(*in_use):
+            attachments.discard(db, work, unused)
+    return answer
+
+
+@contextmanager
+def _saving(db: Connection, work: Work) -> Iterator[None]:
+    """A transaction that also stores the job which will collect what is saved in it."""
     terms, actor, exam_id = work.terms, work.actor, work.setting.assignment_id
     if reason := work.why_shut():
         raise RefusedError(reason)
     if not (terms.exam.started_at and terms.ends_at):
         raise RefusedError("Answers are saved as they are typed only in an exam that has started.")
     with writing(db):
-        for part in work.parts:
-            if part["id"] in answers and work.can_change(part):
-                _store(db, work, part["id"], answers[part["id"]])
+        yield
         sittings.note_contact(db, actor, exam_id, terms, work.at)
         _schedule(db, actor, exam_id, terms.exam.started_at, min(terms.ends_at, work.at + PAUSE))
 
 
-def _store(db: Connection, work: Work, part: str, text: str) -> None:
-    key = {"problem_id": work.issued.id, "part": part}
-    if text.strip():
+def _hold(db: Connection, work: Work, part: SheetPart) -> Written:
+    """The latest answer, locked: its text and a file may arrive at the same moment."""
+    db.execute(_LOCK, {"problem": work.issued.id})
+    return latest_written(db, work, part["id"])
+
+
+def _store(db: Connection, work: Work, part: SheetPart, text: str) -> None:
+    """An emptied written answer keeps its row, or the next change would build on the sent one."""
+    key = {"problem_id": work.issued.id, "part": part["id"]}
+    if text.strip() or (part.get("is_written") and _last_sent(work, part["id"])):
         _SAVE.execute(db, key | Saved(text, work.at, is_collected=False)._asdict())
     else:
         db.execute(delete(saved_answers).filter_by(**key))

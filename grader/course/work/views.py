@@ -14,6 +14,7 @@ from grader.course.work import history, saving
 from grader.course.work.saving import Saved
 from grader.course.work.work import Setting, SheetPart, Work
 from grader.marking import Verdict, split_answer
+from grader.marking.kinds.text import Written
 from grader.scoring.marks import SAVED, UNCOUNTED, UNMARKED, UNREAD, StoredMark, withhold
 from grader.scoring.standing import Entry, Line
 
@@ -170,8 +171,12 @@ def _show_saved(view: PartView, work: Work, saved: Saved) -> None:
     id = view.sheet["id"]
     if saved.text.strip() == view.text.strip() or not work.can_change(view.sheet):
         return
-    is_readable = saving.is_readable(work, id, saved.text)
-    if not is_readable:
+    if not saved.text and work.why_shut():
+        return
+    is_readable = not saved.text or saving.is_readable(work, id, saved.text)
+    if not saved.text:
+        view.note = "An empty answer is not submitted."
+    elif not is_readable:
         fate = "was not" if saved.is_collected else "will not be"
         view.note = f"“{_start_of(saved.text)}” cannot be read, so it {fate} submitted."
     elif work.why_shut() and not saved.is_collected:
@@ -186,8 +191,10 @@ def _show_saved(view: PartView, work: Work, saved: Saved) -> None:
 
 def _start_of(answer: str) -> str:
     """A note has room for one line, but not for a program."""
-    first, _, rest = answer.strip().partition("\n")
-    return f"{first.rstrip()} …" if rest else first
+    typed, files = Written.of(answer)
+    first, _, rest = typed.partition("\n")
+    start = f"{first.rstrip()} …" if rest else first
+    return f"{start} ({len(files)} attached)".lstrip() if files else start
 
 
 _STATUS_NOTES = {

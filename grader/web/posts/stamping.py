@@ -10,6 +10,7 @@ from flask import request
 from markupsafe import Markup
 
 from grader.course.work.views import PartView
+from grader.marking.kinds.text import Written
 from grader.web.posts import csrf, stale, stamps
 from grader.web.visit import current
 
@@ -45,8 +46,11 @@ def stamp(
 
 
 def stamp_answers(parts: Iterable[PartView], page: str) -> Markup:
-    """With what each part showed, and its number for a "not saved" page."""
-    shown = {part.sheet["id"]: part.text or part.sheet.get("starter", "") for part in parts}
+    """With what each part's box showed, and its number for a "not saved" page."""
+    shown = {
+        part.sheet["id"]: Written.of(part.text).typed or part.sheet.get("starter", "")
+        for part in parts
+    }
     labels = {id: f"Part {number}" for number, id in enumerate(shown, 1)}
     return stamp(shown=shown, labels=labels, page=page)
 

@@ -1,4 +1,5 @@
-// Shrinks large photos before they are sent, and says that a chosen file is not attached yet.
+// Shrinks large photos before they are sent. In homework, a chosen file waits for Submit, and the
+// page says so. In an exam, uploads.js sends it at once.
 
 const MAX_BYTES = 10 * 2 ** 20;
 const LARGE_BYTES = 2 ** 20;
@@ -37,9 +38,8 @@ async function prepare(input, note) {
     : chosen.length ? "Not attached yet. Submit your answers to attach it." : "";
 }
 
-for (const input of document.querySelectorAll("[data-attaches]")) {
-  const note = Object.assign(document.createElement("p"), { className: "attach-note", role: "status" });
-  input.closest("p").after(note);
+function holdForSubmit(input) {
+  const note = input.closest(".part").querySelector(".attach-note");
   input.addEventListener("change", () => prepare(input, note));
   addEventListener("beforeunload", (event) => input.isConnected && input.files.length && event.preventDefault());
   // Another button, such as "Run the examples", would load the page again without the file.
@@ -50,3 +50,5 @@ for (const input of document.querySelectorAll("[data-attaches]")) {
     input.focus();
   });
 }
+
+document.addEventListener("problem-shown", () => document.querySelectorAll("form:not([data-saves]) [data-attaches]").forEach(holdForSubmit));

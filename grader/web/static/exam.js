@@ -1,5 +1,5 @@
 // An exam's clock, and saving answers as they are typed. The server keeps the time and decides;
-// this page only counts down from what it was last told.
+// this page only counts down from what it was last told. Files are saved by uploads.js.
 
 const CLOCK_PAUSE = 30_000; // ms between asking the server
 const SAVE_PAUSE = 800; // ms after a change
@@ -47,7 +47,7 @@ const examClock = {
   },
 };
 
-// The exam's problems on which this browser has text that the server lacks. Only their own pages
+// The exam's problems on which this browser has work that the server lacks. Only their own pages
 // can send it, so every other page of the exam leads back to them.
 const unsavedProblems = {
   prefix: `unsaved ${document.querySelector("[name=form-owner]").value} ${examClock.element.dataset.asks} `,
@@ -63,7 +63,7 @@ const unsavedProblems = {
     const all = (stored("localStorage", Object.entries) ?? []).filter(([key]) => key.startsWith(this.prefix) && key !== this.prefix + here);
     this.notices.replaceChildren();
     for (const [key, title] of all) {
-      const notice = Object.assign(document.createElement("p"), { className: "notice bad", role: "alert", textContent: "Some of what you typed is not saved. To save it, open " });
+      const notice = Object.assign(document.createElement("p"), { className: "notice bad", role: "alert", textContent: "Some of your work is not saved. To save it, open " });
       notice.append(Object.assign(document.createElement("a"), { href: key.slice(this.prefix.length), textContent: title }), ".");
       this.notices.append(notice);
     }
@@ -80,6 +80,7 @@ class SavedDraft extends Draft {
   drawn = new Map(this.saved); // what the page's marks and typeset text belong to
 
   constructor(form) {
+    uploads.takeOver(form);
     super(form);
     SavedDraft.current = this;
     for (const [name, values] of this.typed()) if (!Draft.same(values, this.saved.get(name))) this.changed.add(name);
@@ -114,14 +115,20 @@ class SavedDraft extends Draft {
   }
 
   get trouble() {
-    return (this.sendable.length && this.failure) || (this.clashes.size && SavedDraft.CLASH);
+    return (this.sendable.length && this.failure) || (this.clashes.size && SavedDraft.CLASH) || uploads.failure;
+  }
+
+  get isSaved() {
+    return !this.changed.size && !uploads.queue.length;
   }
 
   plan(pause) {
     if (!this.form.isConnected) return;
-    unsavedProblems.note(this.form.getAttribute("action"), this.changed.size);
-    const saved = unsavedProblems.notices.hasChildNodes() ? "This page is saved, but another is not." : "All that you have typed is saved.";
-    this.say(this.trouble || (this.changed.size ? "Saving…" : saved), Boolean(this.trouble));
+    unsavedProblems.note(this.form.getAttribute("action"), !this.isSaved);
+    const all = `All that you have typed${this.form.querySelector("[data-attaches]") ? " or attached" : ""} is saved.`;
+    const saved = unsavedProblems.notices.hasChildNodes() ? "This page is saved, but another is not." : all;
+    const bad = this.trouble || (uploads.refused.length && "A file was refused. Its part says why.");
+    this.say(bad || uploads.status || (this.changed.size ? "Saving…" : saved), Boolean(bad));
     if (this.sendable.length) this.timer ??= setTimeout(() => ((this.timer = null), this.flush()), pause);
   }
 
@@ -135,6 +142,22 @@ class SavedDraft extends Draft {
   // One request at a time, so that an older text never arrives after a newer one.
   flush() {
     return (this.sending = Promise.resolve(this.sending).then(() => this.send()));
+  }
+
+  // Saves the files and then the text. It is false if a file is refused, which the student must see.
+  async flushAll() {
+    this.flush();
+    const wereTaken = await uploads.waitFor();
+    await SavedDraft.current.flush();
+    return wereTaken;
+  }
+
+  // Submitting without a file, or over another device's text, would waste an attempt.
+  async readyToSubmit() {
+    const wereTaken = await this.flushAll();
+    const [clash] = this.clashes.keys();
+    if (clash) this.block(clash).querySelector(".unsent-note button").focus();
+    return wereTaken && !uploads.queue.length && !clash && this.form.isConnected;
   }
 
   // A request without a reply may have been stored. It is repeated before anything newer is sent,
@@ -189,13 +212,13 @@ class SavedDraft extends Draft {
 // Following a link waits for the save, and the browser asks before leaving if that has failed.
 document.addEventListener("click", async (event) => {
   const [link, draft] = [event.target.closest("a[href]:not([href^='#'], [target])"), SavedDraft.current];
-  if (!link || !draft?.changed.size || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (!link || !draft || draft.isSaved || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  await draft.flush();
-  location.assign(link.href);
+  if (await draft.flushAll()) location.assign(link.href);
 });
 addEventListener("beforeunload", (event) => {
-  if (SavedDraft.current?.trouble && !SavedDraft.current.isLeaving && examClock.left) event.preventDefault();
+  const draft = SavedDraft.current;
+  if (draft && examClock.left && (uploads.queue.length || (draft.trouble && !draft.isLeaving))) event.preventDefault();
 });
 // A sleeping device stops its own clock.
 document.addEventListener("visibilitychange", () => (document.hidden ? SavedDraft.current?.flush() : examClock.ask()));

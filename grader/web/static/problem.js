@@ -177,8 +177,7 @@ function start() {
   offerResend();
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (draft.flush) await draft.flush();
-    if (draft.clashes?.size) return draft.block([...draft.clashes.keys()][0]).querySelector(".unsent-note button").focus();
+    if (draft.readyToSubmit && !(await draft.readyToSubmit())) return;
     const [url, target] = (event.submitter?.getAttribute("formaction") ?? form.getAttribute("action")).split("#");
     send(url, new FormData(form, event.submitter), target === "feedback" ? null : target);
   });
