@@ -6,17 +6,20 @@ slow spec needs, and the other waits for ever if the system kills a worker.
 
 import gc
 import os
+import pickle
 import signal
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar
 
 from grader.errors import InputError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Parcel = Callable[[], Any]  # gives what was sent to a worker
 
 # A forked process is ready at once, but forking is safe only on Linux.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
@@ -53,31 +56,43 @@ def mapping(
 
     context: Any = multiprocessing.get_context(START_METHOD)
     size = len(items) // (processes * SHARES_A_CORE) + 1
-    shares = [items[start : start + size] for start in range(0, len(items), size)]
-    taken, pipes = context.Value("i", 0), []
+    shares = [_parcel(items[start : start + size]) for start in range(0, len(items), size)]
+    job, pipes = (_parcel(function), shares, context.Value("i", 0)), []
     with ExitStack() as stack:
         for _ in range(processes):
             ours, theirs = context.Pipe()
             pipes.append(stack.enter_context(ours))
-            with theirs:
-                worker = context.Process(target=_work, args=(function, shares, taken, ours, theirs))
+            worker = context.Process(target=_work, args=(*job, ours, theirs))
+            with theirs, ExitStack() as starting:
+                _hold_ctrl_c(True)  # the worker inherits this, and so cannot be caught half started
+                starting.callback(_hold_ctrl_c, False)
                 worker.start()
-            stack.callback(worker.join)
-            stack.callback(worker.kill)
+                stack.callback(worker.join)
+                stack.callback(worker.kill)
         yield _in_order(pipes, len(shares))
 
 
-def _work(
-    function: Callable[[Any], Any], shares: list[Any], taken: Any, parents_end: Any, pipe: Any
-) -> None:
+def _parcel(value: Any) -> Parcel:
+    """A spawned process unpickles only the parcels that it opens."""
+    return (lambda: value) if START_METHOD == "fork" else partial(pickle.loads, pickle.dumps(value))
+
+
+def _hold_ctrl_c(held: bool) -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
+def _work(parcel: Parcel, shares: list[Parcel], taken: Any, parents_end: Any, pipe: Any) -> None:
     """Sends the number and outcome of each share that it takes, and then None."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C is reported once, by the parent
+    _hold_ctrl_c(False)
+    function = parcel()
     parents_end.close()  # so that sending fails if the parent is killed
     gc.freeze()  # or every collection would walk all the items
     gc.set_threshold(20_000)  # a problem is garbage by then, so it is walked only once
     with suppress(ConnectionError):
         while (number := _take(taken)) < len(shares):
-            pipe.send((number, _outcome(function, shares[number])))
+            pipe.send((number, _outcome(function, shares[number]())))
         pipe.send(None)
 
 
