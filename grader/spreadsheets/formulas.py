@@ -16,8 +16,7 @@ def guard(text: str) -> str:
     >>> guard("=1+1"), guard("O'Sample"), guard("-")
     ("'=1+1", "O'Sample", '-')
     """
-    is_harmless = (text[:1].isalnum() and ";" not in text) or text == "-"
-    return text if is_harmless else _NEEDS_GUARD.sub("'", text)
+    return text if text == "-" else _NEEDS_GUARD.sub("'", text)
 
 
 def unguard(text: str) -> str:

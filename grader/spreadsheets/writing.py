@@ -16,6 +16,7 @@ _CONTROL = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
     r"|\r(?!\n)"
 )
+_PLAIN = re.compile(r"\w[\w ./%*()+=@-]*")  # as most cells are, which need no further look
 _NEEDS_QUOTES = re.compile(r'[,"\n]')
 
 
@@ -50,6 +51,8 @@ def csv_cells(cells: Iterable[Cell]) -> str:
 def csv_cell(cell: Cell) -> str:
     if not isinstance(cell, str):
         return "" if cell is None else str(cell)
+    if _PLAIN.fullmatch(cell):
+        return cell
     text = guard(_printable(cell))
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
