@@ -14,7 +14,6 @@ from tests.support.written import EXPLAIN, PDF, PNG
 
 pytestmark = pytest.mark.parametrize("data", ["sqlite"], indirect=True)
 SAVED = "All that you have typed is saved"
-ATTACHED = "All that you have typed or attached is saved"
 EXAM = {"minutes": 60, "feedback": "closed"}
 
 
@@ -70,7 +69,7 @@ def test_a_chosen_file_is_saved_and_handed_in(school, chromium, line):
     with chromium.new_context() as laptop:
         tab = device(laptop, line, school.path(item))
         tab.press("Start")
-        tab.wait_for(".save-status", ATTACHED)
+        tab.wait_for(".save-status", SAVED)
         held = []
         tab.page.route("**/files", lambda route: held.append(route))
         choose(tab, "wrong.png", PNG)
@@ -81,7 +80,7 @@ def test_a_chosen_file_is_saved_and_handed_in(school, chromium, line):
         tab.wait_for(".save-status", "A file is not saved")
         tab.page.unroute("**/files")
         tab.run("uploads.flush()")
-        tab.wait_for(".save-status", ATTACHED)
+        tab.wait_for(".save-status", "and so are your files")
 
         choose(tab, "notes.txt", b"Not a photo")
         tab.wait_for(".attach-note", "not a JPEG")

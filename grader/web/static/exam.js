@@ -125,7 +125,7 @@ class SavedDraft extends Draft {
   plan(pause) {
     if (!this.form.isConnected) return;
     unsavedProblems.note(this.form.getAttribute("action"), !this.isSaved);
-    const all = `All that you have typed${this.form.querySelector("[data-attaches]") ? " or attached" : ""} is saved.`;
+    const all = `All that you have typed is saved${this.form.querySelector(".attached") ? ", and so are your files" : ""}.`;
     const saved = unsavedProblems.notices.hasChildNodes() ? "This page is saved, but another is not." : all;
     const bad = this.trouble || (uploads.refused.length && "A file was refused. Its part says why.");
     this.say(bad || uploads.status || (this.changed.size ? "Saving…" : saved), Boolean(bad));
