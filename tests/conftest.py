@@ -7,10 +7,10 @@ import shutil
 import pytest
 
 from tests.support import effort
-from tests.support.chromium import PROGRAM, launch
+from tests.support.chromium import PROGRAM, SHELL, launch
 from tests.support.postgres import Postgres, find_programs
 
-SLOW_FILES = ("tests/operating/test_outages", "tests/browser/", "tests/operating/")
+SLOW_FILES = ("operating/test_outages", "browser/", "sandbox/", "operating/")
 
 
 def pytest_addoption(parser):
@@ -22,7 +22,7 @@ def pytest_collection_modifyitems(items):
     if not effort.is_thorough:
         items[:] = [item for item in items if not _is_a_repeat(item)]
     # The slow ones first, so that no worker is left alone with one at the end.
-    items.sort(key=lambda item: [not item.nodeid.startswith(slow) for slow in SLOW_FILES])
+    items.sort(key=lambda item: [not item.nodeid.startswith(f"tests/{slow}") for slow in SLOW_FILES])
 
 
 def _is_a_repeat(item):
@@ -176,7 +176,8 @@ def chromium():
         pytest.skip("Chromium is not installed")
     from playwright.sync_api import sync_playwright
 
+    program = SHELL if SHELL and not effort.is_thorough else PROGRAM
     with sync_playwright() as playwright:
-        browser = launch(playwright.chromium)
+        browser = launch(playwright.chromium, program=program)
         yield browser
         browser.close()

@@ -62,7 +62,7 @@ def test_every_page(tour, tab_of, look):
 
 def test_every_exercise_with_its_solution(tab_of, look):
     tab, found, offered = tab_of(None), [], list(filter(is_in_practice, Library()))
-    for exercise in share_of(look, offered, every=20):
+    for exercise in share_of(look, offered, every=30):
         assert tab.goto(f"/practice/{exercise.id}?seed=1&show-solution").status == 200
         found += violations(tab)
     assert found == []

@@ -13,8 +13,7 @@ from tests.support.lms import serving
 
 
 @pytest.fixture
-def site(monkeypatch):
-    monkeypatch.setattr(outgoing, "TIMEOUT_SECONDS", 0.5)
+def site():
     app, seen = Flask(__name__), []
 
     def trickle():
@@ -52,7 +51,9 @@ def site(monkeypatch):
         ("garbled", "unreadable"),
     ],
 )
-def test_a_bad_answer_is_given_up_on(site, habit, reason):
+def test_a_bad_answer_is_given_up_on(site, habit, reason, monkeypatch):
+    if habit in ("silent", "trickling"):
+        monkeypatch.setattr(outgoing, "TIMEOUT_SECONDS", 0.5)
     url, seen = site
     with pytest.raises(CallError, match=reason):
         outgoing.fetch(f"{url}/{habit}", PublishedKeys)

@@ -6,6 +6,8 @@ from click.testing import CliRunner
 from grader.cli import main
 from grader.course.exercises import authoring, trials
 from grader.problems import InternalError
+from tests.support import effort
+from tests.support.editing import try_in_process
 from tests.support.specs import COIN, COIN_WRONG_KEY, PICTURED, SVG
 
 on_sqlite = pytest.mark.parametrize("data", ["sqlite"], indirect=True)
@@ -19,7 +21,10 @@ def folder(tmp_path):
 
 
 @pytest.fixture
-def sync(school, data, folder):
+def sync(school, data, folder, monkeypatch):
+    if not effort.is_thorough:
+        try_in_process(monkeypatch)
+
     def run(*options, status=0):
         command = ["sync", str(folder), "--course", "sample", "--data", str(data), *options]
         result = CliRunner().invoke(main, command, catch_exceptions=False)

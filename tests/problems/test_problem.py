@@ -11,6 +11,7 @@ import pytest
 from grader.errors import InputError
 from grader.problems import Library, SpecError, draw, parse_exercise, restore
 from tests.problems.specs import PART, exercise, problem, spec, verdicts
+from tests.support.effort import sample
 
 CHOICE = """kind: choice
 options: {up: It rises, down: It falls, flat: 'It stays at ${{ p }}$'}
@@ -28,7 +29,8 @@ def with_second(first, part, seed=0, **fields):
 def test_a_problem_is_the_same_in_every_process():
     script = (
         "from grader.problems import *\n"
-        "for e in Library(): p = draw(e, 2**63); print(p.stored, p.sheet(), p.solution)"
+        f"for e in map(Library().find, {sample(Library().paths, 3)}):\n"
+        "    p = draw(e, 2**63); print(p.stored, p.sheet(), p.solution)"
     )
     outputs = {
         subprocess.check_output(

@@ -3,6 +3,7 @@
 import shutil
 
 PROGRAM = shutil.which("chromium") or shutil.which("chromium-browser")
+SHELL = shutil.which("chromium-headless-shell")  # the same engine with no window, and quicker
 FEATURES_OFF = [
     # Each window would start three more processes, for its address bar and as a spare.
     *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"),
@@ -21,5 +22,5 @@ SWITCHES = [
 ]
 
 
-def launch(browser_type, *switches):
-    return browser_type.launch(executable_path=PROGRAM, args=[*SWITCHES, *switches])
+def launch(browser_type, *switches, program=PROGRAM):
+    return browser_type.launch(executable_path=program, args=[*SWITCHES, *switches])
