@@ -10,8 +10,9 @@ import random
 import shutil
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -134,6 +135,8 @@ def three_sites() -> Iterator[dict[str, Any]]:
 PAGES = {
     "Gradebook": f"{STAFF}/gradebook",
     "An assignment's results": STAFF + "/assignments/{item}",
+}
+INSIGHT = {
     "Insight, the course": f"{STAFF}/insight",
     "Insight, one exercise": STAFF + "/insight/{item}",
 }
@@ -177,26 +180,30 @@ def long_work(work: str, seconds: dict[str, float]) -> Iterator[Row]:
     yield release.a_third(f"{work}, a million submissions", seconds["large"], seconds["release"])
 
 
+def queries(work: str, paths: Collection[str], sites: dict[str, Any]) -> Row:
+    counts = []
+    for site in sites["large"], sites["small"]:
+        before = site.queries
+        for path in paths:
+            site.read(path.format(item=1))
+        counts.append(site.queries - before)
+    large, small = counts
+    return Row(f"Queries for {work}", str(large), f"500 students {small}", large / small)
+
+
 def rows() -> Iterator[Row]:
     with three_sites() as sites:
-        for work, path in PAGES.items():
+        for work, path in (PAGES | INSIGHT).items():
             yield from staff_page(work, reading(path, sites, 5))
         ours = {name: sites[name] for name in ("large", "small")}
         for work, path in OWN_PAGES.items():
             yield growth(work, reading(path, ours, 99), 1.1)
-        large, small = (site.queries for site in ours.values())
-        yield Row(
-            "Queries for those pages",
-            str(large),
-            str(small),
-            large / small,
-            "equal",
-            large == small,
-        )
-        yield from staff_page("Export grades", reading(f"{STAFF}/export/grades", sites, 3))
-        yield from long_work(
-            "Export every answer", once("read", f"{STAFF}/export/submissions", sites)
-        )
+        row = queries("those pages but insight", (PAGES | OWN_PAGES).values(), sites)
+        yield replace(row, goal="equal", met=row.ratio == 1)
+        yield queries("insight, which reads 200 students at a time", INSIGHT.values(), sites)
+        grades, answers = f"{STAFF}/export/grades", f"{STAFF}/export/submissions"
+        yield from staff_page("Export grades", reading(grades, sites, 3))
+        yield from long_work("Export every answer", once("read", answers, sites))
         yield from long_work("Preview and apply a regrade", once("regrade", 1, sites))
         once("publish", NEW_KEY, sites)
         yield from long_work("A regrade by another key", once("regrade", 2, sites))
