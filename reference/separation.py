@@ -6,7 +6,8 @@ Each function takes a graph as (parent, child) pairs, with `nodes` for those tha
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import combinations, islice, pairwise
+from functools import lru_cache
+from itertools import chain, combinations, islice, pairwise
 from typing import Literal
 
 from reference.arithmetic import within_limit
@@ -76,17 +77,9 @@ def junctions_by_route(
 ) -> dict[Route, tuple[Junction, ...]]:
     """What `paths` finds, before it is put into words."""
     xs, ys, zs = dag.roles(x, y, given)
-    routes = list(islice(_routes(dag, xs, ys), MAX_PATHS + 1))
-    within_limit(len(routes), MAX_PATHS, "paths")
-    within_limit(sum(map(len, routes)), MAX_PATH_STEPS, "steps along the paths")
-    known: dict[tuple[int, int], Junction] = {}  # many paths pass a node in the same way
-
-    def junction(before: int, i: int, after: int) -> Junction:
-        way = i, (dag.parent_sets[i] & (1 << before | 1 << after)).bit_count()
-        return known.get(way) or known.setdefault(way, _junction(dag, zs, *way))
-
-    routes.sort(key=lambda route: (len(route), route))
-    return {route: tuple(map(junction, route, route[1:], route[2:])) for route in routes}
+    passages = _passages(dag, xs, ys)
+    junctions = {each: _junction(dag, zs, *each) for each in set(chain(*passages.values()))}
+    return {route: tuple(map(junctions.__getitem__, passages[route])) for route in passages}
 
 
 def active_paths(
@@ -150,6 +143,21 @@ def minimal_separators(
     return [dag.decode(zs) for zs in found]
 
 
+@lru_cache(maxsize=4)  # the same paths are often tried with one set of evidence after another
+def _passages(dag: DAG, xs: int, ys: int) -> dict[Route, list[tuple[int, int]]]:
+    """For each route, shortest first: its inner nodes, and how many of its arrows enter each."""
+    routes = list(islice(_routes(dag, xs, ys), MAX_PATHS + 1))
+    within_limit(len(routes), MAX_PATHS, "paths")
+    within_limit(sum(map(len, routes)), MAX_PATH_STEPS, "steps along the paths")
+    return {
+        route: [
+            (i, (dag.parent_sets[i] & (1 << before | 1 << after)).bit_count())
+            for before, i, after in zip(route, route[1:], route[2:], strict=False)
+        ]
+        for route in sorted(routes, key=lambda route: (len(route), route))
+    }
+
+
 def _routes(dag: DAG, xs: int, ys: int) -> Iterator[Route]:
     """Paths that leave xs at once and end on first reaching ys."""
     unfinished: list[tuple[Route, int]] = [((i,), xs) for i in members(xs)]
@@ -181,12 +189,16 @@ def _explain(dag: DAG, route: Route, junctions: tuple[Junction, ...]) -> Path:
 
 
 def _junction(dag: DAG, given: int, i: int, arrows_in: int) -> Junction:
-    node, observed = dag.nodes[i], bool(given >> i & 1)
+    below = tuple(dag.decode(dag.descendant_sets[i] & given)) if arrows_in == 2 else ()
+    return _judged(dag.nodes[i], arrows_in, bool(given >> i & 1), below)
+
+
+@lru_cache(maxsize=256)
+def _judged(node: str, arrows_in: int, observed: bool, below: tuple[str, ...]) -> Junction:
     if arrows_in < 2:
         kind: Literal["chain", "fork"] = "chain" if arrows_in else "fork"
         reason = f"{node} is the middle of a {kind} and is {'' if observed else 'not '}observed"
         return Junction(node, kind, observed, (), not observed, reason)
-    below = tuple(dag.decode(dag.descendant_sets[i] & given))
     if observed:
         why = "is observed"
     elif below:
