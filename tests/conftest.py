@@ -22,7 +22,9 @@ def pytest_collection_modifyitems(items):
     if not effort.is_thorough:
         items[:] = [item for item in items if not _is_a_repeat(item)]
     # The slow ones first, so that no worker is left alone with one at the end.
-    items.sort(key=lambda item: [not item.nodeid.startswith(f"tests/{slow}") for slow in SLOW_FILES])
+    items.sort(
+        key=lambda item: [not item.nodeid.startswith(f"tests/{slow}") for slow in SLOW_FILES]
+    )
 
 
 def _is_a_repeat(item):
@@ -67,6 +69,7 @@ def shortcuts():
         shortcuts.hash_cheaply(patch.setattr)
         shortcuts.compile_once(patch.setattr)
         if not effort.is_thorough:
+            shortcuts.migrate_once(patch.setattr)
             patch.setattr(service, "spawn", forking.fork_or_spawn)
         yield
 

@@ -1,10 +1,11 @@
 """Work that every test would otherwise do anew. Each function is given a `setattr`."""
 
 from argon2 import PasswordHasher
+from sqlalchemy import inspect
 from werkzeug.routing import Rule
 
 from grader.accounts import accounts
-from grader.storage import database
+from grader.storage import database, upgrading
 from grader.web.templating import Templates
 
 
@@ -25,6 +26,24 @@ def compile_once(patch):
         return engine
 
     patch(database, "create_engine", create)
+
+
+def migrate_once(patch):
+    """An empty SQLite database is given the dump of the first that was migrated."""
+    apply_migrations, dumps = upgrading.apply_migrations, {}
+
+    def apply(db, up_to="head"):
+        key = upgrading.MIGRATIONS, upgrading.known_revisions()[0], up_to
+        if db.engine.name != "sqlite" or inspect(db).get_table_names():
+            apply_migrations(db, up_to)
+        elif key in dumps:
+            for statement in dumps[key]:
+                db.exec_driver_sql(statement)
+        else:
+            apply_migrations(db, up_to)
+            _begin, *dumps[key], _commit = db.connection.iterdump()
+
+    patch(upgrading, "apply_migrations", apply)
 
 
 def _once(function, key_of):
