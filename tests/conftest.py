@@ -14,7 +14,7 @@ SLOW_FILES = ("operating/test_outages", "browser/", "sandbox/", "operating/")
 
 
 def pytest_addoption(parser):
-    help = "Repeat tests on PostgreSQL, in Firefox, and over all their seeds and pages, as CI does."
+    help = "Repeat tests on PostgreSQL, in Firefox, and on every seed and page, as CI does."
     parser.addoption("--thorough", action="store_true", help=help)
 
 
