@@ -7,19 +7,20 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, bindparam, delete, update
 
 from grader.errors import TooFastError
-from grader.storage.database import Upsert, writing
+from grader.storage.database import writing
+from grader.storage.prepared import Prepared
 from grader.storage.schema import throttles
 
 LONGEST_QUEUE = 30  # seconds by which `now` may lag, in a request that waited for its turn
 
 # Updating nothing still locks the row, so parallel tries are counted one by one.
-_LOCK = Upsert(
+_LOCK = Prepared.upsert(
     throttles,
     lambda new: new.on_conflict_do_update(
         index_elements=["key"], set_={"key": new.excluded.key}
     ).returning(throttles.c.limited_until),
 )
-_UPDATE = update(throttles).filter_by(key=bindparam("locked"))
+_UPDATE = Prepared(update(throttles).filter_by(key=bindparam("locked")))
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,8 @@ def charge(db: Connection, rates: dict[str, Rate]) -> None:
     with writing(db):
         for name, rate in sorted(rates.items()):
             key = _key(name)
-            until = _LOCK.execute(db, {"key": key, "limited_until": now}).scalar_one()
-            db.execute(_UPDATE, {"locked": key, "limited_until": rate.after_use(until, now)})
+            [[until]] = _LOCK.run(db, {"key": key, "limited_until": now})
+            _UPDATE.run(db, {"locked": key, "limited_until": rate.after_use(until, now)})
 
 
 def forgive(db: Connection, rates: dict[str, Rate]) -> None:

@@ -10,7 +10,6 @@ from datetime import datetime, timedelta
 from sqlalchemy import (
     ColumnElement,
     Connection,
-    Executable,
     Text,
     bindparam,
     cast,
@@ -22,8 +21,9 @@ from sqlalchemy import (
 )
 
 from grader import clock
-from grader.storage.database import Insert, Upsert, writing
+from grader.storage.database import Insert, writing
 from grader.storage.jobs import ANEW
+from grader.storage.prepared import Prepared, Statement
 from grader.storage.schema import (
     Moment,
     assignments,
@@ -58,7 +58,7 @@ def cell_of(key: str) -> dict[str, int]:
     return dict(zip(("column_id", "enrolment_id"), map(int, key.split(":")), strict=True))
 
 
-def _queueing(*which: ColumnElement[bool]) -> Upsert:
+def _queueing(*which: ColumnElement[bool]) -> Prepared:
     """One statement that makes the jobs of these cells due."""
     values = {
         "task": literal(TASK),
@@ -76,13 +76,13 @@ def _queueing(*which: ColumnElement[bool]) -> Upsert:
         .order_by(lms_columns.c.id, lms_users.c.enrolment_id)  # one order of locking
     )
 
-    def queueing(new: Insert) -> Executable:
+    def queueing(new: Insert) -> Statement:
         again = ANEW | {"due_at": new.excluded.due_at, "changed_at": new.excluded.changed_at}
         rows = new.from_select(list(values), cells)
         queued = rows.on_conflict_do_update(index_elements=["task", "key"], set_=again)
         return queued.returning(jobs.c.id)
 
-    return Upsert(jobs, queueing)
+    return Prepared.upsert(jobs, queueing)
 
 
 _OF_ASSIGNMENT = lms_columns.c.assignment_id == bindparam("assignment")
@@ -99,12 +99,12 @@ def queue(db: Connection, assignment_id: int | None, enrolment_id: int | None = 
     statement = _QUEUE[assignment_id is not None, enrolment_id is not None]
     ids, now = {"assignment": assignment_id, "enrolment": enrolment_id}, clock.now()
     given = {name: id for name, id in ids.items() if id is not None}
-    statement.execute(db, given | {"now": now, "due": now + PAUSE}).all()
+    statement.run(db, given | {"now": now, "due": now + PAUSE})
 
 
 def _queue_now(db: Connection, lms_course_id: int, which: ColumnElement[bool]) -> int:
     statement = _queueing(lms_columns.c.lms_course_id == lms_course_id, which)
-    return len(statement.execute(db, {"now": clock.now(), "due": clock.now()}).all())
+    return len(statement.run(db, {"now": clock.now(), "due": clock.now()}))
 
 
 def _update_scores(db: Connection, lms_course_id: int, **values: object) -> None:

@@ -8,10 +8,11 @@ from sqlalchemy import Connection, and_, bindparam
 from grader.accounts import sign_ins
 from grader.accounts.accounts import ACCOUNT, Account
 from grader.course.courses import COURSE, Actor, Course
+from grader.storage.prepared import Prepared
 from grader.storage.schema import accounts, courses, enrolments
 
 _ENROLLED = and_(enrolments.c.account_id == accounts.c.id, enrolments.c.course_id == courses.c.id)
-_VISITOR = (
+_VISITOR = Prepared(
     sign_ins.ACCOUNT_OF_TOKEN.add_columns(*COURSE, *enrolments.c["id", "role", "dropped"])
     .outerjoin(courses, courses.c.short_name == bindparam("course"))
     .outerjoin(enrolments, _ENROLLED)
@@ -27,7 +28,7 @@ class Visitor:
 
 def find(db: Connection, token: str, course: str, at: datetime) -> Visitor:
     """By the token of a sign-in and the course's short name, in one query."""
-    row = db.execute(_VISITOR, sign_ins.parameters(token, at) | {"course": course}).first()
+    row = _VISITOR.first(db, sign_ins.parameters(token, at) | {"course": course})
     if row is None:
         return Visitor()
     account = Account(*row[: len(ACCOUNT)])

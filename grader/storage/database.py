@@ -10,7 +10,7 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
@@ -20,9 +20,7 @@ import msgspec
 from sqlalchemy import (
     URL,
     Connection,
-    CursorResult,
     Engine,
-    Executable,
     Table,
     create_engine,
     event,
@@ -46,7 +44,7 @@ COMMAND_PATIENCE = 600
 _POSTGRES_OPTIONS = {"connect_timeout": CONNECT_SECONDS, "client_encoding": "utf8"}
 
 Insert = sqlite.Insert | postgresql.Insert
-_INSERTS: dict[str, Callable[[Table], Insert]] = {
+INSERTS: dict[str, Callable[[Table], Insert]] = {
     "sqlite": sqlite.insert,
     "postgresql": postgresql.insert,
 }
@@ -220,14 +218,4 @@ def _lock(folder: int, deadline: float) -> None:
 
 def upsert(db: Connection, table: Table) -> Insert:
     """An INSERT that takes an ON CONFLICT clause."""
-    return _INSERTS[db.engine.name](table)
-
-
-class Upsert:
-    """The same for frequent use, built once: building a statement takes longer than running it."""
-
-    def __init__(self, table: Table, build: Callable[[Insert], Executable]) -> None:
-        self._built = {name: build(insert(table)) for name, insert in _INSERTS.items()}
-
-    def execute(self, db: Connection, values: Mapping[str, Any]) -> CursorResult[Any]:
-        return db.execute(self._built[db.engine.name], values)
+    return INSERTS[db.engine.name](table)

@@ -21,7 +21,6 @@ from typing import Any
 from sqlalchemy import (
     ColumnElement,
     Connection,
-    Executable,
     bindparam,
     case,
     delete,
@@ -31,7 +30,8 @@ from sqlalchemy import (
 
 from grader import clock
 from grader.errors import InputError
-from grader.storage.database import Insert, Upsert, writing
+from grader.storage.database import Insert, writing
+from grader.storage.prepared import Prepared, Row, Statement
 from grader.storage.schema import Record, jobs
 
 LEASE = timedelta(seconds=20)
@@ -163,11 +163,11 @@ class Task:
         owners = {"course_id": course_id, "enrolment_id": enrolment_id, "problem_id": problem_id}
         which = {"task": self.name, "key": key}
         with writing(db):
-            added = (_ADD_AGAIN if again else _ADD).execute(db, which | owners | fresh).scalar()
-            return int(added or db.execute(_BY_KEY, which).one().id)
+            added = (_ADD_AGAIN if again else _ADD).run(db, which | owners | fresh)
+            return int((added or _BY_KEY.run(db, which))[0][0])
 
     def find(self, db: Connection, key: str) -> Job | None:
-        return _job(db.execute(_BY_KEY, {"task": self.name, "key": key}).first())
+        return _job(_BY_KEY.first(db, {"task": self.name, "key": key}))
 
     def cancel(self, db: Connection, key: str) -> None:
         """A job that is running is interrupted when it next reports or writes."""
@@ -190,17 +190,17 @@ ANEW: dict[str, Any] = {
 TASKS: dict[str, Task] = {}
 
 
-def _adding(where: ColumnElement[bool] | None) -> Upsert:
+def _adding(where: ColumnElement[bool] | None) -> Prepared:
     """`where` says when a job with the same key starts anew."""
 
-    def build(new: Insert) -> Executable:
+    def build(new: Insert) -> Statement:
         fresh = {name: new.excluded[name] for name in ("arguments", "due_at", "changed_at")}
         added = new.on_conflict_do_update(
             index_elements=["task", "key"], set_=ANEW | fresh, where=where
         )
         return added.returning(jobs.c.id)
 
-    return Upsert(jobs, build)
+    return Prepared.upsert(jobs, build)
 
 
 _ADD, _ADD_AGAIN = _adding(jobs.c.due_at.is_(None) & jobs.c.error.is_not(None)), _adding(None)
@@ -210,8 +210,8 @@ _JOBS = select(
     jobs.c.lease.is_not(None),
     jobs.c.due_at.is_(None),
 )
-_BY_ID = _JOBS.filter_by(id=bindparam("id"))
-_BY_KEY = _JOBS.filter_by(task=bindparam("task"), key=bindparam("key"))
+_BY_ID = Prepared(_JOBS.filter_by(id=bindparam("id")))
+_BY_KEY = Prepared(_JOBS.filter_by(task=bindparam("task"), key=bindparam("key")))
 
 
 def task(
@@ -237,8 +237,8 @@ def task(
 
 def get(db: Connection, job_id: int) -> Job | None:
     """The caller checks that its user may see a job of this course and enrolment."""
-    return _job(db.execute(_BY_ID, {"id": job_id}).first())
+    return _job(_BY_ID.first(db, {"id": job_id}))
 
 
-def _job(row: Record | None) -> Job | None:
+def _job(row: Row | None) -> Job | None:
     return Job(*row) if row else None

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import starmap
 
-from sqlalchemy import Connection, Executable, bindparam, select
+from sqlalchemy import Connection, bindparam, select
 
 from grader.course.assignments.pools import Pool, groups
 from grader.course.assignments.terms import RULES, Rules
@@ -12,6 +13,7 @@ from grader.course.exercises.versions import is_own
 from grader.errors import NotFoundError
 from grader.lazy import lazy
 from grader.points import rounded
+from grader.storage.prepared import Prepared
 from grader.storage.schema import assignments, items, versions
 
 
@@ -81,19 +83,21 @@ _ASSIGNMENTS = (
     .where(_OF_COURSE)
     .order_by(*(column.asc().nulls_last() for column in assignments.c["position", "due_at", "id"]))
 )
-_ALL = _ASSIGNMENTS, _ITEMS
-_ONE = tuple(query.where(assignments.c.id == bindparam("id")) for query in _ALL)
+_ALL = [Prepared(query) for query in (_ASSIGNMENTS, _ITEMS)]
+_ONE = [
+    Prepared(query.where(assignments.c.id == bindparam("id"))) for query in (_ASSIGNMENTS, _ITEMS)
+]
 _ITEM = _ITEMS.where(items.c.id == bindparam("id"))
 
 
-def _load(db: Connection, queries: Sequence[Executable], **keys: int) -> list[Assignment]:
+def _load(db: Connection, queries: Sequence[Prepared], **keys: int) -> list[Assignment]:
     of_assignments, of_items = queries
     contents: dict[int, list[Item]] = {}
-    for row in db.execute(of_items, keys):
-        contents.setdefault(row.assignment_id, []).append(Item(*row))
+    for item in starmap(Item, of_items.run(db, keys)):
+        contents.setdefault(item.assignment_id, []).append(item)
     return [
         Assignment(id, title, Rules(*rules), contents.get(id, []), instructions)
-        for id, title, instructions, *rules in db.execute(of_assignments, keys)
+        for id, title, instructions, *rules in of_assignments.run(db, keys)
     ]
 
 

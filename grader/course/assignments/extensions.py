@@ -1,11 +1,12 @@
 """Later deadlines and extra attempts for one student, and reading each student's terms."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, replace
 from datetime import datetime
+from typing import Any
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import Connection, bindparam, func, insert, select
+from sqlalchemy import ColumnElement, Connection, Integer, Select, bindparam, func, insert, select
 
 from grader import clock
 from grader.course import outbox
@@ -19,6 +20,7 @@ from grader.course.assignments.terms import (
     USUAL_PERCENT,
     ExamState,
     Extension,
+    Rules,
     Terms,
 )
 from grader.course.courses import Actor, Role, lock
@@ -27,21 +29,53 @@ from grader.course.people.enrolments import Enrolment
 from grader.errors import InputError
 from grader.storage import schema
 from grader.storage.database import writing
+from grader.storage.prepared import Prepared
 from grader.storage.schema import Record, extensions, grants
 from grader.storage.schema.exams import accommodations, sittings
 
 _STUDENT, _EXAM = schema.enrolments.c, schema.assignments.c
-_EXAM_STATES = (
-    select(_STUDENT.id, _EXAM.id, _EXAM.released_at.is_not(None), _EXAM.added_minutes)
-    .add_columns(func.coalesce(accommodations.c.time_percent, USUAL_PERCENT))
-    .add_columns(*sittings.c["started_at", "finished_at", "seen_at"])
-    .select_from(schema.enrolments)
-    .join(schema.assignments, _EXAM.course_id == _STUDENT.course_id)
-    .outerjoin(accommodations, accommodations.c.enrolment_id == _STUDENT.id)
-    .outerjoin(
-        sittings, (sittings.c.enrolment_id == _STUDENT.id) & (sittings.c.assignment_id == _EXAM.id)
+_EXAM_STATE = [
+    _EXAM.released_at.is_not(None),
+    _EXAM.added_minutes,
+    func.coalesce(accommodations.c.time_percent, USUAL_PERCENT),
+    *sittings.c["started_at", "finished_at", "seen_at"],
+]
+Query = Select[*tuple[Any, ...]]
+
+
+def _with_exam_state(query: Query, student: ColumnElement[int]) -> Query:
+    sitting = (sittings.c.enrolment_id == student) & (sittings.c.assignment_id == _EXAM.id)
+    joined = query.outerjoin(accommodations, accommodations.c.enrolment_id == student)
+    return joined.outerjoin(sittings, sitting).add_columns(*_EXAM_STATE)
+
+
+def with_own_terms(query: Query, student: ColumnElement[int]) -> Query:
+    """Add to a query of assignments the columns that `own_terms` reads."""
+    theirs = (extensions.c.enrolment_id == student) & (extensions.c.assignment_id == _EXAM.id)
+    extended = query.outerjoin(extensions, theirs & IN_FORCE).add_columns(*EXTENSION)
+    return _with_exam_state(extended, student)
+
+
+def own_terms(rules: Rules, columns: Sequence[Any]) -> Terms:
+    extension, exam = columns[: len(EXTENSION)], columns[len(EXTENSION) :]
+    return Terms.of(
+        rules,
+        Extension(*extension) if extension[-1] else NO_EXTENSION,
+        ExamState(*exam) if rules.needs_release else UNSTARTED,
     )
-    .where(_STUDENT.id.in_(bindparam("students")), _EXAM.id.in_(bindparam("exams")))
+
+
+_OWN = Prepared(
+    with_own_terms(
+        select().select_from(schema.assignments).where(_EXAM.id == bindparam("assignment")),
+        bindparam("student", type_=Integer),
+    )
+)
+_EXAM_STATES = _with_exam_state(
+    select(_STUDENT.id, _EXAM.id)
+    .join_from(schema.enrolments, schema.assignments, _EXAM.course_id == _STUDENT.course_id)
+    .where(_STUDENT.id.in_(bindparam("students")), _EXAM.id.in_(bindparam("exams"))),
+    _STUDENT.id,
 )
 _IN_FORCE = select(*extensions.c["enrolment_id", "assignment_id"], *EXTENSION).where(IN_FORCE)
 _OF_STUDENTS = _IN_FORCE.where(extensions.c.enrolment_id.in_(bindparam("students")))
@@ -79,7 +113,8 @@ def of_assignment(
 
 
 def terms_of(db: Connection, assignment: Assignment, enrolment_id: int) -> Terms:
-    return terms_of_students(db, assignment, [enrolment_id])[enrolment_id]
+    row = _OWN.first(db, {"assignment": assignment.id, "student": enrolment_id})
+    return own_terms(assignment.rules, row) if row else Terms.of(assignment.rules)
 
 
 def terms_of_students(

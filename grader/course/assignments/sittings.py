@@ -19,14 +19,15 @@ from grader.course.people import enrolments
 from grader.course.people.enrolments import Enrolment
 from grader.errors import InputError, RefusedError
 from grader.storage import schema
-from grader.storage.database import Upsert, writing
+from grader.storage.database import writing
+from grader.storage.prepared import Prepared
 from grader.storage.schema.exams import sittings
 
 GUESSING = Rate("tries at the access code", burst=6, seconds=30)
 CONTACT = timedelta(seconds=20)  # contact is noted no more often than this
 LOST = timedelta(minutes=2)  # a browser slows a hidden tab's timers to one a minute
 
-_START = Upsert(sittings, lambda new: new.on_conflict_do_nothing())
+_START = Prepared.upsert(sittings, lambda new: new.on_conflict_do_nothing())
 _UNFINISHED = (
     select(sittings.c.enrolment_id, *schema.assignments.c["id", "title"], *RULES)
     .select_from(sittings.join(schema.assignments))
@@ -87,7 +88,7 @@ def start(db: Connection, actor: Actor, exam: Assignment, at: datetime, code: st
         if is_admitted or not exam.rules.access_code:
             if actor.is_staff:
                 db.execute(delete(sittings).filter_by(**row))
-            _START.execute(db, row | {"started_at": at, "seen_at": at})
+            _START.run(db, row | {"started_at": at, "seen_at": at})
             return
     raise InputError("That is not the access code. Your time has not started.")
 

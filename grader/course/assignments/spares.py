@@ -27,6 +27,7 @@ from grader.problems import Exercise, SpecError, is_fixed
 from grader.problems.practice import draw_graded
 from grader.storage import jobs, schema
 from grader.storage.jobs import Lane, Run
+from grader.storage.prepared import Prepared
 from grader.storage.schema import problems
 from grader.storage.schema.exams import spare_problems
 
@@ -46,7 +47,7 @@ _ONE = (
     .limit(1)
     .with_for_update(skip_locked=True)
 )
-_TAKE = (
+_TAKE = Prepared(
     delete(spare_problems)
     .where(spare_problems.c.id == _ONE.scalar_subquery().correlate(None))
     .returning(*spare_problems.c["seed", "stored", "sheet"])
@@ -67,8 +68,8 @@ def draw(db: Connection, course: Course, exercise: Exercise) -> Drawn:
 
 def take(db: Connection, item_id: int, version_id: int) -> Drawn | None:
     """Call it in the transaction that issues the problem."""
-    row = db.execute(_TAKE, {"item": item_id, "version": version_id}).first()
-    return row._asdict() if row else None
+    row = _TAKE.first(db, {"item": item_id, "version": version_id})
+    return dict(zip(("seed", "stored", "sheet"), row, strict=True)) if row else None
 
 
 def schedule(db: Connection, course: Course, assignment_id: int, rules: Rules) -> None:

@@ -10,6 +10,7 @@ from grader.scoring.marks import StaffMark
 from grader.scoring.standing import Entry, Line, Standing, Submission, with_staff_marks
 from grader.scoring.stored import COLUMNS, from_columns, to_columns
 from grader.storage.database import Encoded
+from grader.storage.prepared import Prepared
 from grader.storage.schema import Record, later_marks, staff_marks, standings, submissions
 
 CACHED = standings.c[("problem_id", "revision", *COLUMNS)]
@@ -34,6 +35,7 @@ _BY_STAFF = (
 _SAVE = update(standings).where(
     standings.c.problem_id == bindparam("problem"), standings.c.revision == bindparam("read_at")
 )
+_SAVE_ONE = Prepared(_SAVE.returning(standings.c.revision))
 _SAVE_LINES = update(submissions).where(submissions.c.id == bindparam("submission"))
 
 
@@ -70,7 +72,7 @@ def read(like: Standing, sent: Iterable[Submission]) -> tuple[Standing, list[Ent
 def save(db: Connection, problem_id: int, revision: int, standing: Standing, **more: Any) -> bool:
     """Cache a standing, unless someone else has written it since `revision`."""
     values = to_columns(standing) | more | _keys(problem_id, revision)
-    return bool(db.execute(_SAVE, values).rowcount)
+    return bool(_SAVE_ONE.run(db, values))
 
 
 def save_locked(db: Connection, rows: Iterable[tuple[int, int, dict[str, Any]]]) -> None:

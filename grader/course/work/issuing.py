@@ -19,12 +19,13 @@ from grader.errors import NotFoundError, RefusedError
 from grader.scoring.standing import Standing
 from grader.scoring.stored import to_columns
 from grader.storage.database import writing
+from grader.storage.prepared import Prepared
 from grader.storage.schema import items, problems, standings, versions
 
 REDRAWING = Rate("requests for new numbers", burst=60, seconds=10)
 
-_NEW_PROBLEM = insert(problems).returning(problems.c.id)
-_NEW_STANDING = insert(standings)
+_NEW_PROBLEM = Prepared(insert(problems).returning(problems.c.id))
+_NEW_STANDING = Prepared(insert(standings))
 
 
 class NotStartedError(RefusedError):
@@ -110,9 +111,9 @@ def _store(db: Connection, assigned: Assigned, version: Version, drawn: spares.D
     whose = {"enrolment_id": student, "item_id": setting.item_id, "number": setting.drawn}
     weights = {part["id"]: part["weight"] for part in parts}
     standing = Standing.start(weights, [p["id"] for p in parts if p["guessable"]], setting.given)
-    id = db.execute(_NEW_PROBLEM, drawn | whose | {"version_id": version.id}).scalar_one()
+    [[id]] = _NEW_PROBLEM.run(db, drawn | whose | {"version_id": version.id})
     keys = {"problem_id": id, "key_version_id": version.id}
-    db.execute(_NEW_STANDING, to_columns(standing) | keys)
+    _NEW_STANDING.run(db, to_columns(standing) | keys)
     if setting.given:
         outbox.queue(db, setting.assignment_id, student)
     new = Issued(id, setting.drawn, drawn["stored"], drawn["sheet"])

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Table, bindparam, exists, or_,
 
 from grader.course.assignments import pools
 from grader.course.courses import Actor
+from grader.storage.prepared import Prepared
 from grader.storage.schema import (
     assignments,
     items,
@@ -46,7 +47,7 @@ _IS_ANSWERED = _any(problems).where(
 _TRACES = (problems, overrides, kept_scores)
 _HAD = items.c.pool.is_not(None) & or_(*map(_any, _TRACES))
 _HAD_BY = union(*(select(*t.c["enrolment_id", "item_id"]).where(theirs(t)) for t in _TRACES))
-_STEPS = (
+_STEPS = Prepared(
     select(items.c.id, versions.c.title, _IS_ANSWERED, *items.c["pool", "take"])
     .add_columns(_HAD.label("had"), assignments.c.shuffled)
     .select_from(items.join(versions).join(assignments, items.c.assignment_id == assignments.c.id))
@@ -58,7 +59,7 @@ _STEPS = (
 def steps(db: Connection, actor: Actor, assignment_id: int) -> list[Step]:
     """The student's exercises, in their order. Every problem page shows them: one query."""
     keys = {"id": assignment_id, "course": actor.course.id, "student": actor.enrolment_id}
-    rows = db.execute(_STEPS, keys).all()
+    rows = _STEPS.run(db, keys)
     every, had = [Step(*row[:-2]) for row in rows], {row[0] for row in rows if row[-2]}
     return pools.deal(every, actor.enrolment_id, had, shuffled=bool(rows and rows[0][-1]))
 

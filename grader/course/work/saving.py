@@ -28,8 +28,9 @@ from grader.marking import Mark
 from grader.marking.kinds.text import Written
 from grader.scoring.marks import UNCOUNTED, UNREAD
 from grader.storage import jobs
-from grader.storage.database import Upsert, writing
+from grader.storage.database import writing
 from grader.storage.jobs import Lane, Run, TryAgainError
+from grader.storage.prepared import Prepared
 from grader.storage.schema import grants, items, problems, standings
 from grader.storage.schema.exams import saved_answers
 
@@ -42,8 +43,10 @@ class Saved(NamedTuple):
     is_collected: bool
 
 
-_SAVED = select(*saved_answers.c["part", *Saved._fields]).filter_by(problem_id=bindparam("problem"))
-_SAVE = Upsert(
+_SAVED = Prepared(
+    select(*saved_answers.c["part", *Saved._fields]).filter_by(problem_id=bindparam("problem"))
+)
+_SAVE = Prepared.upsert(
     saved_answers,
     lambda new: new.on_conflict_do_update(
         index_elements=["problem_id", "part"],
@@ -65,7 +68,7 @@ def of_work(db: Connection, work: Work) -> dict[str, Saved]:
     """By part."""
     if not work.terms.rules.is_exam:
         return {}
-    return {part: Saved(*row) for part, *row in db.execute(_SAVED, {"problem": work.issued.id})}
+    return {part: Saved(*row) for part, *row in _SAVED.run(db, {"problem": work.issued.id})}
 
 
 def latest_written(db: Connection, work: Work, id: str) -> Written:
@@ -165,7 +168,7 @@ def _store(db: Connection, work: Work, part: SheetPart, text: str) -> None:
     """An emptied written answer keeps its row, or the next change would build on the sent one."""
     key = {"problem_id": work.issued.id, "part": part["id"]}
     if text.strip() or (part.get("is_written") and _last_sent(work, part["id"])):
-        _SAVE.execute(db, key | Saved(text, work.at, is_collected=False)._asdict())
+        _SAVE.run(db, key | Saved(text, work.at, is_collected=False)._asdict())
     else:
         db.execute(delete(saved_answers).filter_by(**key))
 

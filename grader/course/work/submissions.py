@@ -21,12 +21,13 @@ from grader.problems import SpecError
 from grader.scoring.marks import Marks, marker_of
 from grader.scoring.standing import Submission
 from grader.storage.database import writing
+from grader.storage.prepared import Prepared
 from grader.storage.schema import submissions
 
 SUBMITTING = Rate("submissions", burst=120, seconds=1)
 
 log = logging.getLogger("grader")
-_INSERT = insert(submissions)
+_INSERT = Prepared(insert(submissions))
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,7 +142,7 @@ def _store(db: Connection, work: Work, form: Form, sent: Submission) -> bool:
     with writing(db):
         if not history.save(db, issued.id, issued.revision, standing, **more):
             return False
-        db.execute(_INSERT, row)
+        _INSERT.run(db, row)
         code_jobs.queue(db, work, sent)
         if standing.differs_in_score(work.standing) or work.setting.is_adjusted:
             outbox.queue(db, work.setting.assignment_id, work.actor.enrolment_id)

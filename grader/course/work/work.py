@@ -14,12 +14,7 @@ from sqlalchemy import Connection, Integer, and_, bindparam, exists, func, selec
 from grader import clock
 from grader.course.assignments import extensions
 from grader.course.assignments.terms import (
-    EXTENSION,
-    IN_FORCE,
-    NO_EXTENSION,
     RULES,
-    UNSTARTED,
-    Extension,
     Rules,
     Terms,
     When,
@@ -32,8 +27,8 @@ from grader.problems import Exercise, Problem, restore
 from grader.scoring.standing import Standing
 from grader.scoring.stored import COLUMNS, from_columns
 from grader.storage import schema
+from grader.storage.prepared import Prepared, Row
 from grader.storage.schema import (
-    Record,
     assignments,
     items,
     kept_scores,
@@ -90,28 +85,22 @@ _SETTING = [
 _HAS_REQUESTS = exists().where(schema.regrade_requests.c.problem_id == problems.c.id)
 _GROUPS: list[list[Any]] = [
     RULES,
-    EXTENSION,
     _SETTING,
     [*versions.c[Version._fields]],
     [*problems.c[Issued._fields[:4]], *standings.c[Issued._fields[4:-1]], _HAS_REQUESTS],
     [*standings.c[COLUMNS]],
 ]
-_EXTENDED = and_(
-    schema.extensions.c.assignment_id == assignments.c.id,
-    schema.extensions.c.enrolment_id == _STUDENT,
-    IN_FORCE,
-)
 _WANTED = problems.c.number == func.coalesce(bindparam("number", type_=Integer), _DRAWN)
-# One statement, so that the terms and the standing are of the same instant.
-_WORK = (
+_PROBLEM = (
     select(*(column for group in _GROUPS for column in group))
     .select_from(items.join(assignments))
-    .outerjoin(schema.extensions, _EXTENDED)
     .outerjoin(problems, _theirs(problems) & _WANTED)
     .outerjoin(standings, standings.c.problem_id == problems.c.id)
     .join(versions, versions.c.id == func.coalesce(standings.c.key_version_id, items.c.version_id))
     .where(items.c.id == bindparam("item"), assignments.c.course_id == bindparam("course"))
 )
+# One statement, so that the terms and the standing are of the same instant.
+_WORK = Prepared(extensions.with_own_terms(_PROBLEM, _STUDENT))
 
 
 @dataclass(frozen=True, slots=True)
@@ -217,13 +206,12 @@ def load(
 ) -> Assigned:
     """The actor's own `Work` on the problem of that number, or on the latest, if there is one."""
     keys = {"course": actor.course.id, "student": actor.enrolment_id, "item": item_id}
-    row = db.execute(_WORK, keys | {"number": number}).first()
+    row = _WORK.first(db, keys | {"number": number})
     if row is None:
         raise NotFoundError("There is no such problem in this course.")
-    rules, extension, setting, version, issued, cached = _grouped(row)
-    where = Setting(*setting)
-    terms = _terms(db, actor, where.assignment_id, Rules(*rules), extension)
-    assigned = (actor, at, terms, where, Version.load(db, version))
+    rules, setting, version, issued, cached, own = _grouped(row)
+    terms = extensions.own_terms(Rules(*rules), own)
+    assigned = (actor, at, terms, Setting(*setting), Version.load(db, version))
     if issued[0] is None:
         if number is not None:
             raise NotFoundError("There is no such set of numbers.")
@@ -236,16 +224,6 @@ def load(
     return work
 
 
-def _terms(
-    db: Connection, actor: Actor, assignment_id: int, rules: Rules, extension: tuple[Any, ...]
-) -> Terms:
-    """Only an exam pays for a second query."""
-    exam, key = UNSTARTED, (actor.enrolment_id, assignment_id)
-    if rules.needs_release:
-        exam = extensions.exam_states(db, key[:1], key[1:]).get(key, UNSTARTED)
-    return Terms.of(rules, Extension(*extension) if extension[-1] else NO_EXTENSION, exam)
-
-
 def of_student(
     db: Connection, actor: Actor, enrolment_id: int, item_id: int, number: int | None = None
 ) -> Assigned:
@@ -255,8 +233,9 @@ def of_student(
     return load(db, student, item_id, clock.now(), number)
 
 
-def _grouped(row: Record) -> list[tuple[Any, ...]]:
+def _grouped(row: Row) -> list[Row]:
+    """The columns of each group, and then the rest."""
     groups, start = [], 0
     for group in _GROUPS:
-        groups.append(tuple(row[start : (start := start + len(group))]))
-    return groups
+        groups.append(row[start : (start := start + len(group))])
+    return [*groups, row[start:]]
