@@ -13,6 +13,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple, NotRequired, Self, TypedDict
 
+from grader.marking.kinds.text import Written
 from grader.problems import Problem
 from grader.scoring.marks import (
     BLANK,
@@ -31,7 +32,7 @@ from grader.scoring.marks import (
 )
 
 RECENT = 3  # submissions that a standing remembers, for the problem's page
-RECENT_LENGTH = 200  # characters of each of their answers
+RECENT_LENGTH = 200  # typed characters of each of their answers
 
 
 @dataclass(slots=True)
@@ -373,9 +374,12 @@ _UNTRIED = PartStanding(
 
 
 def _cut(line: Line) -> Line:
+    """Only what was typed is shortened. The names of files stay whole, or their links are lost."""
     if len(line.answer) <= RECENT_LENGTH:
         return line
-    return line._replace(answer=f"{line.answer[: RECENT_LENGTH - 1]}…")
+    typed, files = Written.of(line.answer)
+    start = f"{typed[: RECENT_LENGTH - 1]}…" if len(typed) > RECENT_LENGTH else typed
+    return line._replace(answer=str(Written(start, files)))
 
 
 @lru_cache(maxsize=256)

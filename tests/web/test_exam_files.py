@@ -135,3 +135,12 @@ def test_an_answer_that_7738b3a_saved_keeps_the_files_of_its_submission(school, 
     with upgrading.reshaping(db):
         upgrading.apply_migrations(db, "0015")
     assert sitting.finish() == ("Later words.", [PNG])
+
+
+@pytest.mark.parametrize("length", [5, 199, 500])
+def test_the_history_links_to_every_file_of_a_long_answer(sitting, length):
+    for number in range(6):
+        page = sitting.attach(PDF + bytes([number]))
+    page = sitting.browser.press(page, "Submit", {"why": "x" * length})
+    assert page.all(".history a") == [f"File {number}" for number in range(1, 7)]
+    assert page.all(".history .typed")[-1] == ("x" * length if length < 200 else "x" * 199 + "…")
