@@ -95,6 +95,25 @@ def test_a_chosen_file_is_saved_and_handed_in(school, chromium, line):
     assert (typed, attachments.read(school.db, student, name)[0]) == ("Typed meanwhile.", PDF)
 
 
+def test_a_double_click_removes_one_file(school, chromium, line):
+    school.enrol()
+    item = school.assign(EXPLAIN, **EXAM, due_at=clock.now() + timedelta(hours=3))
+    with chromium.new_context() as laptop:
+        tab = device(laptop, line, school.path(item))
+        tab.press("Start")
+        tab.wait_for(".save-status", SAVED)
+        for number in range(3):
+            choose(tab, "work.pdf", PDF + bytes([number]))
+        tab.wait_for(".attached", "Remove file 3 of 3")
+        tab.press("Remove file 1 of 3")
+        tab.wait_for(".attached", "Remove file 1 of 2")
+        tab.page.get_by_text("Remove file 1 of 2").hover()
+        tab.page.mouse.down(click_count=2)
+        tab.page.mouse.up(click_count=2)
+        tab.run("uploads.flush()")
+        assert len(tab.texts(".attached")) == 2
+
+
 def test_a_program_goes_into_its_box_and_can_be_taken_out(school, chromium, line):
     student = school.enrol()
     item = school.assign(DOUBLING, **EXAM, due_at=clock.now() + timedelta(hours=3))

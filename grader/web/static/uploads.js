@@ -218,8 +218,9 @@ const uploads = {
   },
 };
 
+// The second click of a double click is ignored: by then the next file's button is in this place.
 function linkButton(textContent, act) {
-  return element("button", { type: "button", className: "link", textContent, onclick: act });
+  return element("button", { type: "button", className: "link", textContent, onclick: ({ detail }) => detail > 1 || act() });
 }
 
 function fileInput(part) {
