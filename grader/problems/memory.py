@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from grader.problems.errors import Place
 from grader.problems.exercise import Exercise
+from grader.problems.language.budget import spend, steps_left
 from grader.problems.language.values import SCALARS
 from grader.problems.problem import Problem
 
@@ -20,6 +21,7 @@ class _Judged(NamedTuple):
     objection: Place | None
     ignored: frozenset[tuple[str, str]]
     results: list[dict[str, Any]]  # of each part's mistakes
+    steps: int
 
 
 class Memory:
@@ -36,14 +38,17 @@ class Memory:
             return object_to(candidate)
         key, parts = (candidate.exercise, numbers), candidate.parts.values()
         if known := self._judged.get(key):
+            if known.objection:  # or a check would pass a spec that wastes its budget on these
+                spend(known.steps)
             candidate.ignored.update(known.ignored)
             for part, results in zip(parts, known.results, strict=True):
                 part.results = results
             return known.objection
+        before = steps_left()
         objection = object_to(candidate)
         if len(self._judged) < MAX_CANDIDATES:
-            ignored = frozenset(candidate.ignored)
-            self._judged[key] = _Judged(objection, ignored, [part.results for part in parts])
+            ignored, results = frozenset(candidate.ignored), [part.results for part in parts]
+            self._judged[key] = _Judged(objection, ignored, results, before - steps_left())
         return objection
 
 

@@ -61,9 +61,11 @@ class Sampler:
 
     def sample(self, seed: int) -> Sample:
         sample, started = Sample(seed), thread_time()
+        # A server draws without a memory, so the first seeds do too, and show a slow spec.
+        memory = self._memory if seed >= FULLY_TRIED else None
         try:
             with watching_roundings() as roundings:
-                problem = draw(self.exercise, seed, sample.rejections, self._memory)
+                problem = draw(self.exercise, seed, sample.rejections, memory)
                 sample.seconds = thread_time() - started
                 with problem.working():
                     drawn = {name: repr(problem.names[name]) for name in self.exercise.drawn}

@@ -4,8 +4,10 @@ from collections import Counter
 
 import pytest
 
-from grader.problems import Library, draw, memory
+from grader.problems import Library, SpecError, check, draw, memory
+from grader.problems.language import budget
 from grader.problems.memory import Memory
+from grader.problems.sampling import FULLY_TRIED
 from tests.problems.specs import PART, exercise
 
 
@@ -29,6 +31,28 @@ def test_a_number_that_only_a_mistake_reads_decides_too(mistake):
     params, remembered = "p: 0.3\nq: pick([0.3, 0.8])\ntwice: 2 * q", Memory()
     sample = exercise(params=params, part=f"{PART}\nmistakes:\n  m: {{{mistake}}}")
     assert {draw(sample, seed, memory=remembered).params["q"] for seed in range(20)} == {0.8}
+
+
+def test_candidates_that_are_ruled_out_from_memory_still_use_up_the_budget(monkeypatch):
+    monkeypatch.setattr(budget, "MAX_STEPS", 20_000)
+    costly = "require: ['len([p] * 1000) > 0', p < 0.15]"
+    sample, remembered = exercise(params="p: between(0.1, 0.9, 0.1)", more=costly), Memory()
+
+    def fails(seed, remembered=None):
+        try:
+            draw(sample, seed, memory=remembered)
+        except SpecError:
+            return True
+        return False
+
+    failing = {seed for seed in range(20, 60) if fails(seed)}
+    noticed = {seed for seed in range(60) if fails(seed, remembered) and seed >= 20}
+    assert noticed and noticed <= failing
+
+
+def test_a_check_times_its_first_seeds_without_a_memory(monkeypatch):
+    monkeypatch.setattr(Memory, "judge", lambda *_: pytest.fail("the memory was asked"))
+    assert check(exercise(), FULLY_TRIED).passed
 
 
 def test_it_is_bounded(monkeypatch):

@@ -68,6 +68,10 @@ def spend(steps: int = 1) -> None:
         budget.read_clock()
 
 
+def steps_left() -> int:
+    return _current.get().steps
+
+
 def add_seconds(seconds: float) -> None:
     """Gives the present job more time, for work that is not the spec's."""
     _current.get().add_seconds(seconds)
