@@ -46,15 +46,17 @@ def run(module: str, request: bytes, seconds: int, step: Callable[[], None]) -> 
     environment |= {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
     command, pipe = [sys.executable, "-P", "-m", module, str(seconds)], subprocess.PIPE
     deadline = time.monotonic() + PATIENCE * seconds
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment) as child:
-        watchdog = Timer(PATIENCE * seconds, child.kill)
+    with subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, env=environment, process_group=0
+    ) as child:
+        watchdog = Timer(PATIENCE * seconds, _kill, [child])
         watchdog.start()
         try:
             outcome = _converse(child, request, step)
             status = child.wait()
         finally:
             watchdog.cancel()
-            child.kill()
+            _kill(child)
     if status == 0 and outcome[:1] == _RESULT:
         return outcome[1:]
     if status == -signal.SIGXCPU or outcome == _TOO_COSTLY:
@@ -62,6 +64,12 @@ def run(module: str, request: bytes, seconds: int, step: Callable[[], None]) -> 
     if time.monotonic() >= deadline:
         raise BusyError
     raise InternalError(f"{module} ended with status {status}\n{outcome[1:].decode()}")
+
+
+def _kill(child: subprocess.Popen[bytes]) -> None:
+    """With the processes that it has forked, which would work on and hold its output open."""
+    with suppress(ProcessLookupError, PermissionError):  # they have all ended
+        os.killpg(child.pid, signal.SIGKILL)
 
 
 def _converse(child: subprocess.Popen[bytes], request: bytes, step: Callable[[], None]) -> bytes:

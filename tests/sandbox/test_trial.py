@@ -3,6 +3,7 @@
 import os
 import resource
 import textwrap
+import time
 
 import pytest
 
@@ -57,6 +58,15 @@ def test_a_child_that_gets_no_time_is_not_the_specs_fault(run, monkeypatch):
     monkeypatch.setattr(trial, "PATIENCE", 0.01)
     with pytest.raises(trial.BusyError):
         run("time.sleep(600)")
+
+
+def test_the_processes_that_a_child_forks_are_stopped_with_it(run, monkeypatch):
+    """They hold its output open, so the call returns only once they have ended."""
+    monkeypatch.setattr(trial, "PATIENCE", 0.05)
+    started = time.monotonic()
+    with pytest.raises(trial.BusyError):
+        run("(os.fork(), time.sleep(20))")
+    assert time.monotonic() - started < 15
 
 
 def test_a_step_can_stop_the_child(run):
