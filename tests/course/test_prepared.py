@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 import time_machine
 from sqlalchemy import bindparam, insert, select, update
-from sqlalchemy.exc import IntegrityError, InvalidRequestError
+from sqlalchemy.exc import IntegrityError, InvalidRequestError, OperationalError, SQLAlchemyError
 
 from grader.storage import schema
 from grader.storage.archiving import ArchivedError
@@ -45,6 +45,19 @@ def test_an_error_is_sqlalchemys_and_hides_the_values(db):
             new.run(db, {"name": "a", "value": "not for the log"})
     assert "not for the log" not in str(raised.value)
     assert db.execute(select(schema.secrets).filter_by(name="a")).all() == []
+
+
+@pytest.mark.parametrize("data", ["postgresql"], indirect=True)
+def test_a_transaction_does_not_go_on_after_its_connection_is_lost(db, postgres):
+    new = Prepared(insert(schema.secrets))
+    with db.engine.connect() as lost, pytest.raises(SQLAlchemyError), writing(lost):
+        new.run(lost, {"name": "a", "value": "before"})
+        backend = lost.exec_driver_sql("SELECT pg_backend_pid()").scalar()
+        postgres.execute(f"SELECT pg_terminate_backend({backend}, 10000)")
+        with pytest.raises(OperationalError):
+            new.run(lost, {"name": "b", "value": "finds it lost"})
+        new.run(lost, {"name": "c", "value": "after"})
+    assert {"a", "b", "c"}.isdisjoint(db.scalars(select(schema.secrets.c.name)))
 
 
 def test_an_archived_course_refuses_it_in_the_usual_words(school):
