@@ -1,7 +1,7 @@
 """Sharing work between the machine's cores.
 
-Python's own pools will not do. One cannot be stopped in the middle of a task, which a check of a
-slow spec needs, and the other waits for ever if the system kills a worker.
+Python's own pools will not do. `ProcessPoolExecutor` cannot be stopped in the middle of a task,
+which a check of a slow spec needs, and `Pool` waits for ever if the system kills a worker.
 """
 
 import gc
@@ -72,30 +72,6 @@ def mapping(
         yield _in_order(pipes, len(shares))
 
 
-def _parcel(value: Any) -> Parcel:
-    """A spawned process unpickles only the parcels that it opens."""
-    return (lambda: value) if START_METHOD == "fork" else partial(pickle.loads, pickle.dumps(value))
-
-
-def _hold_ctrl_c(held: bool) -> None:
-    if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, [signal.SIGINT])
-
-
-def _work(parcel: Parcel, shares: list[Parcel], taken: Any, parents_end: Any, pipe: Any) -> None:
-    """Sends the number and outcome of each share that it takes, and then None."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C is reported once, by the parent
-    _hold_ctrl_c(False)
-    function = parcel()
-    parents_end.close()  # so that sending fails if the parent is killed
-    gc.freeze()  # or every collection would walk all the items
-    gc.set_threshold(20_000)  # a problem is garbage by then, so it is walked only once
-    with suppress(ConnectionError):
-        while (number := _take(taken)) < len(shares):
-            pipe.send((number, _outcome(function, shares[number]())))
-        pipe.send(None)
-
-
 @contextmanager
 def mapping_afresh(
     function: Callable[[Item], Result], items: Sequence[Item], processes: int
@@ -125,15 +101,39 @@ def mapping_afresh(
         yield _in_order(pipes, len(items))
 
 
+def _parcel(value: Any) -> Parcel:
+    """A spawned process unpickles only the parcels that it opens."""
+    return (lambda: value) if START_METHOD == "fork" else partial(pickle.loads, pickle.dumps(value))
+
+
+def _hold_ctrl_c(held: bool) -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
+def _work(parcel: Parcel, shares: list[Parcel], taken: Any, parents_end: Any, pipe: Any) -> None:
+    """Sends the number and outcome of each share that it takes, and then None."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C is reported once, by the parent
+    _hold_ctrl_c(False)
+    function = parcel()
+    parents_end.close()  # so that sending fails if the parent is killed
+    gc.freeze()  # or every collection would walk all the items
+    gc.set_threshold(20_000)  # collect garbage less often: most of it is short-lived
+    with suppress(ConnectionError):
+        while (number := _take(taken)) < len(shares):
+            pipe.send((number, _outcome(function, shares[number]())))
+        pipe.send(None)
+
+
 def _serve() -> None:
     from multiprocessing.connection import Connection
 
     os.nice(5)
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a service that stops does so in its own time
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # when the service stops, its parent ends it
     with suppress(ConnectionError, EOFError), Connection(os.dup(0)) as pipe:
         function, numbered = pipe.recv()
         gc.freeze()
-        gc.set_threshold(50_000)  # by then most objects are gone, which saves a tenth of the time
+        gc.set_threshold(50_000)  # collecting garbage less often saves a tenth of the time
         for number, item in numbered:
             pipe.send((number, _outcome(function, [item])))
         pipe.send(None)

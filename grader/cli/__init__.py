@@ -46,7 +46,7 @@ class BadInput(click.ClickException):
 
 
 def _imported(name: str) -> ModuleType:
-    """What an import makes is never garbage, and looking among it takes a seventh of a start."""
+    """Imports without collecting garbage, which finds none and takes a seventh of the time."""
     if name not in sys.modules:
         gc.disable()
         try:

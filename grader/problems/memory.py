@@ -47,8 +47,8 @@ class Memory:
         before = steps_left()
         objection = object_to(candidate)
         if len(self._judged) < MAX_CANDIDATES:
-            ignored, results = frozenset(candidate.ignored), [part.results for part in parts]
-            self._judged[key] = _Judged(objection, ignored, results, before - steps_left())
+            ignored, worked_out = frozenset(candidate.ignored), [part.results for part in parts]
+            self._judged[key] = _Judged(objection, ignored, worked_out, before - steps_left())
         return objection
 
 

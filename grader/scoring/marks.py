@@ -91,7 +91,7 @@ def marker_of(problem: Problem) -> Marker:
     stored: dict[tuple[str, int], tuple[Mark, StoredMark]] = {}
 
     def store(part: str, mark: Mark) -> StoredMark:
-        """For the same answers, `marking` gives the very same mark."""
+        """For the same answers, `marking` gives the same object. Holding it keeps its id unique."""
         if (key := (part, id(mark))) not in stored:
             stored[key] = mark, store_mark(problem, part, mark)
         return stored[key][1]

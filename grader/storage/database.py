@@ -134,7 +134,7 @@ def _require_same_file(engine: Engine) -> None:
         raise OperationalError(None, None, OSError(problem))
 
 
-_path = cache(Path)  # every transaction asks
+_path = cache(Path)  # every transaction needs the path, and parsing it is slow
 
 
 def sqlite_path(engine: Engine) -> Path | None:

@@ -23,7 +23,7 @@ from grader.storage.schema import grants, kept_scores, overrides, problems, stan
 BATCH = 200  # students
 Key = tuple[int, int]  # an enrolment and an item
 
-# The columns of `standings` that follow the number in a `Progress`, but for the last.
+# The fields of a `Progress` between `number` and `efforts`. Each is a column of `standings`.
 PROGRESS = Progress.__struct_fields__[1:-1]
 
 

@@ -99,8 +99,8 @@ def _distributions(count: int, outcomes: int, step: Number, least: Number | None
         raise Fault(f"{n} outcomes need a smaller step, or a smaller least value")
     spend(count * n)
     random, places, rows = _random.get(), spare + n - 1, []
-    for _ in range(count):
-        bars = pairwise([-1, *sorted(random.sample(range(places), n - 1)), places])  # and stars
+    for _ in range(count):  # by stars and bars
+        bars = pairwise([-1, *sorted(random.sample(range(places), n - 1)), places])
         rows.append([Fraction(b - a - 1 + floor, unit.denominator) for a, b in bars])
     return rows
 

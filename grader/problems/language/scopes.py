@@ -25,7 +25,7 @@ class Overlay(dict[str, Any]):
 
 
 class Turn(Overlay):
-    """The names in a comprehension. Outer ones cannot change while it runs, so it keeps them."""
+    """The names in a comprehension. It caches the outer ones, which cannot change while it runs."""
 
     def __init__(self, outer: Names) -> None:
         self.outer = outer
