@@ -8,7 +8,7 @@ from grader import clock
 from grader.problems import Problem
 from grader.storage import schema
 from tests.support.browser import Browser
-from tests.support.school import PASSWORD, RIGHT
+from tests.support.school import PASSWORD, RIGHT, TWO_DRAWS, WRONG_KEY
 
 DAY = timedelta(days=1)
 
@@ -158,3 +158,13 @@ def test_an_operator_can_put_practice_behind_the_sign_in(school, make_app):
     assert visitor.get("/practice").path == "/login"
     visitor.sign_in("sample-instructor", PASSWORD)
     assert visitor.get("/practice").path == "/practice"
+
+
+def test_the_history_sets_its_tags_apart(school, browse):
+    now, actor = clock.now(), school.enrol()
+    item = school.assign(WRONG_KEY, due_at=now - DAY, closes_at=now + DAY)
+    school.submit(actor, item, **RIGHT)
+    school.publish(TWO_DRAWS)
+    school.regrade(item, may_fall=False)
+    (heading,) = browse("student1").get(school.path(item)).all(".history > li > p")
+    assert "Late · 100% Regraded from" in heading
