@@ -151,9 +151,19 @@ def total(values: Sequence[Number]) -> Number:
     """
     if set(map(type, values)) != {Fraction}:
         return sum(values)
+    numerators, common = over_common_denominator(values)
+    return Fraction(sum(numerators), common)
+
+
+def over_common_denominator(values: Iterable[Number]) -> tuple[list[int], int]:
+    """The numerators of some fractions, and the least denominator that they share.
+
+    >>> over_common_denominator([Fraction(1, 4), Fraction(1, 6), 2])
+    ([3, 2, 24], 12)
+    """
     ratios = [value.as_integer_ratio() for value in values]
     common = math.lcm(*[bottom for _, bottom in ratios])
-    return Fraction(sum([top * (common // bottom) for top, bottom in ratios]), common)
+    return [top * (common // bottom) for top, bottom in ratios], common
 
 
 def digits(values: Iterable[Number]) -> float:

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import chain
-from math import lcm, prod
+from math import prod
 
-from reference.arithmetic import Number, common_digits, within_digits
+from reference.arithmetic import Number, common_digits, over_common_denominator, within_digits
 from reference.dag import DAG
 from reference.elimination import Step, Table, eliminate
 from reference.factors import MAX_CELLS
@@ -54,8 +54,7 @@ class ExactInference(Inference):
             node = self.nodes[variable]
             values = list(chain(*node.rows))
             digits = common_digits(values)  # first, as it refuses a denominator that is too long
-            common = lcm(*[p.denominator for p in values])
-            numerators = [p.numerator * (common // p.denominator) for p in values]
+            numerators, common = over_common_denominator(values)
             axes = [*map(self.index.__getitem__, node.parents), variable]
             self.tables[variable] = _WholeTable((numerators, axes), common, digits)
         return self.tables[variable]

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from grader.course.assignments import assignments, extensions, sittings
 from grader.course.assignments.terms import Terms
 from grader.course.exercises.previews import answers_in
-from grader.course.work import issuing, progress, saving
+from grader.course.work import progress, saving
 from grader.course.work.work import Work
 from grader.errors import InputError
 from grader.marking.kinds.code import Code
@@ -17,7 +17,8 @@ from grader.marking.kinds.text import Written
 from grader.paper.programs import read_program
 from grader.web import programs, sheets, written
 from grader.web.access import Rule, allow
-from grader.web.pages import go, whole_number
+from grader.web.opened import opened
+from grader.web.pages import go
 from grader.web.posts import stale, stamps
 from grader.web.posts.asking import ask_first
 from grader.web.visit import Visit
@@ -72,7 +73,7 @@ def save(visit: Visit, item_id: int) -> ResponseReturnValue:
     A page may replace only text that it has shown or saved itself, or one that comes back online
     would undo what was typed on another device meanwhile. The reply has the digests to send next.
     """
-    work = _issued(visit, item_id)
+    work = opened(visit, item_id)
     posted = programs.with_uploads(answers_in(sheets.posted(), work.parts), work)
     typed = {id: posted[id] for id in request.form.getlist("saved-part") if id in posted}
     theirs, ours = _saved(visit, work, typed), stale.digests(typed)
@@ -93,7 +94,7 @@ def _saved(visit: Visit, work: Work, typed: Mapping[str, str]) -> dict[str, str]
 @allow(Rule.ENROLLED, keeps_text=False, max_bytes=programs.MAX_BYTES)
 def files(visit: Visit, item_id: int) -> ResponseReturnValue:
     """The page's script sends each file as it is chosen or removed, apart from the text."""
-    work = _issued(visit, item_id)
+    work = opened(visit, item_id)
     for id, part in written.written_parts(work).items():
         if any(changes := written.file_changes(id)):
             saving.change_files(visit.db, work, part, *changes)
@@ -111,7 +112,3 @@ def program_text(_visit: Visit) -> ResponseReturnValue:
     if len(text) > Code.max_length:
         raise InputError(f"A program can have at most {Code.max_length:,} characters.")
     return {"text": text}
-
-
-def _issued(visit: Visit, item_id: int) -> Work:
-    return issuing.issued(visit.db, visit.actor, item_id, visit.at, whole_number("problem-number"))

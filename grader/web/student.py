@@ -23,6 +23,7 @@ from grader.problems import SpecError
 from grader.scoring.marks import UNMARKED
 from grader.web import programs, sheets, sitting, written
 from grader.web.access import Rule, allow
+from grader.web.opened import opened
 from grader.web.pages import go, page, whole_number
 from grader.web.posts import stale, stamps, unsent
 from grader.web.posts.asking import ask_first
@@ -92,10 +93,6 @@ def _solved(visit: Visit, work: Work) -> Solution | None:
         return None
 
 
-def _issued(visit: Visit, item_id: int, number_field: str = "problem-number") -> Work:
-    return issuing.issued(visit.db, visit.actor, item_id, visit.at, whole_number(number_field))
-
-
 def _back(work: Work, anchor: str | None = None) -> ResponseReturnValue:
     number = None if work.issued.number == work.setting.drawn else work.issued.number
     return go("student.problem", item_id=work.setting.item_id, number=number, _anchor=anchor)
@@ -104,7 +101,7 @@ def _back(work: Work, anchor: str | None = None) -> ResponseReturnValue:
 @blueprint.post("/problems/<id:item_id>")
 @allow(Rule.ENROLLED, once=False, max_bytes=programs.MAX_BYTES)
 def submit(visit: Visit, item_id: int) -> ResponseReturnValue:
-    work = _issued(visit, item_id)
+    work = opened(visit, item_id)
     answers = programs.with_uploads(_changed_answers(visit, work), work)
     answers = written.with_attachments(visit, answers, work)
     form = submissions.Form(request.form.get(stamps.ID, ""), answers, unsent.first_arrival())
@@ -143,7 +140,7 @@ def _changed_answers(visit: Visit, work: Work) -> dict[str, str]:
 @blueprint.post("/problems/<id:item_id>/examples")
 @allow(Rule.ENROLLED, once=False, max_bytes=programs.MAX_BYTES)
 def examples(visit: Visit, item_id: int) -> ResponseReturnValue:
-    work = _issued(visit, item_id)
+    work = opened(visit, item_id)
     code = {id: request.form.get(id, "") for id in code_jobs.code_parts(work.issued.sheet)}
     answers = programs.with_uploads(_changed_answers(visit, work) | code, work)
     _save(visit, work, answers)
@@ -155,7 +152,7 @@ def examples(visit: Visit, item_id: int) -> ResponseReturnValue:
 @allow(Rule.ENROLLED, once=False, keeps_text=False)
 def reading(visit: Visit, item_id: int) -> ResponseReturnValue:
     try:
-        return reading_of(_issued(visit, item_id).problem())
+        return reading_of(opened(visit, item_id).problem())
     except SpecError:  # its message may quote the key; submitting reports it to the instructor
         return ""
 
@@ -163,14 +160,14 @@ def reading(visit: Visit, item_id: int) -> ResponseReturnValue:
 @blueprint.post("/problems/<id:item_id>/new-numbers")
 @allow(Rule.ENROLLED)
 def new_numbers(visit: Visit, item_id: int) -> ResponseReturnValue:
-    issuing.redraw(visit.db, _issued(visit, item_id))
+    issuing.redraw(visit.db, opened(visit, item_id))
     return go("student.problem", item_id=item_id)
 
 
 @blueprint.post("/problems/<id:item_id>/solution")
 @allow(Rule.ENROLLED)
 def solution(visit: Visit, item_id: int) -> ResponseReturnValue:
-    work = _issued(visit, item_id)
+    work = opened(visit, item_id)
     gives_up = work.solution_is_open() and not (work.why_shut() or work.is_finished())
     if gives_up and (asking := ask_first("Give up this problem?", GIVING_UP, "Yes, give up")):
         return asking
@@ -181,7 +178,7 @@ def solution(visit: Visit, item_id: int) -> ResponseReturnValue:
 @blueprint.get("/problems/<id:item_id>/history")
 @allow(Rule.ENROLLED)
 def history(visit: Visit, item_id: int) -> ResponseReturnValue:
-    work, number = _issued(visit, item_id, "number"), whole_number("page") or 1
+    work, number = opened(visit, item_id, "number"), whole_number("page") or 1
     return page(
         "history.html",
         work=views.problem(visit.actor, work),

@@ -6,12 +6,13 @@ from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from grader.course.work import attachments, issuing, regrade_requests, saving
+from grader.course.work import attachments, regrade_requests, saving
 from grader.course.work.work import SheetPart, Work
 from grader.marking.kinds.text import Written
 from grader.rendering.written import written_html
 from grader.web.access import Rule, allow
-from grader.web.pages import go, whole_number
+from grader.web.opened import opened
+from grader.web.pages import go
 from grader.web.posts import stale
 from grader.web.visit import Visit
 
@@ -69,7 +70,7 @@ def download(visit: Visit, attachment: str) -> ResponseReturnValue:
 @blueprint.post("/problems/<id:item_id>/regrade-requests")
 @allow(Rule.ENROLLED)
 def query(visit: Visit, item_id: int) -> ResponseReturnValue:
-    work = issuing.issued(visit.db, visit.actor, item_id, visit.at, whole_number("problem-number"))
+    work = opened(visit, item_id)
     form = request.form
     regrade_requests.send(visit.db, work, form.get("query-part", ""), form.get("query-text", ""))
     where = {"item_id": item_id, "number": work.issued.number, "_anchor": "requests"}

@@ -1,5 +1,6 @@
 """An exam on two devices, and its files. test_midterm.py has the clock, and browsers that die."""
 
+from contextlib import contextmanager
 from datetime import timedelta
 
 import pytest
@@ -63,12 +64,19 @@ def choose(tab, name, content):
     tab.page.set_input_files("[type=file]", {"name": name, "mimeType": "", "buffer": content})
 
 
-def test_a_chosen_file_is_saved_and_handed_in(school, chromium, line):
+@contextmanager
+def sitting(exercise, school, chromium, line):
+    """A student who has just started an exam, its one exercise, and their tab."""
     student = school.enrol()
-    item = school.assign(EXPLAIN, **EXAM, due_at=clock.now() + timedelta(hours=3))
+    item = school.assign(exercise, **EXAM, due_at=clock.now() + timedelta(hours=3))
     with chromium.new_context() as laptop:
         tab = device(laptop, line, school.path(item))
         tab.press("Start")
+        yield student, item, tab
+
+
+def test_a_chosen_file_is_saved_and_handed_in(school, chromium, line):
+    with sitting(EXPLAIN, school, chromium, line) as (student, item, tab):
         tab.wait_for(".save-status", SAVED)
         held = []
         tab.page.route("**/files", lambda route: held.append(route))
@@ -96,11 +104,7 @@ def test_a_chosen_file_is_saved_and_handed_in(school, chromium, line):
 
 
 def test_a_double_click_removes_one_file(school, chromium, line):
-    school.enrol()
-    item = school.assign(EXPLAIN, **EXAM, due_at=clock.now() + timedelta(hours=3))
-    with chromium.new_context() as laptop:
-        tab = device(laptop, line, school.path(item))
-        tab.press("Start")
+    with sitting(EXPLAIN, school, chromium, line) as (_, _, tab):
         tab.wait_for(".save-status", SAVED)
         for number in range(3):
             choose(tab, "work.pdf", PDF + bytes([number]))
@@ -115,11 +119,7 @@ def test_a_double_click_removes_one_file(school, chromium, line):
 
 
 def test_a_program_goes_into_its_box_and_can_be_taken_out(school, chromium, line):
-    student = school.enrol()
-    item = school.assign(DOUBLING, **EXAM, due_at=clock.now() + timedelta(hours=3))
-    with chromium.new_context() as laptop:
-        tab = device(laptop, line, school.path(item))
-        tab.press("Start")
+    with sitting(DOUBLING, school, chromium, line) as (student, item, tab):
         tab.type("function", SQUARED)
         choose(tab, "mine.py", RIGHT.encode())
         for button, code in [("Undo", RIGHT), ("Redo", SQUARED)]:

@@ -41,6 +41,7 @@ PAUSE = timedelta(minutes=2)  # until then it looks for new versions and student
 SLICE_SECONDS = 2  # then the course's other jobs get a turn
 POOL_MARGIN = 1.2  # an exercise of a pool may be dealt to more students than its share
 
+_DRAWN = ("seed", "stored", "sheet")
 _ONE = (
     select(spare_problems.c.id)
     .filter_by(item_id=bindparam("item"), version_id=bindparam("version"))
@@ -50,7 +51,7 @@ _ONE = (
 _TAKE = Prepared(
     delete(spare_problems)
     .where(spare_problems.c.id == _ONE.scalar_subquery().correlate(None))
-    .returning(*spare_problems.c["seed", "stored", "sheet"])
+    .returning(*spare_problems.c[_DRAWN])
 )
 
 
@@ -69,7 +70,7 @@ def draw(db: Connection, course: Course, exercise: Exercise) -> Drawn:
 def take(db: Connection, item_id: int, version_id: int) -> Drawn | None:
     """Call it in the transaction that issues the problem."""
     row = _TAKE.first(db, {"item": item_id, "version": version_id})
-    return dict(zip(("seed", "stored", "sheet"), row, strict=True)) if row else None
+    return dict(zip(_DRAWN, row, strict=True)) if row else None
 
 
 def schedule(db: Connection, course: Course, assignment_id: int, rules: Rules) -> None:

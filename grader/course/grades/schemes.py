@@ -58,7 +58,7 @@ class Scheme:
         listed: Sequence[Category | None] = self.categories or (None,)
         groups: dict[Category | None, list[int]] = {category: [] for category in listed}
         for id in filter(self.counts, ids):
-            groups[self.category_of(id) if self.categories else None].append(id)
+            groups[self.category_of(id)].append(id)
         return [*groups.items()]
 
     def describe(self, assignment_id: int) -> str:

@@ -163,11 +163,12 @@ def of_students(
     items = [item.id for assignment in assignments for item in assignment.items]
     ids = [assignment.id for assignment in assignments]
     exams = [assignment.id for assignment in assignments if assignment.rules.needs_release]
+    pooled = _pooled(assignments)
     usual = [(each, terms := Terms.of(each.rules), terms.deadline) for each in assignments]
     for start in range(0, len(students), BATCH):
         batch = students[start : start + BATCH]
         records = Records.read(db, batch, items, ids, with_efforts=with_efforts)
-        had = progress.had_by(db, batch, _pooled(assignments))
+        had = progress.had_by(db, batch, pooled)
         extended = extensions.of_students(db, batch)
         states = extensions.exam_states(db, batch, exams)
         for student in batch:

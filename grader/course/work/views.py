@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from grader import clock
 from grader.course.assignments.terms import Terms
 from grader.course.courses import Actor, Role
-from grader.course.work import history, saving
+from grader.course.work import code_jobs, history, saving
 from grader.course.work.saving import Saved
 from grader.course.work.work import Setting, SheetPart, Work
 from grader.marking import Verdict, split_answer
@@ -80,7 +80,7 @@ class ProblemView:
 
     @property
     def has_code(self) -> bool:
-        return any(part.get("runs_code") for part in self.sheet["parts"])
+        return bool(code_jobs.code_parts(self.sheet))
 
     @property
     def takes_files(self) -> bool:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
 from itertools import accumulate, combinations, pairwise
-from math import lcm, prod
+from math import prod
 from random import Random
 from string import ascii_uppercase
 from typing import Any
@@ -16,6 +16,7 @@ from grader.problems.language.budget import allow_items, spend
 from grader.problems.language.values import Number
 from grader.problems.language.writing import exactly
 from reference import DAG, Network, Node, binary_network, independent_joint
+from reference.arithmetic import over_common_denominator
 
 Names = str | Collection[Hashable]
 
@@ -37,9 +38,7 @@ def drawing_with(random: Random) -> Iterator[None]:
 
 def between(low: Number, high: Number, step: Number = 1) -> Fraction:
     """One of low, low + step, … up to and including high."""
-    ratios = [exactly(number).as_integer_ratio() for number in (low, high, step)]
-    common = lcm(*[bottom for _, bottom in ratios])
-    start, end, stride = [top * (common // bottom) for top, bottom in ratios]
+    (start, end, stride), common = over_common_denominator(map(exactly, (low, high, step)))
     if stride <= 0 or (span := end - start) < 0:
         raise Fault("between(low, high, step) needs low ≤ high and a step above 0")
     if not (steps := span // stride) and span:
