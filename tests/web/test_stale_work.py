@@ -56,7 +56,9 @@ def test_an_old_page_leaves_cells_and_ticks_alone_too(school, browse, exercise):
     student, parts = browse("student1"), school.open(actor, item).problem().parts
     right = {id: part.kind.split(part.answer) for id, part in parts.items()}
     old = student.press(school.path(item), "Submit", right)
-    other = {"x": ["0.5", "0.5"], "connected": ["none"]}
+    other = {"x": ["1", "0"], "connected": ["none"]}  # each must differ from the random key
+    if right.get("connected") == ["none"]:
+        other["connected"] = parts["connected"].kind.options[:1]
     student.press(old, "Submit", other)
     assert "no new answer" in student.press(old, "Submit").text
     assert count_submissions(school) == 2
