@@ -1,6 +1,7 @@
 """A browser without JavaScript: it follows links and fills in forms as they are on the page."""
 
 import io
+import threading
 from dataclasses import dataclass
 from urllib.parse import urljoin, urlsplit
 
@@ -17,7 +18,14 @@ class Page:
 
     def __post_init__(self):
         self.html = self.body.decode(errors="replace")
-        self.tree = LexborHTMLParser(self.html)
+        self._parsed = threading.local()
+
+    @property
+    def tree(self):
+        """Each thread parses its own: two that search one tree can crash the process."""
+        if not hasattr(self._parsed, "tree"):
+            self._parsed.tree = LexborHTMLParser(self.html)
+        return self._parsed.tree
 
     @property
     def path(self):
