@@ -59,7 +59,7 @@ def _following(part: Part, earlier: dict[str, str]) -> str:
     """The right method, applied to the student's own earlier answers."""
     with suppress(*IMPOSSIBLE):
         values = {id: _value(part.problem.parts[id], text) for id, text in earlier.items()}
-        return part.kind.write(part.kind.key(part.question().key(values)))
+        return part.kind.write(part.kind.key(part.question.key(values)))
     return part.answer
 
 

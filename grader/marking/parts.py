@@ -34,14 +34,16 @@ class Question:
 
     `key` and each of `mistakes` are called with a value for every earlier part, by id, and return
     what the spec computes from them. `uses` holds the ids of the earlier parts that they read;
-    None stands for all, which only costs time. On the true values, an error that they raise is
-    passed on. On a student's values, it means that nothing is carried.
+    None stands for all, which only costs time. `fixed` holds the mistakes that read none. On the
+    true values, an error that a formula raises is passed on. On a student's values, it means that
+    nothing is carried.
     """
 
     kind: Kind[Any]
     key: Formula
     mistakes: Mapping[str, Formula] = field(default_factory=dict)
     uses: Collection[str] | None = None
+    fixed: Collection[str] = ()
 
     def reads(self, earlier: str) -> bool:
         return self.uses is None or earlier in self.uses
@@ -105,7 +107,7 @@ def rounding_trap(questions: Mapping[str, Question]) -> tuple[str, str] | None:
     earlier = _Earlier({}, {}, {}, [])
     for part, question in questions.items():
         kind, step = question.kind, _Step(questions, part, earlier)
-        true = example(step.key)
+        true = step.true
         keys = [key for key in step.accepted if key != true]
         for key in () if kind.has_few_answers else keys:
             for name, result in step.true_mistakes:
@@ -134,34 +136,32 @@ class _Step:
     """One part, after given answers to the earlier ones. Each formula runs at most once."""
 
     def __init__(self, questions: Mapping[str, Question], part: str, earlier: _Earlier) -> None:
-        self.questions, self.part, self.earlier = questions, part, earlier
+        self.part, self.earlier = part, earlier
         self.question = questions[part]
         self.kind = self.question.kind
         self.key = self.kind.key(self.question.key(earlier.true))
+        self.true = example(self.key)
+        later = questions.keys() - {part, *earlier.true}
+        self.is_used = any(questions[id].reads(part) for id in later)
 
-    @lazy
-    def is_used(self) -> bool:
-        later = islice(self.questions.values(), list(self.questions).index(self.part) + 1, None)
-        return any(question.reads(self.part) for question in later)
-
-    def _combined(self, ways: Mapping[str, Iterable[Any]]) -> list[Values]:
-        chosen = islice(product(*ways.values()), MAX_WORKINGS)
-        return [self.earlier.true | dict(zip(ways, values, strict=True)) for values in chosen]
-
-    def _read(self, ways: Mapping[str, Iterable[Any]]) -> dict[str, Iterable[Any]]:
-        return {part: values for part, values in ways.items() if self.question.reads(part)}
+    def _workings(self, ways: Mapping[str, Iterable[Any]]) -> list[Values]:
+        read = [part for part in ways if self.question.reads(part)]
+        chosen = islice(product(*map(ways.__getitem__, read)), MAX_WORKINGS)
+        return [self.earlier.true | dict(zip(read, values, strict=True)) for values in chosen]
 
     @lazy
     def rounded(self) -> list[Values]:
         """The workings that use only accepted answers."""
-        right = self._read(self.earlier.accepted)
-        return [it for it in self._combined(right) if it != self.earlier.true] if right else []
+        if not any(map(self.question.reads, self.earlier.accepted)):
+            return []
+        return [it for it in self._workings(self.earlier.accepted) if it != self.earlier.true]
 
     @lazy
     def mistaken(self) -> list[Values]:
         """The workings that use a wrong answer."""
-        wrong = self._read(self.earlier.wrong)
-        return self._combined(self._read(self.earlier.accepted) | wrong) if wrong else []
+        if not any(map(self.question.reads, self.earlier.wrong)):
+            return []
+        return self._workings(self.earlier.accepted | self.earlier.wrong)
 
     @lazy
     def accepted(self) -> list[Any]:
@@ -191,7 +191,7 @@ class _Step:
     def mark(self, text: str, printed: Printed) -> tuple[Mark, _Earlier]:
         """The answer's mark, and what the later parts then go on from."""
         kind, then = self.kind, self.earlier.copy()
-        then.true[self.part] = example(self.key)
+        then.true[self.part] = self.true
         reading = kind.read_or_mark(text)
         if isinstance(reading, Mark):
             return reading, then
@@ -225,7 +225,7 @@ class _Step:
         self, then: _Earlier, value: Any, mark: Mark, matched: Any, printed: Printed
     ) -> None:
         """Notes the values that later parts may use for this one."""
-        kind, part, true = self.kind, self.part, example(self.key)
+        kind, part, true = self.kind, self.part, self.true
         ways = kind.as_inputs(value)
         if matched is not None:  # the student may have gone on with all the digits of their working
             ways += [other for other in map(example, self.accepted) if kind.equal(value, other)]
@@ -241,7 +241,7 @@ class _Step:
 
     def carries(self, value: Any, mark: Mark, printed: Collection[Fraction]) -> bool:
         """Whether later parts may be worked from a wrong answer: only if it shows honest work."""
-        kind, key = self.kind, example(self.key)
+        kind, key = self.kind, self.true
         if kind.is_effortless(value, key, printed):
             return False
         is_explained = mark.mistake is not None or mark.verdict is Verdict.CARRIED
@@ -249,8 +249,7 @@ class _Step:
 
     def is_copy(self, value: Any) -> bool:
         """Whether an answer only repeats an earlier wrong one, as 0.5 in every box does."""
-        key = example(self.key)
-        return any(value == typed and key != true for typed, true in self.earlier.slips)
+        return any(value == typed and self.true != true for typed, true in self.earlier.slips)
 
 
 def _matches(kind: Kind[Any], value: Any, key: Any) -> bool:
@@ -270,7 +269,6 @@ def _keys(question: Question, workings: Iterable[Values]) -> Iterator[Any]:
 
 def _mistakes(question: Question, workings: Iterable[Values]) -> Iterator[Named]:
     for values, (name, formula) in product(workings, question.mistakes.items()):
-        try:
-            yield name, formula(values)
-        except IMPOSSIBLE:
-            continue
+        if name not in question.fixed:
+            with suppress(*IMPOSSIBLE):
+                yield name, formula(values)

@@ -28,8 +28,13 @@ def is_slip_in_odds(value: Fraction, key: Fraction, printed: Collection[Fraction
     >>> [is_slip_in_odds(Fraction(p), Fraction("0.5"), []) for p in ("0.99", "0.999", "0.001")]
     [True, False, False]
     """
-    near = [key] if 0 < key < 1 else [Fraction(1, 2), *(p for p in printed if 0 < p < 1)]
-    return 0 < value < 1 and _is_among(value / (1 - value), [p / (1 - p) for p in near])
+    near = [Fraction(1, 2), *(p for p in printed if 0 < p < 1)] if key in (0, 1) else [key]
+    return value not in (0, 1) and _is_among(_odds(value), list(map(_odds, near)))
+
+
+def _odds(p: Fraction) -> Fraction:
+    """A probability of 2/13 has odds of 2 to 11."""
+    return Fraction(p.numerator, p.denominator - p.numerator)
 
 
 def _is_among(size: Fraction, sizes: list[Fraction]) -> bool:

@@ -73,6 +73,12 @@ class Tolerance:
         share = self.relative * scale
         return max(share, self.absolute) if self.absolute else share
 
+    def reach(self, value: Fraction) -> tuple[Fraction, Fraction]:
+        """Any key that a value matches lies within these bounds."""
+        least, most = self._ratios if value.numerator >= 0 else self._ratios[::-1]
+        low, high = value * least, value * most
+        return (low - self.absolute, high + self.absolute) if self.absolute else (low, high)
+
     def are_apart(self, one: Fraction, other: Fraction) -> bool:
         """Whether two positive keys are too far apart for any value to match both.
 
@@ -82,24 +88,20 @@ class Tolerance:
         ratio, gap = self._furthest
         return low.numerator >= 0 and high > (low * ratio + gap if gap else low * ratio)
 
-    def reach(self, value: Fraction) -> tuple[Fraction, Fraction]:
-        """Any key that a value matches lies within these bounds."""
-        radius = max(self._share_of_value * abs(value), self.absolute)
-        return value - radius, value + radius
-
     @lazy
-    def _share(self) -> Fraction:
-        """A matching value is within this share of the key, or else within `absolute` of it."""
-        return max(self.relative, Fraction(5, 10**self.digits) if self.digits else Fraction(0))
+    def _ratios(self) -> tuple[Fraction, Fraction]:
+        """The least and the most that a key can be, as multiples of a value that matches it.
 
-    @lazy
-    def _share_of_value(self) -> Fraction:
-        return self._share / (1 - self._share)
+        Only the absolute margin can take a key beyond them.
+        """
+        share = max(self.relative, Fraction(5, 10**self.digits) if self.digits else Fraction(0))
+        return 1 / (1 + share), 1 / (1 - share)
 
     @lazy
     def _furthest(self) -> tuple[Fraction, Fraction]:
         """If one value matches two keys, the greater is at most `ratio * lesser + gap`."""
-        return (1 + self._share) / (1 - self._share), 2 * self.absolute / (1 - self._share)
+        least, most = self._ratios
+        return most / least, 2 * self.absolute * most
 
     def last_place(self, key: Fraction) -> Fraction:
         """The unit of the last digit that must be kept. Rounding moves a key by half as much."""
@@ -108,15 +110,17 @@ class Tolerance:
     def roundings(self, key: Fraction, margin: Fraction) -> Iterator[Fraction]:
         """The accepted roundings of a key that lie outside the margin around it."""
         for kept in range(self.digits, self.digits + 2 * MAX_DIGITS) if self.digits else ():
-            for value in map(Fraction, _roundings(key, kept)):
+            for value in map(Fraction, set(_roundings(key, kept))):
                 if abs(value - key) <= margin:
                     return  # more digits only come closer
                 yield value
 
 
-def _roundings(key: Fraction, digits: int) -> set[Decimal]:
+def _roundings(key: Fraction, digits: int) -> tuple[Decimal, Decimal]:
     """A tie may go either way."""
-    return {decimals.rounded(key, digits, tie) for tie in (ROUND_HALF_UP, ROUND_HALF_DOWN)}
+    return decimals.rounded(key, digits, ROUND_HALF_UP), decimals.rounded(
+        key, digits, ROUND_HALF_DOWN
+    )
 
 
 def is_rounding(value: Fraction, key: Fraction, digits: int) -> bool:

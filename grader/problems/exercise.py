@@ -18,7 +18,7 @@ class Mistake:
     say: Prose
     is_from_family: bool = False  # so the author did not choose the numbers with it in mind
 
-    @lazy
+    @property
     def names(self) -> frozenset[str]:
         return self.answer.names | self.when.names if self.when else self.answer.names
 
@@ -57,6 +57,11 @@ class PartSpec:
         if self.kind.has_options or self.fields or not set(self.kind.needs) <= {"ask"}:
             return None
         return self.kind((), self.tolerance, **dict.fromkeys(self.kind.needs, self.wording))
+
+    @lazy
+    def fixed(self) -> frozenset[str]:
+        """The mistakes that read no earlier part."""
+        return frozenset(id for id, it in self.mistakes.items() if self.uses.isdisjoint(it.names))
 
     @lazy
     def has_inputs(self) -> bool:

@@ -273,29 +273,29 @@ class Part:
     def _methods(self) -> dict[str, Any]:
         return {id: self.result_of(id) for id in self.spec.mistakes}
 
+    @lazy
     def question(self) -> Question:
         """This part for `Marking`, which gives the earlier parts a student's values."""
+        mistakes = {id: partial(self._result_after, id) for id in self.spec.mistakes}
+        return Question(self.kind, self._key_after, mistakes, self.spec.uses, self.spec.fixed)
 
-        def names(earlier: Mapping[str, Any]) -> Names:
-            parts = self.problem.parts
-            values = {id: parts[id].in_expressions(earlier[id]) for id in self.spec.uses}
-            return Overlay(self.problem.names, **values)
+    def _key_after(self, earlier: Names) -> Any:
+        if (names := self._names_after(earlier)) is None:
+            return self.key
+        return self._with_test(self.spec.answer(names), names)
 
-        def are_keys(earlier: Mapping[str, Any]) -> bool:
-            return all(earlier[id] == example(self.problem.parts[id].key) for id in self.spec.uses)
+    def _result_after(self, mistake: str, earlier: Names) -> Any:
+        if mistake in self.spec.fixed or (names := self._names_after(earlier)) is None:
+            return self.result_of(mistake)
+        return self._mistaken(self.spec.mistakes[mistake], names)
 
-        def key(earlier: Mapping[str, Any]) -> Any:
-            if are_keys(earlier):
-                return self.key
-            return self._with_test(self.spec.answer(known := names(earlier)), known)
-
-        def wrong(id: str, mistake: Mistake, earlier: Mapping[str, Any]) -> Any:
-            if self.spec.uses.isdisjoint(mistake.names) or are_keys(earlier):
-                return self.result_of(id)
-            return self._mistaken(mistake, names(earlier))
-
-        mistakes = {id: partial(wrong, id, each) for id, each in self.spec.mistakes.items()}
-        return Question(self.kind, key, mistakes, self.spec.uses)
+    def _names_after(self, earlier: Names) -> Names | None:
+        """The names with these values for the earlier parts. None if they are just the keys."""
+        used = [self.problem.parts[id] for id in self.spec.uses]
+        if [earlier[part.id] for part in used] == [example(part.key) for part in used]:
+            return None
+        values = {part.id: part.in_expressions(earlier[part.id]) for part in used}
+        return Overlay(self.problem.names, **values)
 
 
 def holds(condition: Expression, names: Names) -> bool:

@@ -147,7 +147,7 @@ class Problem:
         return marks
 
     def questions(self) -> dict[str, Question]:
-        questions = {id: part.question() for id, part in self.parts.items()}
+        questions = {id: part.question for id, part in self.parts.items()}
         for id, ignored in self.ignored:
             if id in questions:
                 kept = {name: m for name, m in questions[id].mistakes.items() if name != ignored}

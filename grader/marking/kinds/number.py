@@ -105,13 +105,16 @@ class Number(Quantity[Fraction]):
         """Most mistakes give a plain number that is far from the value."""
         low, high = self.tolerance.reach(value)
         near = [it for it in mistakes if type(it[1]) is not Fraction or low <= it[1] <= high]
-        return super().closest_mistake(value, near)
+        return super().closest_mistake(value, near) if near else None
 
     def distance(self, value: Fraction, key: Fraction) -> Fraction:
         return abs(value - key)
 
     def is_near(self, value: Fraction, key: Fraction) -> bool:
-        return abs(value - key) <= NEAR * abs(key) or is_rounding(value, key, 1)
+        """Of the key's roundings, only that to one digit can be further off than `NEAR`."""
+        if abs(value - key) <= NEAR * abs(key):
+            return True
+        return rounded(value, 1) == value and is_rounding(value, key, 1)
 
     def is_trivial(self, key: Fraction) -> bool:
         return key in (0, 1)
