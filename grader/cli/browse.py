@@ -21,15 +21,15 @@ SEEDS = click.IntRange(0, MAX_SEED)
 @json_option
 def list_exercises(folders: tuple[Path, ...], as_json: bool) -> None:
     """List the exercises, in the order of a course."""
-    exercises = list(Library(folders))
+    exercises = Library(folders).outlines
     if as_json:
         fields = ("id", "title", "topic", "difficulty")
         print_json([{name: getattr(one, name) for name in fields} for one in exercises])
         return
     width = max(len(exercise.id) for exercise in exercises)
-    for topic, enrolments in groupby(exercises, lambda exercise: exercise.topic):
+    for topic, listed in groupby(exercises, lambda exercise: exercise.topic):
         click.secho(TOPICS.get(topic, topic), bold=True)
-        for exercise in enrolments:
+        for exercise in listed:
             click.echo(f"  {exercise.id:{width}}  {exercise.difficulty:6}  {exercise.title}")
 
 

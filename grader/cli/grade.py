@@ -122,9 +122,8 @@ def _issued_beside(table: Path) -> Issued:
 
 def _mark(table: Answers, issued: Issued) -> tuple[list[tuple[Script, Result]], list[Unmarked]]:
     results, unmarked, scripts = [], list(table.unmarked), table.scripts
-    exercises = {script.exercise for script in scripts}
-    has_code = any(part.has_inputs for one in exercises for part in one.parts.values())
-    each = SECONDS_A_PROGRAM if has_code else SECONDS_A_PROBLEM
+    runs_code = any(script.exercise.runs_code for script in scripts)
+    each = SECONDS_A_PROGRAM if runs_code else SECONDS_A_PROBLEM
     with (
         mapping(partial(_outcome, issued), scripts, cores(), each) as outcomes,
         progress(scripts, "Marking", least=round(SECONDS_UNWATCHED / each)) as bar,

@@ -67,7 +67,7 @@ def practice(
 def _any_to_type(library: Library) -> Exercise:
     """Not one that asks for a program, which needs an editor."""
     picks = (library[secrets.choice(list(library.paths))] for _ in count())
-    return next(one for one in picks if not any(part.has_inputs for part in one.parts.values()))
+    return next(one for one in picks if not one.runs_code)
 
 
 def _mark_file(problem: Problem, path: Path) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Decimal
+from decimal import ROUND_HALF_DOWN, Decimal
 from fractions import Fraction
 
 from grader.lazy import lazy
@@ -118,9 +118,7 @@ class Tolerance:
 
 def _roundings(key: Fraction, digits: int) -> tuple[Decimal, Decimal]:
     """A tie may go either way."""
-    return decimals.rounded(key, digits, ROUND_HALF_UP), decimals.rounded(
-        key, digits, ROUND_HALF_DOWN
-    )
+    return decimals.rounded(key, digits), decimals.rounded(key, digits, ROUND_HALF_DOWN)
 
 
 def is_rounding(value: Fraction, key: Fraction, digits: int) -> bool:

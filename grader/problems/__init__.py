@@ -9,7 +9,7 @@
 from grader.problems.checking import Finding, Report, check
 from grader.problems.drawing import MAX_SEED, draw
 from grader.problems.errors import InternalError, SpecError
-from grader.problems.exercise import Exercise
+from grader.problems.exercise import Exercise, Outline
 from grader.problems.library import Library, decode_spec, read_exercise, starter_spec
 from grader.problems.loading import parse_exercise
 from grader.problems.mistakes import mistake_id, mistake_title
@@ -26,6 +26,7 @@ __all__ = [
     "Finding",
     "InternalError",
     "Library",
+    "Outline",
     "Part",
     "Problem",
     "Report",

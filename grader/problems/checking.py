@@ -100,10 +100,9 @@ def check(
 
 def _conclude(report: Report, survey: "_Survey", strict: bool) -> None:
     """What can be judged only once every seed has passed."""
-    draws_cases = any(part.has_inputs for part in survey.exercise.parts.values())
     for idle in survey.idle_mistakes():
         # On fixed numbers two wrong methods may give one answer, which the author cannot help.
-        if is_fixed(survey.exercise) and not (strict or draws_cases):
+        if is_fixed(survey.exercise) and not (strict or survey.exercise.runs_code):
             report.notes.append(Finding.of(idle))
         else:
             report.add(idle)

@@ -36,8 +36,7 @@ class Document:
     def place(self, path: Path) -> Place:
         """Where `path`, or the nearest thing that holds it, is."""
         known = next(path[:n] for n in range(len(path), -1, -1) if path[:n] in self._lines)
-        field = ".".join(str(step + 1 if isinstance(step, int) else step) for step in path)
-        return Place(self.file, self._lines[known], field)
+        return Place(self.file, self._lines[known], _field(path))
 
     def _read(self) -> object:
         if len(self._source) > MAX_CHARACTERS:
@@ -86,12 +85,12 @@ class Document:
 
     def _as_typed(self, first: yaml.Event, last: yaml.Event, path: Path) -> Passage:
         text = self._source[_index(first) : _index(last, end=True)]
-        place = replace(self.place(path), line=_line(first))
+        place = Place(self.file, _line(first), _field(path))
         return Passage(text, place, line_ends(split_lines(text)))
 
     def _text(self, event: yaml.ScalarEvent, path: Path) -> str:
         typed = self._as_typed(event, event, path)
-        passage = replace(typed, text=event.value)
+        passage = Passage(event.value, typed.place, typed.line_ends)
         if event.style in ("|", ">"):
             below = replace(typed.place, line=_line(event) + bool(event.value))
             passage = Passage(event.value, below, line_ends(split_lines(typed.text)[1:]))
@@ -138,6 +137,10 @@ class Document:
             depth -= isinstance(event, yaml.CollectionEndEvent)
             self._admit(event, path + ("",) * depth)
         return event
+
+
+def _field(path: Path) -> str:
+    return ".".join([str(step + 1 if isinstance(step, int) else step) for step in path])
 
 
 def _line(event: yaml.Event) -> int:

@@ -101,12 +101,20 @@ def _expressions(compiled: Any) -> Iterator[Expression]:
 
 
 @dataclass(frozen=True, eq=False)
-class Exercise:
+class Outline:
+    """What a list needs of an exercise. It is known without compiling the spec."""
+
     id: str
     title: str
     topic: str
     difficulty: str
     order: int
+    runs_code: bool
+    template: str = field(repr=False)  # the statement and the questions, with their holes
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise(Outline):
     source: str = field(repr=False)
     files: Mapping[str, bytes] = field(repr=False)  # those that the source names
     pictures: tuple[Picture, ...] = field(repr=False)

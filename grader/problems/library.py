@@ -10,9 +10,9 @@ from grader.errors import InputError
 from grader.lazy import lazy
 from grader.problems.document import MAX_CHARACTERS
 from grader.problems.errors import SpecError
-from grader.problems.exercise import Exercise
+from grader.problems.exercise import Exercise, Outline
 from grader.problems.files import FILE_SUFFIXES, MAX_FILE_BYTES
-from grader.problems.loading import parse_exercise
+from grader.problems.loading import parse_exercise, parse_outline
 from grader.problems.schema import TOPICS
 from grader.quoting import did_you_mean, shorten
 from reference.text import decode
@@ -93,7 +93,7 @@ def starter_spec(name: str) -> str:
     return starter.replace("TITLE", title).replace("NAME", name)
 
 
-def _course_order(exercise: Exercise) -> tuple[int, str, int, int, str]:
+def _course_order(exercise: Outline) -> tuple[int, str, int, int, str]:
     topics = list(TOPICS)
     topic = topics.index(exercise.topic if exercise.topic in TOPICS else "other")
     difficulty = DIFFICULTIES.index(exercise.difficulty)
@@ -126,6 +126,15 @@ class Library:
     @lazy
     def paths(self) -> dict[str, Path]:
         return _specs_in(_BUILT_IN) | self.added
+
+    @lazy
+    def outlines(self) -> list[Outline]:
+        """In the order of a course. Only the folders' specs are compiled, to find their faults."""
+        outlines = (
+            self[id] if id in self.added else parse_outline(read_source(path), id, path.parent.name)
+            for id, path in self.paths.items()
+        )
+        return sorted(outlines, key=_course_order)
 
     def locate(self, id_or_path: str) -> Path:
         if id_or_path in self.paths:

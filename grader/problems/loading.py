@@ -7,17 +7,18 @@ from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
+from grader.marking import KINDS, Marker
 from grader.problems import slips, yaml_errors
 from grader.problems.compiling import Compiler
 from grader.problems.document import Document, Path
 from grader.problems.errors import Fault, SpecError
-from grader.problems.exercise import Exercise
+from grader.problems.exercise import Exercise, Outline
 from grader.problems.explorer_links import load_link
 from grader.problems.files import Files, files_named_in
 from grader.problems.language.budget import Job
 from grader.problems.language.values import admit
 from grader.problems.loading_parts import load_part
-from grader.problems.schema import NAME, TOPICS, read_fields
+from grader.problems.schema import NAME, TOPICS, SpecFields, read_fields
 
 
 def parse_exercise(
@@ -37,6 +38,25 @@ def parse_exercise(
     """
     named = tuple(files_named_in(source, files).items()) if files else ()
     return _parse(source, id, file or f"{id}.yaml", named, topic, published)
+
+
+def parse_outline(source: str, id: str, topic: str) -> Outline:
+    """For a spec that is known to be sound. It takes a fifth of the time of compiling it."""
+    return _outline(read_fields(Document(source, f"{id}.yaml")), id, topic)
+
+
+def _outline(fields: SpecFields, id: str, topic: str) -> Outline:
+    topic, parts = " ".join((fields.topic or topic).split()), fields.parts.values()
+    kinds = [KINDS[part.kind] for part in parts if part.kind in KINDS]
+    return Outline(
+        id=id,
+        title=" ".join(fields.title.split()),
+        topic=topic.lower() if topic.lower() in TOPICS else topic,
+        difficulty=fields.difficulty,
+        order=fields.order,
+        runs_code=any(kind.marked_by is Marker.JOB for kind in kinds),
+        template="\n".join([fields.statement, *(part.ask for part in parts)]),
+    )
 
 
 @lru_cache(maxsize=256)
@@ -95,14 +115,10 @@ class _Loader:
             compiler.refuse_slip(typed, slips.check_escapes, typed)
         self.check_names()
         compiler.check_items(("require",), fields.require)
-        topic = " ".join((fields.topic or topic).split())
+        self.check_title()
         everything = [*self.params, *fields.parts]
         return Exercise(
-            id=id,
-            title=self.title(),
-            topic=topic.lower() if topic.lower() in TOPICS else topic,
-            difficulty=fields.difficulty,
-            order=fields.order,
+            **vars(_outline(fields, id, topic)),
             source=self.source,
             files=self.files,
             pictures=tuple(compiler.files.pictures.values()),
@@ -153,11 +169,10 @@ class _Loader:
                     raise place.error(f"choose another name: {name!r} {why}")
                 taken[name] = "is already a param"
 
-    def title(self) -> str:
+    def check_title(self) -> None:
         self.compiler.check_text(("title",))
         if "{{" in self.fields.title:
             raise self.document.place(("title",)).error("a title is plain text, with no {{ }}")
-        return " ".join(self.fields.title.split())
 
     def stories(self) -> tuple[dict[str, Any], ...]:
         stories = self.fields.stories

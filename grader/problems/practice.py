@@ -37,8 +37,7 @@ def has_fixed_answer(exercise: Exercise) -> bool:
 
 def is_in_practice(exercise: Exercise) -> bool:
     """Whether public practice offers this exercise, or the built-in whose id it has."""
-    runs_code = any(part.has_inputs for part in exercise.parts.values())
-    return exercise.id in _BUILT_INS and not (runs_code or has_fixed_answer(exercise))
+    return exercise.id in _BUILT_INS and not (exercise.runs_code or has_fixed_answer(exercise))
 
 
 def draw_practice(exercise: Exercise, seed: int) -> Problem:

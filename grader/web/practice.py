@@ -12,7 +12,8 @@ from flask.typing import ResponseReturnValue
 from grader.course.exercises.previews import preview
 from grader.course.exercises.versions import BUILT_INS
 from grader.folding import fold
-from grader.problems import TOPICS, Exercise
+from grader.problems import TOPICS, Exercise, Outline
+from grader.problems.expressions import split_holes
 from grader.problems.practice import draw_practice, is_in_practice
 from grader.web import sheets
 from grader.web.access import Rule, allow
@@ -32,21 +33,21 @@ LONGEST_ADDRESS = 3500  # gunicorn takes 4,094 bytes
 @allow(Rule.PUBLIC)
 def index(visit: Visit) -> ResponseReturnValue:
     words, wanted = request.args.get("q", "")[:200], request.args.get("topic", "")
-    topics = by_topic(e for e in BUILT_INS if is_in_practice(e) and _mentions(e, words))
+    # Of the built-ins, only the programs are left out of practice. A test sees to that.
+    topics = by_topic(it for it in BUILT_INS.outlines if not it.runs_code and _mentions(it, words))
     chosen = {wanted: topics[wanted]} if wanted in topics else topics
     return page("practice.html", topics=chosen, words=words)
 
 
-def _mentions(exercise: Exercise, words: str) -> bool:
-    return all(word in _searched(exercise.id) for word in _plain(words).split())
+def _mentions(exercise: Outline, words: str) -> bool:
+    return all(word in _searched(exercise) for word in _plain(words).split())
 
 
 @cache
-def _searched(name: str) -> str:
-    exercise = BUILT_INS[name]
-    texts = [exercise.statement, *(part.ask for part in exercise.parts.values())]
-    about = [name, exercise.title, topic_title(exercise.topic), exercise.difficulty]
-    return _plain(" ".join([*about, *(piece for text in texts for piece in text.pieces)]))
+def _searched(exercise: Outline) -> str:
+    about = [exercise.id, exercise.title, topic_title(exercise.topic), exercise.difficulty]
+    between_holes = list(split_holes(exercise.template))[::2]
+    return _plain(" ".join([*about, *(piece for piece, _ in between_holes)]))
 
 
 def _plain(text: str) -> str:
@@ -57,9 +58,9 @@ def _plain(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", fold(text)))
 
 
-def by_topic(exercises: Iterable[Exercise]) -> dict[str, list[Exercise]]:
+def by_topic(exercises: Iterable[Outline]) -> dict[str, list[Outline]]:
     """In the order of the course, followed by instructors' own topics."""
-    topics: dict[str, list[Exercise]] = {topic: [] for topic in TOPICS}
+    topics: dict[str, list[Outline]] = {topic: [] for topic in TOPICS}
     for exercise in exercises:
         topics.setdefault(exercise.topic, []).append(exercise)
     return {topic: listed for topic, listed in topics.items() if listed}

@@ -1,7 +1,9 @@
+import dataclasses
+
 import pytest
 
 from grader.errors import InputError
-from grader.problems import Library, SpecError, draw, starter_spec
+from grader.problems import Library, Outline, SpecError, draw, starter_spec
 from tests.problems.specs import spec
 
 ACCENTED = spec(params="p: 0.5", statement="Café × {{ p }}")
@@ -26,6 +28,15 @@ def test_exercises_come_in_course_order(tmp_path):
         (tmp_path / f"{id}.yaml").write_text(spec(more=more))
     (tmp_path / "._z.yaml").write_bytes(b"\0\5")
     assert [one.id for one in Library([tmp_path]) if one.id in fields] == list(fields)
+
+
+def test_outlines_agree_with_the_compiled_exercises(tmp_path):
+    (tmp_path / "positive-test.yaml").write_text(spec(more="topic: networks"))
+    library = Library([tmp_path])
+    names = [field.name for field in dataclasses.fields(Outline)]
+    for outline, exercise in zip(library.outlines, library, strict=True):
+        assert all(getattr(outline, name) == getattr(exercise, name) for name in names)
+        assert outline.runs_code == any(part.has_inputs for part in exercise.parts.values())
 
 
 def test_only_find_takes_a_path(tmp_path):

@@ -1,7 +1,15 @@
 import pytest
 
+from grader.problems import Library
+from grader.problems.practice import is_in_practice
+
 pytestmark = pytest.mark.parametrize("data", ["sqlite"], indirect=True)
 PROBLEM = "/practice/positive-test"
+
+
+def test_the_list_holds_exactly_the_exercises_that_practice_offers(browse):
+    listed = browse().get("/practice").all(".rows a")
+    assert listed == [it.title for it in Library() if is_in_practice(it)]
 
 
 def test_the_address_alone_gives_the_same_problem_and_answers(browse):

@@ -11,7 +11,7 @@ from grader.course.courses import Course, lock
 from grader.course.exercises import files
 from grader.course.exercises.files import Contents, Listing
 from grader.errors import NotFoundError
-from grader.problems import Exercise, Library, parse_exercise
+from grader.problems import Exercise, Library, Outline, parse_exercise
 from grader.storage.database import writing
 from grader.storage.schema import versions
 
@@ -101,11 +101,11 @@ def own(db: Connection, course: Course) -> dict[str, Entry]:
     return {entry.name: entry for entry in entries if entry.is_own}
 
 
-def available(db: Connection, course: Course) -> list[Exercise]:
+def available(db: Connection, course: Course) -> list[Outline]:
     """What the course can assign. Its own exercise hides a built-in of the same name."""
     entries = sorted(own(db, course).items())
     ours = {name: exercise_of(get(db, entry.id)) for name, entry in entries}
-    return list(({exercise.id: exercise for exercise in BUILT_INS} | ours).values())
+    return list(({exercise.id: exercise for exercise in BUILT_INS.outlines} | ours).values())
 
 
 def current(db: Connection, course: Course, name: str) -> Exercise:

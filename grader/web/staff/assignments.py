@@ -123,9 +123,9 @@ def _done(visit: Visit, choice: Choice, message: str) -> ResponseReturnValue:
 def _form_page(
     visit: Visit, heading: str, form: WholeForm, choice: Choice, **editing: object
 ) -> Response:
-    offered = {it.id: it for it in versions.available(visit.db, visit.actor.course)}
-    own = versions.own(visit.db, visit.actor.course)
-    chosen = [offered[name] for name in choice.names if name in offered]
+    db, course = visit.db, visit.actor.course
+    offered, own = {it.id: it for it in versions.available(db, course)}, versions.own(db, course)
+    chosen = [versions.current(db, course, name) for name in choice.names if name in offered]
     context = {"assignment": None, "changes": None} | editing
     return page(
         "staff/assignment_form.html",

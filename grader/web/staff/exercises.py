@@ -39,7 +39,8 @@ class NameForm(Form):
 def index(visit: Visit) -> ResponseReturnValue:
     specs = authoring.of_course(visit.db, visit.actor)
     replaced = {spec.name for spec in specs if spec.own}
-    return page("staff/exercises.html", specs=specs, replaced=replaced, topics=by_topic(BUILT_INS))
+    topics = by_topic(BUILT_INS.outlines)
+    return page("staff/exercises.html", specs=specs, replaced=replaced, topics=topics)
 
 
 @blueprint.route("/new-exercise", methods=["GET", "POST"])

@@ -9,7 +9,7 @@ from grader.course.assignments.assignments import Assignment
 from grader.course.assignments.pools import Pool
 from grader.course.exercises.versions import Entry
 from grader.errors import InputError
-from grader.problems import Exercise, advice, is_fixed
+from grader.problems import Exercise, Outline, advice, is_fixed
 from grader.problems.practice import has_fixed_answer
 from grader.sandbox.python.running import why_unconfined
 from grader.web.forms import Form
@@ -124,10 +124,9 @@ def _whole(text: str) -> int | None:
     return int(text) if text.isdecimal() and len(text) < 5 else None
 
 
-def cannot_mark(exercise: Exercise) -> str | None:
+def cannot_mark(exercise: Outline) -> str | None:
     """Why this server cannot mark the exercise's programs, if it asks for any."""
-    asks_for_code = any(part.has_inputs for part in exercise.parts.values())
-    return why_unconfined() if asks_for_code else None
+    return why_unconfined() if exercise.runs_code else None
 
 
 def notes(exercise: Exercise, own: Entry | None) -> list[str]:
