@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Table, bindparam, exists, or_, select, union
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, or_, select, union
 
 from grader.course.assignments import pools
 from grader.course.courses import Actor
@@ -34,14 +34,14 @@ def theirs(table: Table) -> ColumnElement[bool]:
     return students & table.c.item_id.in_(bindparam("items"))
 
 
-def _any(table: Any) -> Any:
-    return exists().where(
-        table.c.item_id == items.c.id, table.c.enrolment_id == bindparam("student")
-    )
+def _any(table: Table, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    """Not EXISTS, for which PostgreSQL may first read the rows of every student."""
+    own = table.c.item_id == items.c.id, table.c.enrolment_id == bindparam("student")
+    return select(table.c.item_id).where(*own, *conditions).limit(1).scalar_subquery().is_not(None)
 
 
-_IS_ANSWERED = _any(problems).where(
-    standings.c.problem_id == problems.c.id, standings.c.answered >= standings.c.asked
+_IS_ANSWERED = _any(
+    problems, standings.c.problem_id == problems.c.id, standings.c.answered >= standings.c.asked
 )
 # A student has had an exercise if they have a row for it in any of these.
 _TRACES = (problems, overrides, kept_scores)
