@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self
 
 from sqlalchemy import Connection, Dialect, Select, Table, UpdateBase
+from sqlalchemy.engine.interfaces import DBAPICursor
+from sqlalchemy.pool import PoolProxiedConnection
 from sqlalchemy.sql.compiler import SQLCompiler
 
 from grader.storage.database import INSERTS, Insert
@@ -59,7 +61,7 @@ class _Compiled:
     def run(self, db: Connection, values: Values) -> list[Row]:
         parameters, connection = self._parameters(db.dialect, values), db.connection
         try:
-            cursor = connection.cursor()
+            cursor = self._cursor(connection)
             db.dispatch.before_cursor_execute(db, cursor, self.sql, parameters, None, False)
             cursor.execute(self.sql, parameters)
             rows = cursor.fetchall() if self.columns else []
@@ -69,6 +71,13 @@ class _Compiled:
             described = zip(self.columns, cursor.description or (), strict=False)
             self.readers = _by_position(t.result_processor(db.dialect, d[1]) for t, d in described)
         return [_converted(list(row), self.readers) for row in rows]
+
+    def _cursor(self, connection: PoolProxiedConnection) -> DBAPICursor:
+        """Kept with the connection, since psycopg sets up each new cursor's converters anew."""
+        cursors: dict[str, DBAPICursor] = connection.info.setdefault("cursors", {})
+        if self.sql not in cursors:
+            cursors[self.sql] = connection.cursor()
+        return cursors[self.sql]
 
     def _parameters(self, dialect: Dialect, values: Values) -> Row | dict[str, Any]:
         known = {**self.constants, **values}
