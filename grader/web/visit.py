@@ -109,9 +109,8 @@ def _begin(_endpoint: str | None, values: dict[str, Any] | None) -> None:
 
 def _finish(response: Response) -> Response:
     visit = current()
-    for name, value in HEADERS.items():
-        response.headers.setdefault(name, value)
-    response.headers["X-Request-Id"] = visit.id
+    usual, own = HEADERS | {"X-Request-Id": visit.id}, dict(list(response.headers))
+    response.headers.extend([(name, usual[name]) for name in usual if name not in own])
     log.info(
         "%s %s %s %s %d %.0fms account=%s",
         visit.id,
