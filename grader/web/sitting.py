@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 
-from flask import Blueprint, flash, request
+from flask import Blueprint, flash, get_template_attribute, request
 from flask.typing import ResponseReturnValue
 
 from grader.course.assignments import assignments, extensions, sittings
@@ -57,7 +57,10 @@ def clock(visit: Visit, assignment_id: int) -> ResponseReturnValue:
     """An open page asks now and then, which also tells staff that it is in contact."""
     terms = _terms(visit, assignment_id)
     sittings.note_contact(visit.db, visit.actor, assignment_id, terms, visit.at)
-    return {"left": terms.seconds_left(visit.at) if terms.is_sitting(visit.at) else 0}
+    return {
+        "left": terms.seconds_left(visit.at) if terms.is_sitting(visit.at) else 0,
+        "times": get_template_attribute("due.html", "deadline")(terms, visit.at).striptags(),
+    }
 
 
 def _terms(visit: Visit, assignment_id: int) -> Terms:

@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 
 from grader import clock
+from grader.course.assignments import extra_time
 from grader.course.work import attachments, saving
 from grader.marking.kinds.text import Written
 from tests.support.sandbox import DOUBLING, RIGHT, SQUARED
@@ -58,6 +59,19 @@ def test_a_device_that_comes_back_keeps_what_another_has_saved(school, chromium,
         old.type("red", "0.25")
         old.wait_for(".save-status", SAVED)
         old.wait_for("#part-red.unsent .reading", "0.25")
+
+
+@pytest.mark.parametrize("page", ["problems/{0.id}", "assignments/{0.assignment_id}"])
+def test_an_open_page_says_when_the_exam_ends_after_time_is_added(school, chromium, line, page):
+    with sitting(EXPLAIN, school, chromium, line) as (_, item, tab):
+        tab.go(f"/c/sample/{page.format(item)}")
+        before = tab.texts(".exam-times")
+        extra_time.add_for_all(school.db, school.instructor, item.assignment_id, 15)
+        tab.run("examClock.ask()")
+        tab.wait_for(".exam-times", "Time limit: 75 minutes. Ends")
+        after = tab.texts(".exam-times")
+        tab.reload()
+        assert before != after == tab.texts(".exam-times")
 
 
 def choose(tab, name, content):

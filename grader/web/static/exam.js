@@ -39,8 +39,10 @@ const examClock = {
     this.askedAt = performance.now();
     try {
       const reply = await fetch(this.element.dataset.asks, { signal: AbortSignal.timeout(PATIENCE) });
-      this.left = (await reply.json()).left;
+      const { left, times } = await reply.json();
+      this.left = left;
       if (!this.left) location.reload();
+      document.querySelector(".exam-times").textContent = times;
     } catch {
       // It goes on counting, and asks again.
     }
