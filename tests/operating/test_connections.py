@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import socket
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -13,7 +14,7 @@ from pathlib import Path
 import pytest
 import requests
 
-from grader.web.server import incoming
+from grader.web.server import incoming, turns
 from grader.web.server.incoming import Incoming
 from tests.support.browser import Browser
 from tests.support.service import Service, wait_for
@@ -116,6 +117,42 @@ def test_a_burst_of_connections_is_shared_evenly(service):
             stack.enter_context(connect(service))
         wait_for(lambda: sum(map(sockets_of, workers)) == 66)
         assert min(map(sockets_of, workers)) >= 24
+
+
+@on_linux
+def test_each_worker_has_its_own_cores_and_jobs_have_all(service):
+    usable, (first, second, jobs) = os.sched_getaffinity(0), service.children()
+    if len(usable) > 1:
+        wait_for(lambda: os.sched_getaffinity(first).isdisjoint(os.sched_getaffinity(second)))
+    assert os.sched_getaffinity(first) | os.sched_getaffinity(second) == usable
+    assert os.sched_getaffinity(jobs) == usable
+
+
+def test_quick_requests_run_one_after_another_even_if_some_fail(monkeypatch):
+    monkeypatch.setattr(turns, "SLOW_SECONDS", 60)
+    worker, events = turns.Turns(), []
+
+    def request(_):
+        with suppress(ValueError), worker.take():
+            events.append("start")
+            time.sleep(0.001)
+            events.append("end")
+            raise ValueError
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(request, range(50)))
+    assert events == ["start", "end"] * 50
+
+
+def test_slow_requests_run_side_by_side():
+    worker, all_running = turns.Turns(), threading.Barrier(8, timeout=15)
+
+    def request(_):
+        with worker.take():
+            return all_running.wait()
+
+    with ThreadPoolExecutor(8) as pool:
+        assert sorted(pool.map(request, range(8))) == list(range(8))
 
 
 @on_linux

@@ -21,7 +21,9 @@ from grader.sandbox.python.running import why_unconfined
 from grader.storage import workers
 from grader.storage.database import CONNECTIONS
 from grader.storage.jobs import Lane
+from grader.web.server import cores
 from grader.web.server.balance import Balance
+from grader.web.server.turns import Turns
 from grader.web.server.worker import Worker
 
 THREADS = CONNECTIONS - 2
@@ -92,7 +94,7 @@ class Server(BaseApplication):  # type: ignore[misc]
     """Handed the app itself, since a bare `gunicorn` would import from the working directory."""
 
     def __init__(self, app: Flask, address: str, workers: int, ready: Callable[[], None]) -> None:
-        self.app, balance = app, Balance()
+        self.app, self.balance = app, Balance()
         self.options: dict[str, Any] = {
             "bind": address,
             "workers": workers,
@@ -102,16 +104,27 @@ class Server(BaseApplication):  # type: ignore[misc]
             "control_socket_disable": True,
             "loglevel": "warning",
             "when_ready": lambda _master: ready(),
-            "pre_fork": lambda _master, worker: setattr(worker, "share", balance.join()),
-            "child_exit": lambda _master, worker: balance.leave(worker.share),
-            "post_worker_init": lambda _worker: self._connect(),
+            "pre_fork": self._place,
+            "child_exit": lambda _master, worker: self.balance.leave(worker.share),
+            "post_worker_init": self._prepare,
         }
         super().__init__()
 
-    def _connect(self) -> None:
-        """By this connection `grader restore` can tell that even an idle service is running."""
+    def _place(self, master: Master, worker: Worker) -> None:
+        """In the master, before the fork."""
+        worker.share = self.balance.join()
+        taken = [other.number for other in master.WORKERS.copy().values()]
+        worker.number = cores.free_number(taken, self.cfg.workers)
+
+    def _prepare(self, worker: Worker) -> None:
+        """In the worker, before its first request."""
+        engine = self.app.extensions["engine"]
+        cores.keep_to_own(worker.number, self.cfg.workers)
+        # On PostgreSQL a request mostly waits for the database, and the others can use that time.
+        worker.turns = Turns() if engine.name == "sqlite" else None
+        # By this connection `grader restore` can tell that even an idle service is running.
         with suppress(SQLAlchemyError):
-            self.app.extensions["engine"].connect().close()
+            engine.connect().close()
 
     def load_config(self) -> None:
         for name, value in self.options.items():

@@ -9,7 +9,7 @@ import struct
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import closing, nullcontext, suppress
 from select import select
 from typing import Any
 
@@ -20,6 +20,7 @@ from werkzeug.exceptions import HTTPException
 from grader.web.access import access_of
 from grader.web.server.balance import ABSENT, Share
 from grader.web.server.incoming import BLOCK, PATIENCE_SECONDS, Incoming
+from grader.web.server.turns import Turns
 from grader.web.visit import seconds_queued
 
 LINGER_SECONDS = 2
@@ -32,7 +33,9 @@ class Worker(ThreadWorker):  # type: ignore[misc]
     alive: bool
     sockets: list[Any]
     nr_conns: int
+    number: int  # decides its cores
     share: Share
+    turns: Turns | None
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -90,12 +93,10 @@ class Worker(ThreadWorker):  # type: ignore[misc]
             self._watch(conn, self._receive)
 
     def handle(self, conn: TConn) -> Any:
-        """Note how long the request waited for a thread: a queue must not make work late."""
-        seconds_queued.set(time.monotonic() - conn.queued_at)
-        try:
+        """Note how long the request waited for its turn: a queue must not make work late."""
+        with closing(conn.incoming), self.turns.take() if self.turns else nullcontext():
+            seconds_queued.set(time.monotonic() - conn.queued_at)
             return super().handle(conn)
-        finally:
-            conn.incoming.close()
 
     def handle_request(self, req: Any, conn: TConn) -> Any:
         if conn.incoming.is_too_large or conn.incoming.is_chunked:

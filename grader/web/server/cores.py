@@ -1,0 +1,28 @@
+"""Giving each worker its own cores.
+
+Only one of a worker's threads can run at a time, and moving between cores just slows them.
+"""
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+
+def free_number(taken: Sequence[int], workers: int) -> int:
+    """For a new worker, given the others' numbers. On a reload the first of those will go.
+
+    >>> free_number([], 2), free_number([1], 2), free_number([0, 1], 2), free_number([0, 1, 0], 2)
+    (0, 0, 0, 1)
+    """
+    staying = taken[::-1][: workers - 1]
+    return min(set(range(workers)) - set(staying))
+
+
+def keep_to_own(number: int, workers: int) -> None:
+    """For this thread, and those that it starts."""
+    if sys.platform == "linux":
+        cores = sorted(os.sched_getaffinity(0))
+        step = min(workers, len(cores))
+        with suppress(PermissionError):
+            os.sched_setaffinity(0, cores[number % step :: step])
