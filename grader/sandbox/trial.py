@@ -4,6 +4,7 @@ The parent calls `run` with a module's name, and that module calls `serve` when 
 The child writes one line for each step that it reports, and then one line with the outcome.
 """
 
+import gc
 import os
 import resource
 import signal
@@ -44,7 +45,9 @@ def run(module: str, request: bytes, seconds: int, step: Callable[[], None]) -> 
     # The child finds the packages that we did, and none in the working directory (-P).
     environment = {name: value for name, value in os.environ.items() if name[:7] != "GRADER_"}
     environment |= {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
-    command, pipe = [sys.executable, "-P", "-m", module, str(seconds)], subprocess.PIPE
+    # Its imports leave no garbage, and looking for some would take a seventh of their time.
+    start = f"import gc, runpy; gc.disable(); runpy.run_module({module!r}, None, '__main__', True)"
+    command, pipe = [sys.executable, "-P", "-c", start, str(seconds)], subprocess.PIPE
     deadline = time.monotonic() + PATIENCE * seconds
     with subprocess.Popen(
         command, stdin=pipe, stdout=pipe, env=environment, process_group=0
@@ -84,6 +87,8 @@ def _converse(child: subprocess.Popen[bytes], request: bytes, step: Callable[[],
 
 def serve(work: Callable[[bytes, Callable[[], None]], bytes]) -> None:
     """The child's side. `work` is given the request, and a function that reports a step."""
+    gc.freeze()
+    gc.enable()
     seconds = int(sys.argv[1])
     # The signal at the soft limit tells the parent why, and ends a child whose parent was killed.
     for kind, limits in (
