@@ -15,6 +15,7 @@ from reference.node import labels
 
 MAX_SHOWN = 2_000  # characters of one value
 WIDTH = 76  # a longer dict gets a line for each entry
+_SCALARS = (int, str, float, type(None))
 _MAX_HASHED = 1_000  # items in a set or dict that a part's `accept` is asked about
 
 
@@ -24,9 +25,9 @@ def plain(value: Any, hashable: bool = False) -> Any:
     >>> plain({"p": Fraction(1, 4), "f": Factor({"A": [0, 1]}, [2, 3])})
     {'p': 0.25, 'f': {'variables': ['A'], 'table': {(0,): 2, (1,): 3}}}
     """
+    if isinstance(value, _SCALARS):
+        return value
     match value:
-        case int() | str() | float() | None:
-            return value
         case dict():
             return {plain(key, True): plain(item) for key, item in value.items()}
         case list():

@@ -1,30 +1,23 @@
 """The values that expressions hold, and the gate that every new one passes."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from types import GeneratorType
 from typing import Any
 
 from grader.marking import AnyOf
 from grader.problems.errors import Fault
-from grader.problems.language.budget import (
-    MAX_BITS,
-    MAX_DEPTH,
-    MAX_ITEMS,
-    allow_bits,
-    allow_items,
-    allow_text,
-    spend,
-)
+from grader.problems.language.budget import MAX_DEPTH, allow_bits, allow_items, allow_text, spend
 from grader.rendering import Figure
-from reference import DAG, Factor, Network, Path
+from reference import DAG, Factor, Junction, Network, Path
 
 Number = int | Fraction | float
 NUMBERS = (int, float, Fraction)
 SCALARS = frozenset([*NUMBERS, bool])  # a test of exact types is far quicker than isinstance
 CHARACTERS_AN_ITEM = 32  # a longer text counts as several items
 FEW_ITEMS = 50  # so few that no helper takes long over them
+_RECORDS = (Junction, Path, DAG, Factor, Figure)  # which pass the gate as they are
 
 
 class Set(frozenset[Any]):
@@ -78,8 +71,7 @@ def _paying(items: Iterable[Any]) -> Iterator[Any]:
         yield item
 
 
-def _bits(value: Number) -> int:
-    top, bottom = value.as_integer_ratio()
+def _bits(top: int, bottom: int) -> int:
     return (abs(top) | bottom).bit_length()
 
 
@@ -90,7 +82,7 @@ def _size_of_record(value: object) -> int:
         case DAG() | Path():
             return len(value.nodes) + len(value.edges)
         case Factor():
-            return len(value.values) + sum(_bits(p) // 64 for p in value.values)
+            return sum(1 + _bits(*p.as_integer_ratio()) // 64 for p in value.values)
         case Figure():
             return 100
     return 0
@@ -99,12 +91,10 @@ def _size_of_record(value: object) -> int:
 def admit_number(value: Any) -> Number:
     if type(value) is Fraction:
         top, bottom = value.as_integer_ratio()
-        if (bits := (abs(top) | bottom).bit_length()) > MAX_BITS:
-            allow_bits(bits)
+        allow_bits(_bits(top, bottom))
         return top if bottom == 1 else value
     if isinstance(value, int):
-        if value.bit_length() > MAX_BITS:
-            allow_bits(value.bit_length())
+        allow_bits(value.bit_length())
         return value
     if isinstance(value, complex) or math.isnan(value):
         raise Fault("the result is not a real number")
@@ -150,9 +140,13 @@ class _Gate:
         return self._other(value, depth)
 
     def _other(self, value: Any, depth: int) -> Any:
+        if isinstance(value, _RECORDS):
+            allow_items(size := _size_of_record(value))
+            self.items += size
+            return value
         if isinstance(value, tuple):  # a record such as Beta(alpha, beta)
             return type(value)(*self._each(value, depth))
-        if type(value) is dict or isinstance(value, Mapping):
+        if isinstance(value, dict):
             keys = self._each(value, depth)
             return dict(zip(items_of(keys), self._each(value.values(), depth), strict=True))
         if isinstance(value, set | frozenset):
@@ -163,14 +157,12 @@ class _Gate:
             return AnyOf(tuple(self._each(value.answers, depth)))
         if isinstance(value, NUMBERS):  # such as numpy's floats
             return self._number(admit_number(value))
-        allow_items(size := _size_of_record(value))
-        self.items += size
         return value
 
     def _number(self, value: Number) -> Number:
         if not isinstance(value, float):
             top, bottom = value.as_integer_ratio()
-            self.items += (abs(top) | bottom).bit_length() // 32
+            self.items += _bits(top, bottom) // 32
             # Exact sums grow with every new denominator, and a helper cannot be stopped midway.
             if bottom not in self.denominators:
                 self.denominators.add(bottom)
@@ -182,11 +174,10 @@ class _Gate:
             raise Fault(f"a value may be nested {MAX_DEPTH} levels deep")
         admitted = []
         for value in values:
-            if type(value) is str and len(value) < CHARACTERS_AN_ITEM:  # as most are
+            if type(value) is bool or (type(value) is str and len(value) < CHARACTERS_AN_ITEM):
                 self.items += 1
                 admitted.append(value)
             else:
                 admitted.append(self.admit(value, depth + 1))
-            if self.items > MAX_ITEMS:
-                allow_items(self.items - 1)
+            allow_items(self.items - 1)
         return admitted
