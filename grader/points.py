@@ -1,8 +1,10 @@
 """Rounding and printing points. Every page, file and message does it here, so that they agree."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 
+@lru_cache(maxsize=4096)  # `round` is slow, and a class has few different scores
 def rounded(points: float, decimals: int = 2) -> float:
     """
     >>> rounded(20 / 3), rounded(10.0)
@@ -18,8 +20,11 @@ def total(scores: Iterable[float | None]) -> float | None:
     >>> total([6.67, None, 6.67]), total([None])
     (13.34, None)
     """
-    earned = [score for score in scores if score is not None]
-    return rounded(sum(earned)) if earned else None
+    earned = None
+    for score in scores:
+        if score is not None:
+            earned = (earned or 0) + score
+    return None if earned is None else rounded(earned)
 
 
 def show(points: float | None) -> str:

@@ -1,6 +1,6 @@
 """The score: one student's points for one exercise, and how they arose."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 from math import inf
 from typing import Any, NamedTuple
@@ -12,10 +12,11 @@ from grader.scoring.standing import StaffAnswer, Step
 NOISE = 1e-9  # shares that differ by less are equal
 
 
-class Progress(Struct, frozen=True):
+class Progress(Struct, frozen=True, gc=False):
     """How far a student has got with one set of numbers.
 
     This and `Score` are structs, which are far quicker to make: an export makes 100,000 of each.
+    Neither can be part of a cycle, so the garbage collector need not look at them.
     """
 
     number: int
@@ -25,7 +26,7 @@ class Progress(Struct, frozen=True):
     is_waiting: bool = False  # for a mark
     submitted_at: float | None = None  # the latest time
     staff_answers: Sequence[Sequence[Any]] = ()  # each a `StaffAnswer`, or its stored values
-    efforts: Mapping[str, Sequence[Any]] | None = None  # by part; read only for insight
+    efforts: str = ""  # as they are stored; read only for insight
 
     def for_staff(self, late_from: float) -> list[StaffAnswer]:
         """The answers that count, and that wait for a mark or have one from staff."""
@@ -86,7 +87,7 @@ class Override(NamedTuple):
     out_of: float  # what the exercise was worth at the time
 
 
-class Score(Struct, frozen=True):
+class Score(Struct, frozen=True, gc=False):
     """Shares run from 0 to 1. Where a share or points are None, nothing is submitted."""
 
     points: float | None
@@ -129,28 +130,40 @@ def score(
     7.5
     """
     late_from, late_percent = deadline
-    (on_time, in_time), (best, in_the_end) = _best(sets, late_from), _best(sets, inf)
+    on_time = best = 0.0
+    in_time = in_the_end = None  # the first sets that had those scores
+    is_waiting = False
+    for each in sets:
+        is_waiting = is_waiting or each.waits(late_from)
+        if each.timeline:
+            at, last, _ = each.timeline[-1]
+            when_due = last if at < late_from else each.score_before(late_from)
+            if when_due > on_time or in_time is None:
+                on_time, in_time = when_due, each
+            if last > best or in_the_end is None:
+                best, in_the_end = last, each
     earned = _credit(on_time, best, late_percent)
     if kept or grants:
         kept = _deciding(sets, earned, kept, [_before(grant, sets, deadline) for grant in grants])
     counting = in_the_end if best > on_time else in_time
     share = kept.share if kept else earned if counting else None
-    points = _scaled(override, out_of) if override else None if share is None else share * out_of
-    is_waiting = False
-    for each in () if override else sets:
-        is_waiting |= each.waits(late_from)
-    working = earned, on_time, best, counting, sets, deadline, kept
-    return Score(points, out_of, share, *working, bool(override), is_waiting)
-
-
-def _best(sets: Sequence[Progress], before: float) -> tuple[float, Progress | None]:
-    """The best score before a time, and the first set with a submission that had it."""
-    best, found = 0.0, None
-    for each in sets:
-        share = each.score_before(before)
-        if each.timeline and (share > best or not found):
-            best, found = share, each
-    return best, found
+    points = None if share is None else share * out_of
+    if override:
+        points, is_waiting = _scaled(override, out_of), False
+    return Score(
+        points,
+        out_of,
+        share,
+        earned,
+        on_time,
+        best,
+        counting,
+        sets,
+        deadline,
+        kept,
+        override is not None,
+        is_waiting,
+    )
 
 
 def _credit(on_time: float, best: float, late_percent: int) -> float:
@@ -161,9 +174,13 @@ def _credit(on_time: float, best: float, late_percent: int) -> float:
 
 def _before(grant: Grant, sets: Sequence[Progress], deadline: Deadline) -> Kept:
     """The score just before a grant, by the marks now in force. Time taken back is not kept."""
-    on_time, _ = _best(sets, min(grant.at, grant.late_from, deadline.late_from))
-    best, _ = _best(sets, grant.at)
-    return Kept(_credit(on_time, best, deadline.late_percent), Reason.GRANT, grant.at)
+    on_time = _best(sets, min(grant.at, grant.late_from, deadline.late_from))
+    share = _credit(on_time, _best(sets, grant.at), deadline.late_percent)
+    return Kept(share, Reason.GRANT, grant.at)
+
+
+def _best(sets: Sequence[Progress], before: float) -> float:
+    return max([each.score_before(before) for each in sets], default=0.0)
 
 
 def _deciding(

@@ -2,10 +2,25 @@
 
 from typing import Any
 
+from msgspec import Struct, json
+
 from grader.marking import Verdict
 from grader.scoring.standing import Entry, Line, StaffAnswer, Standing, Step
 
 COLUMNS = ("state", "timeline", "submitted", "staff_answers")  # what `from_columns` takes
+
+
+class Effort(Struct, array_like=True, gc=False):
+    """One student's work on one part."""
+
+    attempts: int
+    solved_at: int | None  # the attempts used when it first had full marks
+    used: int  # the attempts that count towards the limit
+    is_guessable: bool
+    mistakes: tuple[str, ...]
+
+
+read_efforts = json.Decoder(dict[str, Effort]).decode  # by part, from the column's text
 
 
 def to_columns(standing: Standing) -> dict[str, Any]:

@@ -81,7 +81,9 @@ def _distinct(columns: Sequence[Column]) -> list[Column]:
 def _points(scores: Scores, nothing: str | None = None, **words: str) -> list[Cell]:
     """An LMS refuses words that it does not know, so there a missing number is `nothing`."""
     return [
-        rounded(score) if isinstance(score, int | float) else words.get(score or "", nothing)
+        words.get(score or "", nothing)
+        if score is None or isinstance(score, str)
+        else rounded(score)
         for score in scores
     ]
 

@@ -46,7 +46,7 @@ def test_a_small_class_counted_one_by_one(school):
     assert (twice.tried, twice.first_try, twice.mean_attempts) == (3, 3, 1)
     assert red.mistakes == [("complement", 2)]
     (who,) = found.stuck
-    assert (who.student.id, who.worst.attempts, who.worst.number) == (stuck.enrolment_id, 3, 2)
+    assert (who.student.id, who.attempts, who.number) == (stuck.enrolment_id, 3, 2)
     total = summary(school, item)
     assert (total.started, total.finished, total.mean, total.stuck) == (4, 2, 0.625, 1)
 

@@ -92,7 +92,7 @@ def grades(db: Connection, actor: Actor, chosen: Sequence[Assignment], format: s
 
 
 def _grade(line: Line) -> Grade:
-    if line.use == Use.EXCUSED:
+    if line.use is Use.EXCUSED:
         return NoNumber.EXCUSED
     return NoNumber.WAITING if line.result.is_waiting else line.result.points
 

@@ -59,13 +59,12 @@ def total_of(db: Connection, actor: Actor, student: Enrolment) -> Total:
     return totals.total(schemes.read(db, actor.course), student.id, results, clock.now())
 
 
-def namesakes(db: Connection, actor: Actor) -> set[int]:
-    """The students whose name does not tell them from another, on whatever page that one is."""
+def namesakes(db: Connection, actor: Actor, among: Sequence[Enrolment]) -> set[int]:
+    """Those whose name does not tell them from another student, on whatever page that one is."""
     actor.require(Role.ASSISTANT)
-    query = select(*schema.enrolments.c["id", "name"]).where(enrolments.is_student(actor.course))
-    names = {id: fold(name) for id, name in db.execute(query)}
-    counts = Counter(names.values())
-    return {id for id, name in names.items() if counts[name] > 1}
+    names = select(schema.enrolments.c.name).where(enrolments.is_student(actor.course))
+    counts = Counter(map(fold, db.scalars(names).all()))
+    return {student.id for student in among if counts[fold(student.name)] > 1}
 
 
 def held_by_upgrade(db: Connection, actor: Actor, assignment: Assignment) -> Counter[int]:

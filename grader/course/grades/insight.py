@@ -7,10 +7,11 @@ an answer to it has full marks, which a carried error has too.
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from math import inf
 from statistics import correlation, fmean
 
-from msgspec import Struct
+from msgspec import structs
 from sqlalchemy import Connection, func, select
 
 from grader.course.assignments import assignments
@@ -18,11 +19,13 @@ from grader.course.assignments.assignments import Assignment, Item
 from grader.course.assignments.terms import Terms
 from grader.course.courses import Actor, Course, Role
 from grader.course.grades import scores
+from grader.course.grades.scores import Result
 from grader.course.people import enrolments
 from grader.course.people.enrolments import Enrolment
 from grader.lazy import lazy
 from grader.problems import mistake_id
-from grader.scoring.score import Score
+from grader.scoring.score import Progress, Score
+from grader.scoring.stored import Effort, read_efforts
 from grader.storage import schema
 from grader.storage.schema import problems, standings
 
@@ -33,51 +36,44 @@ COMMONEST = 5  # mistakes on the first page
 BACKWARDS, BACKWARDS_STUDENTS = -0.2, 30
 
 
-class Effort(Struct):
-    """One student's work on one part. Attempts after it was first solved are left out."""
-
-    attempts: int = 0
-    solved: bool = False
-    mistakes: set[str] = set()
-    number: int = 1  # of the set of numbers in which they last tried it
-    is_stuck: bool = False
-
-    @property
-    def first_try(self) -> bool:
-        return self.solved and self.attempts <= 1
-
-
 def is_suspect(solved: int, tried: int) -> bool:
     """Whether so few solve a part that its key may be wrong."""
     return tried >= SUSPECT_STUDENTS and solved <= SUSPECT_SHARE * tried
 
 
-def _scores(
-    db: Connection, listed: Sequence[Assignment], students: Sequence[Enrolment]
-) -> Iterator[tuple[Enrolment, int, Score, Terms]]:
-    """For each student and the id of each item that they have."""
-    found = scores.of_students(db, listed, [each.id for each in students], with_efforts=True)
-    for student, results in zip(students, found, strict=True):
-        for result in results:
-            for item_id, score in result.scores.items():
-                yield student, item_id, score, result.terms
+def _results(
+    db: Connection, listed: Sequence[Assignment], students: Sequence[int]
+) -> Iterator[list[Result]]:
+    return scores.of_students(db, listed, students, with_efforts=True)
 
 
-def _efforts(score: Score, terms: Terms) -> dict[str, Effort]:
-    """By part, from one student's sets of numbers, in order."""
-    efforts: dict[str, Effort] = defaultdict(Effort)
+def _efforts(score: Score) -> dict[str, Effort]:
+    """By part, over all of one student's sets of numbers."""
+    efforts: dict[str, Effort] = {}
     for each in score.sets:
-        for id, (attempts, solved_at, used, guessable, mistakes) in (each.efforts or {}).items():
-            effort = efforts[id]
-            effort.mistakes.update(map(mistake_id, mistakes))
-            if not effort.solved:
-                effort.solved, effort.number = solved_at is not None, each.number
-                effort.attempts += attempts if solved_at is None else solved_at
-                effort.is_stuck = not effort.solved and (
-                    effort.attempts >= STUCK_AFTER
-                    or used >= (terms.attempts(guessable=guessable) or inf)
-                )
+        for id, effort in read_efforts(each.efforts).items():
+            efforts[id] = _joined(efforts[id], effort) if id in efforts else effort
     return efforts
+
+
+def _joined(first: Effort, then: Effort) -> Effort:
+    """Attempts after the part was first solved are left out."""
+    mistakes = first.mistakes + then.mistakes
+    if first.solved_at is not None:
+        return structs.replace(first, mistakes=mistakes)
+    solved_at = None if then.solved_at is None else first.attempts + then.solved_at
+    return Effort(first.attempts + then.attempts, solved_at, then.used, then.is_guessable, mistakes)
+
+
+def _is_stuck(effort: Effort, terms: Terms) -> bool:
+    return effort.solved_at is None and (
+        effort.attempts >= STUCK_AFTER
+        or effort.used >= (terms.attempts(guessable=effort.is_guessable) or inf)
+    )
+
+
+def _mistakes(*efforts: Effort) -> set[str]:
+    return {mistake_id(id) for effort in efforts for id in effort.mistakes}
 
 
 def _counts() -> dict[str, int]:
@@ -95,20 +91,23 @@ class Summary:
     solved: dict[str, int] = field(default_factory=_counts)
     mistakes: dict[str, int] = field(default_factory=_counts)  # students, by mistake
 
-    def add(self, score: Score, efforts: Mapping[str, Effort]) -> None:
+    def add(self, score: Score, efforts: Mapping[str, Effort], terms: Terms) -> None:
         if score.is_waiting:
             self.waiting += 1
         else:  # as in the gradebook, or as marked for an exercise that is worth no points
             share = (score.points or 0) / score.out_of if score.out_of else score.share
             self.shares.append(share or 0.0)
-        made, is_stuck = set[str](), False
+        made: set[str] = set()
+        is_stuck = False
         for id, effort in efforts.items():
+            made.update(effort.mistakes)
             self.tried[id] += 1
-            self.solved[id] += effort.solved
-            made |= effort.mistakes
-            is_stuck |= effort.is_stuck
+            if effort.solved_at is None:
+                is_stuck |= _is_stuck(effort, terms)
+            else:
+                self.solved[id] += 1
         self.stuck += is_stuck
-        for mistake in made:
+        for mistake in set(map(mistake_id, made)):
             self.mistakes[mistake] += 1
 
     @property
@@ -161,13 +160,15 @@ class Overview:
 def overview(db: Connection, actor: Actor) -> Overview:
     actor.require(Role.ASSISTANT)
     listed = assignments.of_course(db, actor.course)
-    students = enrolments.read(db, enrolments.students(actor.course))
+    ids = select(schema.enrolments.c.id).where(enrolments.is_student(actor.course))
+    students = db.scalars(ids.order_by(schema.enrolments.c.id)).all()
     summaries: dict[int, Summary] = defaultdict(Summary)
     dealt: dict[int, int] = defaultdict(int)
-    for _, item_id, score, terms in _scores(db, listed, students):
-        dealt[item_id] += 1
-        if score.points is not None:
-            summaries[item_id].add(score, _efforts(score, terms))
+    for result in chain.from_iterable(_results(db, listed, students)):
+        for item_id, score in result.scores.items():
+            dealt[item_id] += 1
+            if score.points is not None:
+                summaries[item_id].add(score, _efforts(score), result.terms)
     return Overview(len(students), listed, summaries, dealt)
 
 
@@ -185,12 +186,13 @@ class PartFigures:
 
     @lazy
     def first_try(self) -> int:
-        return sum(effort.first_try for effort in self.efforts.values())
+        return self.needed.count(1)
 
     @lazy
     def needed(self) -> list[int]:
         """The attempts that each student who solved it took."""
-        return [max(1, effort.attempts) for effort in self.efforts.values() if effort.solved]
+        solved_at = (effort.solved_at for effort in self.efforts.values())
+        return [max(1, attempts) for attempts in solved_at if attempts is not None]
 
     @property
     def solved(self) -> int:
@@ -203,7 +205,7 @@ class PartFigures:
     @lazy
     def mistakes(self) -> list[tuple[str, int]]:
         """How many students have made each named mistake, commonest first."""
-        made = Counter(mistake for e in self.efforts.values() for mistake in e.mistakes)
+        made = Counter(mistake for e in self.efforts.values() for mistake in _mistakes(e))
         return sorted(made.items(), key=lambda pair: (-pair[1], pair[0]))
 
     @property
@@ -220,14 +222,25 @@ class PartFigures:
 class Stuck:
     student: Enrolment
     parts: Mapping[str, Effort]
+    sets: Sequence[Progress]
+
+    @lazy
+    def worst(self) -> str:
+        """The part with the most attempts."""
+        return max(self.parts, key=lambda id: self.parts[id].attempts)
 
     @property
-    def worst(self) -> Effort:
-        return max(self.parts.values(), key=lambda effort: effort.attempts)
+    def attempts(self) -> int:
+        return self.parts[self.worst].attempts
+
+    @property
+    def number(self) -> int:
+        """Of the set of numbers in which they last tried that part."""
+        return max(each.number for each in self.sets if self.worst in read_efforts(each.efforts))
 
     @property
     def mistakes(self) -> list[str]:
-        return sorted({mistake for effort in self.parts.values() for mistake in effort.mistakes})
+        return sorted(_mistakes(*self.parts.values()))
 
 
 @dataclass(frozen=True)
@@ -250,19 +263,21 @@ def of_item(db: Connection, actor: Actor, item: Item, section: str = "") -> Item
     )
     parts: dict[str, PartFigures] = defaultdict(PartFigures)
     summary, stuck = Summary(), []
-    for student, _, score, terms in _scores(db, [alone], students):
-        if score.points is None:
+    results = _results(db, [alone], [each.id for each in students])
+    for student, (result,) in zip(students, results, strict=True):
+        if (score := result.scores[item.id]).points is None:
             continue
-        summary.add(score, efforts := _efforts(score, terms))
+        summary.add(score, efforts := _efforts(score), result.terms)
         for id, effort in efforts.items():
             parts[id].efforts[student.id] = effort
-        if unsolved := {id: effort for id, effort in efforts.items() if effort.is_stuck}:
-            stuck.append(Stuck(student, unsolved))
+        if unsolved := {id: it for id, it in efforts.items() if _is_stuck(it, result.terms)}:
+            stuck.append(Stuck(student, unsolved, score.sets))
     elsewhere = _scores_elsewhere(db, actor.course, item)
     for part in parts.values():
-        both = [(e.first_try, elsewhere[id]) for id, e in part.efforts.items() if id in elsewhere]
+        at_once = {id: effort.solved_at in (0, 1) for id, effort in part.efforts.items()}
+        both = [(first, elsewhere[id]) for id, first in at_once.items() if id in elsewhere]
         part.discrimination = _discrimination(both)
-    stuck.sort(key=lambda each: -each.worst.attempts)
+    stuck.sort(key=lambda each: -each.attempts)
     return ItemFigures(len(students), summary, parts, stuck)
 
 

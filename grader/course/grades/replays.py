@@ -12,7 +12,7 @@ from grader import clock
 from grader.course.assignments import extensions
 from grader.course.assignments.assignments import Assignment, Item
 from grader.course.assignments.terms import NO_EXTENSION, Terms
-from grader.course.grades.scores import PROGRESS, Records, dealt_to
+from grader.course.grades.scores import PROGRESS, Records, dealt_to, read_records
 from grader.course.work import code_jobs, history
 from grader.problems import Exercise, Problem, SpecError, restore
 from grader.sandbox.python.errors import Unconfined
@@ -114,7 +114,7 @@ def outcomes(db: Connection, target: Target, students: Collection[int]) -> list[
     ids = [row.id for row in rows if not row.standing]
     issued = {row.id: row for row in db.execute(_ISSUED, {"problems": ids})}
     sent = history.of_problems(db, ids)
-    old = Records.read(db, students, [item.id], [item.assignment_id])
+    stored = list(read_records(db, students, [item.id], [item.assignment_id]))
     dealt = dealt_to(db, target.assignment, item, students)
     extended = extensions.of_students(db, students)
     replays: dict[int, list[Replay]] = defaultdict(list)
@@ -123,19 +123,18 @@ def outcomes(db: Connection, target: Target, students: Collection[int]) -> list[
             replays[row.enrolment_id].append(_previewed(target, row))
         elif row.id in issued:  # or it has just been erased
             replays[row.enrolment_id].append(_replay(target, row, issued[row.id], sent[row.id]))
-    new = Records(overrides=old.overrides, grants=old.grants)
     given = Kept(target.given_share, Reason.GIVEN, clock.now().timestamp())
     found = []
-    for student in students:
-        key, theirs = (student, item.id), replays[student]
-        new.sets[key] = [replay.progress for replay in theirs]
-        new.kept[key] = given if student in dealt and not theirs else None
+    for student, old in zip(students, stored, strict=True):
+        theirs, new = replays[student], Records(overrides=old.overrides, grants=old.grants)
+        new.sets[item.id] = [replay.progress for replay in theirs]
+        new.kept[item.id] = given if student in dealt and not theirs else None
         terms = Terms.of(rules, extended.get((student, item.assignment_id), NO_EXTENSION))
         before, after = (
-            records.score(student, item.id, item.assignment_id, item.points, terms.deadline)
+            records.score(item.id, item.assignment_id, item.points, terms.deadline)
             for records in (old, new)
         )
-        found.append(Outcome(student, theirs, before, after, bool(old.kept.get(key))))
+        found.append(Outcome(student, theirs, before, after, bool(old.kept.get(item.id))))
     return found
 
 

@@ -1,8 +1,8 @@
 """A course's grading scheme: its categories, the assignments that count, and who is excused."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
@@ -11,6 +11,7 @@ from grader.course.assignments import assignments
 from grader.course.courses import Actor, Course, Role, lock
 from grader.course.people import enrolments
 from grader.errors import InputError
+from grader.lazy import lazy
 from grader.points import rounded, show
 from grader.storage import schema
 from grader.storage.database import writing
@@ -19,6 +20,7 @@ from grader.storage.schema import assignment_categories, categories, excusals
 MAX_CATEGORIES = 20
 MAX_WEIGHT = 1000
 MAX_DROPS = 100
+T = TypeVar("T")
 
 
 class Category(NamedTuple):
@@ -35,31 +37,35 @@ class Place(NamedTuple):
     category_id: int | None = None
 
 
-_USUAL = Place()
-
-
 @dataclass(frozen=True)
 class Scheme:
     categories: Sequence[Category] = ()
     places: Mapping[int, Place] = field(default_factory=dict)  # by assignment
     excused: frozenset[tuple[int, int]] = frozenset()  # an enrolment and an assignment
 
+    @lazy
+    def _positions(self) -> dict[int, int | None]:
+        """By assignment, where its category is in the list, or None if it does not count."""
+        of = {category.id: position for position, category in enumerate(self.categories)}
+        return {
+            id: of.get(it.category_id, 0) if it.counts else None for id, it in self.places.items()
+        }
+
     def counts(self, assignment_id: int) -> bool:
-        return self.places.get(assignment_id, _USUAL).counts
+        return self._positions.get(assignment_id, 0) is not None
 
     def category_of(self, assignment_id: int) -> Category | None:
-        counts, category_id = self.places.get(assignment_id, _USUAL)
-        if not (counts and self.categories):
-            return None
-        return next((it for it in self.categories if it.id == category_id), self.categories[0])
+        position = self._positions.get(assignment_id, 0)
+        return self.categories[position] if self.categories and position is not None else None
 
-    def members(self, ids: Iterable[int]) -> list[tuple[Category | None, list[int]]]:
-        """Each category, or else None, with those of the assignments that count in it."""
-        listed: Sequence[Category | None] = self.categories or (None,)
-        groups: dict[Category | None, list[int]] = {category: [] for category in listed}
-        for id in filter(self.counts, ids):
-            groups[self.category_of(id)].append(id)
-        return [*groups.items()]
+    def members(self, by_assignment: Mapping[int, T]) -> list[tuple[Category | None, list[T]]]:
+        """Each category, or else None, with the values of the assignments that count in it."""
+        listed: Sequence[Category | None] = self.categories or [None]
+        groups: list[tuple[Category | None, list[T]]] = [(category, []) for category in listed]
+        for id, value in by_assignment.items():
+            if (position := self._positions.get(id, 0)) is not None:
+                groups[position][1].append(value)
+        return groups
 
     def describe(self, assignment_id: int) -> str:
         if category := self.category_of(assignment_id):

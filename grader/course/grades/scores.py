@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any, Self
+from itertools import groupby
+from math import ceil
+from operator import itemgetter
+from typing import Any
 
-from msgspec import structs
-from sqlalchemy import Connection, Table, bindparam, select
+from msgspec import Struct, json, structs
+from sqlalchemy import Connection, Table, Text, bindparam, cast, literal, select
 
 from grader import points
 from grader.course.assignments import extensions, pools
@@ -18,10 +20,9 @@ from grader.course.work.saving import Unsubmitted
 from grader.course.work.work import Assigned, Work
 from grader.scoring.score import Deadline, Grant, Kept, Override, Progress, Score, score
 from grader.scoring.standing import Standing
-from grader.storage.schema import grants, kept_scores, overrides, problems, standings
+from grader.storage.schema import Record, grants, kept_scores, overrides, problems, standings
 
-BATCH = 200  # students
-Key = tuple[int, int]  # an enrolment and an item
+BATCH = 10_000  # scores that are read at a time
 
 # The fields of a `Progress` between `number` and `efforts`. Each is a column of `standings`.
 PROGRESS = Progress.__struct_fields__[1:-1]
@@ -31,67 +32,83 @@ def _theirs(table: Table, *columns: Any) -> Any:
     return select(*table.c["enrolment_id", "item_id"], *columns).where(progress.theirs(table))
 
 
+# JSON comes as text, and is decoded for one student at a time: a whole batch of small lists would
+# keep the garbage collector busy.
 _SETS = (
-    _theirs(problems, problems.c.number, *standings.c[PROGRESS])
-    .join(standings)
+    _theirs(problems, problems.c.number, cast(standings.c.timeline, Text))
+    .add_columns(*standings.c["answered", "asked", "is_waiting", "submitted_at"])
+    .add_columns(cast(standings.c.staff_answers, Text))
+    .join_from(problems, standings)
     .order_by(*problems.c["enrolment_id", "item_id", "number"])
 )
-_WITH_EFFORTS = _SETS.add_columns(standings.c.efforts)
+_WITH_EFFORTS = _SETS.add_columns(cast(standings.c.efforts, Text))
+_WITHOUT_EFFORTS = _SETS.add_columns(literal(""))
 _KEPT = _theirs(kept_scores, *kept_scores.c["share", "reason", "created_at", "instead_of"])
-_KEPT = _KEPT.order_by(kept_scores.c.id)
-_OVERRIDES = _theirs(overrides, *overrides.c["points", "out_of"]).order_by(overrides.c.id)
-_GRANTS = select(grants).where(
-    grants.c.assignment_id.in_(bindparam("assignments")),
-    grants.c.enrolment_id.is_(None) | grants.c.enrolment_id.in_(bindparam("students")),
+_KEPT = _KEPT.order_by(*kept_scores.c["enrolment_id", "item_id", "id"])
+_OVERRIDES = _theirs(overrides, *overrides.c["points", "out_of"])
+_OVERRIDES = _OVERRIDES.order_by(*overrides.c["enrolment_id", "item_id", "id"])
+_GRANTS = (
+    select(*grants.c["enrolment_id", "assignment_id", "created_at", "was_due_at"])
+    .where(grants.c.assignment_id.in_(bindparam("assignments")))
+    .where(grants.c.enrolment_id.is_(None) | grants.c.enrolment_id.in_(bindparam("students")))
+    .order_by(grants.c.enrolment_id)
 )
 
 
-@dataclass
-class Records:
-    """All that the scores of some students on some items follow from, apart from their terms."""
+class Records(Struct):
+    """All that one student's scores follow from, apart from their terms."""
 
-    sets: dict[Key, list[Progress]] = field(default_factory=lambda: defaultdict(list))
-    kept: dict[Key, Kept | None] = field(default_factory=dict)
-    overrides: dict[Key, Override | None] = field(default_factory=dict)
-    # By enrolment, which is None for the whole class, and assignment.
-    grants: dict[tuple[int | None, int], list[Grant]] = field(default_factory=dict)
+    sets: dict[int, list[Progress]] = {}  # by item, as are the next two
+    kept: dict[int, Kept | None] = {}
+    overrides: dict[int, Override | None] = {}
+    grants: dict[int, list[Grant]] = {}  # by assignment
 
-    @classmethod
-    def read(
-        cls,
-        db: Connection,
-        students: Collection[int],
-        items: Collection[int],
-        of: Collection[int],
-        *,
-        with_efforts: bool = False,
-    ) -> Self:
-        """Four queries, however many students. `of` holds the ids of the items' assignments."""
-        found, keys = cls(), {"students": [*students], "items": [*items], "assignments": [*of]}
-        for row in db.execute(_WITH_EFFORTS if with_efforts else _SETS, keys).all():
-            found.sets[row[:2]].append(Progress(*row[2:]))
-        for student, item, share, reason, at, instead_of in db.execute(_KEPT, keys):
+    def score(self, item_id: int, assignment_id: int, out_of: float, deadline: Deadline) -> Score:
+        sets, granted = self.sets.get(item_id, ()), self.grants.get(assignment_id, ())
+        kept, override = self.kept.get(item_id), self.overrides.get(item_id)
+        return score(sets, out_of, deadline, granted, kept, override)
+
+
+def read_records(
+    db: Connection,
+    students: Collection[int],
+    items: Collection[int],
+    of: Collection[int],
+    *,
+    with_efforts: bool = False,
+) -> Iterator[Records]:
+    """For each student in turn, in four queries. `of` holds the ids of the items' assignments."""
+    keys = {"students": [*students], "items": [*items], "assignments": [*of]}
+    queries = _WITH_EFFORTS if with_efforts else _WITHOUT_EFFORTS, _KEPT, _OVERRIDES, _GRANTS
+    sets, kept, overridden, granted = (_by_student(db.execute(it, keys).all()) for it in queries)
+    for student in students:
+        found = Records(_sets(sets[student]))
+        for _, item, share, reason, at, instead_of in kept[student]:
             latest = None if share is None else Kept(share, reason, at.timestamp(), instead_of)
-            found.kept[student, item] = latest
-        for student, item, given, out_of in db.execute(_OVERRIDES, keys):
-            found.overrides[student, item] = None if given is None else Override(given, out_of)
-        for row in db.execute(_GRANTS, keys):
-            grant = Grant(row.created_at.timestamp(), late_from(row.was_due_at))
-            found.grants.setdefault((row.enrolment_id, row.assignment_id), []).append(grant)
-        return found
-
-    def score(
-        self, student: int, item_id: int, assignment_id: int, out_of: float, deadline: Deadline
-    ) -> Score:
-        key = student, item_id
-        of_class = self.grants.get((None, assignment_id), ())
-        granted = *of_class, *self.grants.get((student, assignment_id), ())
-        sets = self.sets.get(key, ())
-        return score(sets, out_of, deadline, granted, self.kept.get(key), self.overrides.get(key))
+            found.kept[item] = latest
+        for _, item, given, out_of in overridden[student]:
+            found.overrides[item] = None if given is None else Override(given, out_of)
+        for _, assignment, at, was_due_at in granted[None] + granted[student]:
+            grant = Grant(at.timestamp(), late_from(was_due_at))
+            found.grants.setdefault(assignment, []).append(grant)
+        yield found
 
 
-@dataclass
-class Result:
+def _by_student(rows: Sequence[Record]) -> dict[int | None, list[Record]]:
+    """The rows are sorted by student. None stands for the whole class."""
+    return defaultdict(list, {id: list(theirs) for id, theirs in groupby(rows, itemgetter(0))})
+
+
+def _sets(rows: Sequence[Record]) -> dict[int, list[Progress]]:
+    found: dict[int, list[Progress]] = {}
+    for _, item, number, timeline, answered, asked, is_waiting, at, for_staff, efforts in rows:
+        timeline, for_staff = json.decode(timeline), json.decode(for_staff)
+        each = Progress(number, timeline, answered, asked, is_waiting, at, for_staff, efforts)
+        found.setdefault(item, []).append(each)
+    return found
+
+
+class Result(Struct, gc=False):
     """One student's result on one assignment."""
 
     assignment: Assignment
@@ -100,8 +117,8 @@ class Result:
     items: Sequence[Item]  # those exercises, in the student's order
     is_withheld: bool = False
     unsubmitted: Mapping[int, Unsubmitted] | None = None  # by item; known on an exam's own page
-    points: float | None = field(init=False)
-    is_waiting: bool = field(init=False)
+    points: float | None = None  # this and the next follow from the scores
+    is_waiting: bool = False
 
     def __post_init__(self) -> None:
         earned, self.is_waiting = [], False
@@ -124,11 +141,10 @@ class Result:
 
     def as_shown(self, at: datetime) -> "Result":
         """What the student may know of it."""
-        shown = replace(self, items=()) if self.terms.awaits_start else self
-        if not self.terms.withholds_marks(at):
-            return shown
-        hidden = {id: withhold(each) for id, each in self.scores.items()}
-        return replace(shown, scores=hidden, is_withheld=True)
+        items = () if self.terms.awaits_start else self.items
+        is_withheld = self.terms.withholds_marks(at)
+        shown = {id: withhold(each) if is_withheld else each for id, each in self.scores.items()}
+        return Result(self.assignment, self.terms, shown, items, is_withheld, self.unsubmitted)
 
 
 def withhold(of: Score) -> Score:
@@ -162,30 +178,43 @@ def of_students(
     """For each student in turn, a result per assignment. The caller decides who may see them."""
     items = [item.id for assignment in assignments for item in assignment.items]
     ids = [assignment.id for assignment in assignments]
-    exams = [assignment.id for assignment in assignments if assignment.rules.needs_release]
     pooled = _pooled(assignments)
     usual = [(each, terms := Terms.of(each.rules), terms.deadline) for each in assignments]
-    for start in range(0, len(students), BATCH):
-        batch = students[start : start + BATCH]
-        records = Records.read(db, batch, items, ids, with_efforts=with_efforts)
+    size = ceil(BATCH / max(len(items), 1))
+    for start in range(0, len(students), size):
+        batch = students[start : start + size]
+        found = read_records(db, batch, items, ids, with_efforts=with_efforts)
         had = progress.had_by(db, batch, pooled)
-        extended = extensions.of_students(db, batch)
-        states = extensions.exam_states(db, batch, exams)
-        for student in batch:
-            results = []
+        own_terms = _own_terms(db, assignments, batch)
+        for student, records in zip(batch, found, strict=True):
+            results, own = [], own_terms[student]
             for assignment, terms, deadline in usual:
-                key, theirs, rules = (student, assignment.id), assignment.items, assignment.rules
-                if key in extended or key in states:
-                    own = extended.get(key, NO_EXTENSION), states.get(key, UNSTARTED)
-                    deadline = (terms := Terms.of(rules, *own)).deadline
+                if assignment.id in own:
+                    deadline = (terms := own[assignment.id]).deadline
+                theirs, scores = assignment.items, {}
                 if assignment.varies:
-                    theirs = pools.deal(theirs, student, had[student], shuffled=rules.shuffled)
-                scores = {
-                    item.id: records.score(student, item.id, assignment.id, item.points, deadline)
-                    for item in theirs
-                }
+                    shuffled = assignment.rules.shuffled
+                    theirs = pools.deal(theirs, student, had[student], shuffled=shuffled)
+                for item in theirs:
+                    scores[item.id] = records.score(item.id, assignment.id, item.points, deadline)
                 results.append(Result(assignment, terms, scores, theirs))
             yield results
+
+
+def _own_terms(
+    db: Connection, assignments: Sequence[Assignment], students: Sequence[int]
+) -> dict[int, dict[int, Terms]]:
+    """By student and assignment, the terms that may differ from the class's."""
+    rules = {assignment.id: assignment.rules for assignment in assignments}
+    extended = extensions.of_students(db, students)
+    states = extensions.exam_states(db, students, [id for id in rules if rules[id].needs_release])
+    found: dict[int, dict[int, Terms]] = defaultdict(dict)
+    for key in extended.keys() | states.keys():
+        student, id = key
+        if id in rules:
+            own = extended.get(key, NO_EXTENSION), states.get(key, UNSTARTED)
+            found[student][id] = Terms.of(rules[id], *own)
+    return found
 
 
 def of_student(db: Connection, assignment: Assignment, student: int) -> Result:
@@ -198,9 +227,9 @@ def of_work(db: Connection, assigned: Assigned) -> Score:
     if isinstance(assigned, Work) and _stands_alone(assigned):
         sets = [progress_of(assigned.issued.number, assigned.standing)]
         return score(sets, setting.points, assigned.terms.deadline)
-    records = Records.read(db, [student], [setting.item_id], [setting.assignment_id])
+    (records,) = read_records(db, [student], [setting.item_id], [setting.assignment_id])
     return records.score(
-        student, setting.item_id, setting.assignment_id, setting.points, assigned.terms.deadline
+        setting.item_id, setting.assignment_id, setting.points, assigned.terms.deadline
     )
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from fractions import Fraction
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from grader import points
 from grader.clock import has_passed
@@ -24,17 +25,12 @@ class Use(StrEnum):
     NOT_DUE = "not due yet"
 
 
-class Line(NamedTuple):
+_COUNTED = Use.COUNTED  # as nearly all are; a member of an enum is slow to look up
+
+
+class Line(Struct, gc=False):
     result: Result
     use: Use
-
-
-def _used(lines: Sequence[Line], *uses: Use) -> list[Result]:
-    return [result for result, use in lines if use in uses]
-
-
-def _worth(results: Sequence[Result]) -> float:
-    return points.rounded(sum([result.assignment.points for result in results]))
 
 
 @dataclass
@@ -45,10 +41,17 @@ class Subtotal:
     lines: Sequence[Line]
 
     def __post_init__(self) -> None:
-        counted = _used(self.lines, Use.COUNTED)
-        self.out_of = _worth(counted)
-        self.points = points.total([result.points for result in counted])
-        self.is_waiting = any(result.is_waiting for result in counted)
+        earned, worth, excused = [], 0.0, 0.0
+        self.is_waiting = False
+        for line in self.lines:
+            if line.use is _COUNTED:
+                earned.append(line.result.points)
+                worth += line.result.assignment.points
+                self.is_waiting |= line.result.is_waiting
+            elif line.use is Use.EXCUSED:
+                excused += line.result.assignment.points
+        self.points, self.out_of = points.total(earned), points.rounded(worth)
+        self.with_excused = points.rounded(worth + excused)  # what it would be out of
 
     @property
     def percent(self) -> float | None:
@@ -86,9 +89,9 @@ def total(scheme: Scheme, student: int, results: Sequence[Result], at: datetime)
     subtotals = []
     for category, members in scheme.members(lines):
         if category and category.drops:
-            for id in _lowest([lines[id] for id in members], category.drops):
-                lines[id] = Line(lines[id].result, Use.DROPPED)
-        subtotals.append(Subtotal(category, [lines[id] for id in members]))
+            for id in _lowest(members, category.drops):
+                lines[id].use = Use.DROPPED
+        subtotals.append(Subtotal(category, members))
     value, out_of = _weighted(subtotals) if scheme.categories else _summed(subtotals[0])
     is_waiting = any(it.is_waiting for it in subtotals if not it.category or it.category.weight)
     value = None if value is None or is_waiting else points.rounded(value)
@@ -104,14 +107,14 @@ def _use(scheme: Scheme, student: int, result: Result, at: datetime) -> Use:
     if result.is_withheld:
         return Use.WITHHELD
     if not scheme.categories or result.points is not None or result.is_waiting:
-        return Use.COUNTED
+        return _COUNTED
     is_due = has_passed(terms.due_at, at) if terms.due_at else terms.has_opened(at)
-    return Use.COUNTED if is_due else Use.NOT_DUE
+    return _COUNTED if is_due else Use.NOT_DUE
 
 
 def _summed(all: Subtotal) -> tuple[float | None, float]:
     """Points are scaled up for what is excused, so that everyone's are out of the same number."""
-    out_of = _worth(_used(all.lines, Use.COUNTED, Use.EXCUSED))
+    out_of = all.with_excused
     is_scaled = all.points is not None and all.out_of not in (0, out_of)
     return (all.points or 0) * out_of / all.out_of if is_scaled else all.points, out_of
 
@@ -130,7 +133,7 @@ def _lowest(lines: Sequence[Line], drops: int) -> list[int]:
     that fall furthest short of the present percentage, in points, until that no longer raises it.
     Nothing is dropped while a mark is awaited, since it could change the choice.
     """
-    counted = _used(lines, Use.COUNTED)
+    counted = [line.result for line in lines if line.use is _COUNTED]
     if any(result.is_waiting for result in counted):
         return []
     scores = {it.assignment.id: (_cents(it.points), _cents(it.assignment.points)) for it in counted}
@@ -138,7 +141,8 @@ def _lowest(lines: Sequence[Line], drops: int) -> list[int]:
     dropped: list[int] = []
     share = Fraction(-1)
     while len(droppable) > 1:
-        ranked = sorted(droppable, key=lambda id: scores[id][0] - share * scores[id][1])
+        above, below = share.as_integer_ratio()  # whole numbers are far quicker to compare
+        ranked = sorted(droppable, key=lambda id: below * scores[id][0] - above * scores[id][1])
         dropped = ranked[: min(drops, len(droppable) - 1)]
         kept = [score for id, score in scores.items() if id not in dropped]
         before, share = share, Fraction(*map(sum, zip(*kept, strict=True)))

@@ -87,11 +87,11 @@ def read(db: Connection, people: Query) -> list[Enrolment]:
 
 
 def by_name(enrolment: Enrolment) -> tuple[str, int]:
-    return _name_order(enrolment.last_name, enrolment.name), enrolment.id
+    return _name_order(f"{enrolment.last_name} {enrolment.name}"), enrolment.id
 
 
-def _name_order(last_name: str, name: str) -> str:
-    return fold(f"{last_name} {name}".lstrip())
+def _name_order(names: str) -> str:
+    return fold(names.lstrip())
 
 
 def page_of(db: Connection, people: Query, search: Search) -> Page:
@@ -100,11 +100,12 @@ def page_of(db: Connection, people: Query, search: Search) -> Page:
         people = people.where(enrolments.c.section == search.section)
     words = fold(search.text).replace(",", " ").split()[:MAX_WORDS]
     searched = enrolments.c["login", "email", "student_id"] if words else ()
-    brief = people.with_only_columns(*enrolments.c["id", "last_name", "name"], *searched)
+    names = (enrolments.c.last_name + " " + enrolments.c.name).label("names")
+    brief = people.with_only_columns(enrolments.c.id, names, *searched)
     rows = db.execute(brief.order_by(None)).all()
     for word in words:
         rows = [row for row in rows if word in fold(" ".join(row[1:]))]
-    found = sorted((_name_order(row[1], row[2]), row[0]) for row in rows)
+    found = sorted([(_name_order(row[1]), row[0]) for row in rows])
     ids = [id for _, id in found[(search.page - 1) * PAGE : search.page * PAGE]]
     return Page(read(db, people.where(enrolments.c.id.in_(ids))), search.page, len(found))
 

@@ -35,9 +35,11 @@ def notes(scores: Iterable[Score], use: Use | None = None) -> Markup:
     """What is to be said of these scores, under the number."""
     is_overridden = is_late = False
     for score in scores:
-        is_overridden |= score.is_overridden
-        is_late |= score.is_late and not score.is_overridden
-    return _small(use == Use.DROPPED, is_overridden, is_late)
+        if score.is_overridden:
+            is_overridden = True
+        elif score.is_late:
+            is_late = True
+    return _small(use is Use.DROPPED, is_overridden, is_late)
 
 
 @cache
@@ -58,7 +60,7 @@ def _graded_page(
         assignments=listed,
         people=people,
         scheme=scheme,
-        namesakes=gradebook.namesakes(visit.db, visit.actor),
+        namesakes=gradebook.namesakes(visit.db, visit.actor, people.rows),
         rows=list(gradebook.with_totals(visit.db, visit.actor, scheme, listed, people.rows)),
         search=wanted,
         sections=enrolments.sections(visit.db, course),
