@@ -18,6 +18,7 @@ from grader.errors import ForbiddenError, InputError, RefusedError
 from grader.problems import Problem
 from grader.storage import schema
 from tests.support.school import RIGHT, TWO_DRAWS, WRONG_KEY, School
+from tests.support.written import re_mark
 
 AS_THE_WRONG_KEY = {"red": "0.37", "twice": "0.2331"}
 
@@ -60,6 +61,43 @@ def test_a_right_answer_that_the_wrong_key_talked_the_student_out_of_counts(scho
     school.publish(TWO_DRAWS)
     regrade(school, item, may_fall=True)
     assert school.points(student, item) == 10
+
+
+def shares_and_tags(school, student, item):
+    """From the whole history, which the latest submissions on the problem's page must match."""
+    work = school.open(student, item)
+    whole = views.submissions(school.db, student, work, 1)
+    assert views.problem(student, work).recent == whole[:3]
+    return [(each.share, each.regraded_from) for each in reversed(whole)]
+
+
+def test_a_submission_that_rises_through_an_earlier_answer_says_that_it_was_regraded(school):
+    item, student = school.assign(WRONG_KEY, attempts=None), school.enrol()
+    school.submit(student, item, red="0.5")
+    school.submit(student, item, twice=RIGHT["twice"])
+    school.submit(student, item, red="0.6")
+    school.publish(TWO_DRAWS)
+    school.regrade(item)
+    school.submit(student, item, red=RIGHT["red"])
+    assert shares_and_tags(school, student, item) == [(0, None), (0.5, 0), (0.5, 0), (1, None)]
+
+
+def test_so_does_one_that_rises_through_a_given_part(school):
+    item, student = school.assign(), school.enrol()
+    school.submit(student, item, red=RIGHT["red"])
+    school.regrade(item, given=["twice"])
+    assert shares_and_tags(school, student, item) == [(1, 0.5)]
+    school.regrade(item, may_fall=True, given=[])
+    assert shares_and_tags(school, student, item) == [(0.5, None)]
+
+
+def test_a_regrade_takes_no_credit_for_a_mark_from_staff(school):
+    item, student = school.assign(), school.enrol()
+    school.submit(student, item, red="0.5")
+    school.submit(student, item, twice="0.9")
+    re_mark(school, student, item, "red", 5)
+    school.regrade(item)
+    assert shares_and_tags(school, student, item) == [(0.5, None), (0.5, None)]
 
 
 def test_a_student_who_submits_after_the_preview_gets_a_new_one(school):

@@ -80,8 +80,8 @@ class Replay:
     revision: int
     key_version_id: int
     standing: dict[str, Any]  # as the columns that cache it, with `state` as text
-    marks: dict[int, str]  # by submission, where they change
-    lines: dict[int, str]  # likewise
+    marks: dict[int, str]  # of the submissions that are regraded
+    lines: dict[int, str]  # by submission, where they change
     unfit: str = ""
 
     @property
@@ -153,9 +153,39 @@ def _replay(target: Target, row: Record, issued: Record, sent: Sequence[Submissi
         like = Standing(issued.state["weights"], issued.state["guessable"], target.given)
         standing, entries = history.read(like, sent)
         version_id, marks, unfit = issued.key_version_id, {}, fault.message
+    if moved := _moved(issued.state, sent, entries, marks):
+        marks |= moved
+        regraded = (_regraded(each, marks[each.id]) if each.id in marks else each for each in sent)
+        standing, entries = history.read(standing, regraded)
     columns, lines = to_columns(standing), history.changed_lines(sent, entries)
     found = columns | {"state": json.dumps(columns["state"])}, _as_text(marks), _as_text(lines)
     return Replay(row.id, row.number, row.revision, version_id, *found, unfit)
+
+
+def _moved(
+    state: dict[str, Any],
+    sent: Sequence[Submission],
+    entries: list[Entry],
+    changed: Collection[int],
+) -> dict[int, Marks]:
+    """The marks of the submissions that keep them, and yet now have another score.
+
+    An earlier answer or a given part can do that. They count as regraded too.
+    """
+    suspects = [
+        position
+        for position, (old, new) in enumerate(zip(sent, entries, strict=True))
+        if new.share != old.first_share and not (old.is_regraded or old.id in changed)
+    ]
+    if not suspects:
+        return {}
+    # It may have been staff or a job that changed the score since it was first marked.
+    _, before = history.read(Standing(state["weights"], state["guessable"], state["given"]), sent)
+    return {sent[at].id: sent[at].marks for at in suspects if before[at].share != entries[at].share}
+
+
+def _regraded(old: Submission, marks: Marks) -> Submission:
+    return replace(old, marks=marks, is_regraded=True)
 
 
 def _as_text(values: Mapping[int, object]) -> dict[int, str]:
@@ -171,7 +201,7 @@ def _mark_again(
         marks = _new_marks(problem, marker, seed, standing, old)
         if marks != old.marks:
             changed[old.id] = marks
-            old = replace(old, marks=marks, is_regraded=True)
+            old = _regraded(old, marks)
         entries.append(standing.take(old))
     return changed, entries
 
