@@ -51,6 +51,7 @@ def serve(
         raise InputError("With passwords off, set GRADER_OIDC_ISSUER and GRADER_OIDC_CLIENT_ID.")
     address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     _check_free(host, port)
+    upgrading.migrate_in_child(data)
     with upgrading.connect(data, create=True) as db:
         settings = Settings(
             db.engine.url, keys.secret_key(db), url, public_pages, provider, passwords

@@ -1,5 +1,6 @@
 """Opening a database for use: create it, or bring it up to this release."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -123,6 +124,24 @@ def migrate(db: Connection) -> None:
         if path and current and current != latest:
             copy_sqlite(path, path.with_name(UPGRADE_COPY.format(current)))
         apply_migrations(db)
+
+
+def migrate_in_child(data: Path) -> None:
+    """For a process that will run for months, and should not keep what migrating loads.
+
+    A failure is left for the next `connect` to meet again, and report.
+    """
+    with connect(data, create=True, upgrade=False) as db:
+        if revision_of(db) == known_revisions()[0]:
+            return
+    if child := os.fork():
+        os.waitpid(child, 0)
+        return
+    try:
+        with connect(data):
+            pass
+    finally:
+        os._exit(0)
 
 
 @contextmanager

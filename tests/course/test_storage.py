@@ -1,4 +1,6 @@
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from math import inf, nan
 from shutil import copytree
@@ -79,6 +81,16 @@ def test_a_failed_migration_leaves_the_database_as_it_was(tmp_path, next_release
         pass
     with closing(sqlite3.connect(tmp_path / "data/grader.sqlite3")) as old:
         assert old.execute("SELECT * FROM secrets").fetchall() == [("a", "b")]
+
+
+def test_the_service_migrates_without_loading_alembic(data):
+    script = (
+        "import pathlib, sys; from grader.storage import upgrading; "
+        "upgrading.migrate_in_child(pathlib.Path(sys.argv[1])); print('alembic' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script, data], text=True) == "False\n"
+    with upgrading.connect(data, upgrade=False) as db:
+        assert upgrading.revision_of(db) == upgrading.known_revisions()[0]
 
 
 def test_a_migration_that_rebuilds_a_table_keeps_the_rows_it_owns(tmp_path, next_release):
