@@ -110,7 +110,8 @@ def unfinished(db: Connection, assignment: Assignment) -> dict[int, int]:
 
 def follow_up(db: Connection, regrade: Regrade) -> int | None:
     """The id of the new preview for the students whom this regrade left out."""
-    id: int | None = db.scalar(select(regrades.c.id).filter_by(follows_id=regrade.id))
+    of_item = select(regrades.c.id).filter_by(item_id=regrade.item_id)
+    id: int | None = db.scalar(of_item.filter_by(follows_id=regrade.id))
     return id
 
 

@@ -68,4 +68,5 @@ events = Table(
     required("detail"),
     created(),
     Index(None, "course_id", "action"),
+    Index(None, "course_id", "id"),
 )

@@ -29,7 +29,7 @@ excusals = Table(
     metadata,
     serial(),
     owner("enrolment_id", "enrolments", index=True),
-    owner("assignment_id", "assignments"),
+    owner("assignment_id", "assignments", index=True),
     required("is_excused", Boolean),
     actor(),
     created(),
