@@ -79,6 +79,8 @@ def mapping_afresh(
     """Like `mapping`, for a program that has threads or a database open, and so cannot fork.
 
     Each process is a new Python, which takes a second to start, and gives way to other programs.
+    The "spawn" of `multiprocessing` would import from the working directory, which a server must
+    not do. `mapping` keeps to it, because this way does not work on Windows.
     """
     import subprocess
     from multiprocessing import Pipe

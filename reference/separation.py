@@ -143,7 +143,7 @@ def minimal_separators(
     return [dag.decode(zs) for zs in found]
 
 
-@lru_cache(maxsize=4)  # the same paths are often tried with one set of evidence after another
+@lru_cache(maxsize=8)  # the same paths are often tried with one set of evidence after another
 def _passages(dag: DAG, xs: int, ys: int) -> dict[Route, list[tuple[int, int]]]:
     """For each route, shortest first: its inner nodes, and how many of its arrows enter each."""
     routes = list(islice(_routes(dag, xs, ys), MAX_PATHS + 1))

@@ -72,11 +72,12 @@ def d_connected_wrongly(method: str, edges: Any, x: Any, given: Any = ()) -> lis
 def evidence_effect(edges: Any, x: Any, y: Any, given: Any) -> str:
     """What the evidence does to the paths between x and y: it "blocks" one that was active,
     "opens" one that was blocked, does "both", or does "neither"."""
-    found = list(enumerate(_paths(edges, x, y, given)))
-    before = {n for n, path in found if "collider" not in [junction.kind for junction in path]}
-    after = {n for n, path in found if _is_active(path)}
-    spend(10 * len(before | after))
-    return EFFECTS[bool(before - after), bool(after - before)]
+    before_and_after = [
+        ("collider" not in [junction.kind for junction in path], _is_active(path))
+        for path in _paths(edges, x, y, given)
+    ]
+    spend(10 * sum(map(any, before_and_after)))
+    return EFFECTS[(True, False) in before_and_after, (False, True) in before_and_after]
 
 
 def random_separation(
