@@ -1,6 +1,7 @@
 """5,000 students and a million submissions, beside a tenth of that and beside the first release.
 
-On SQLite. The first release builds the course, so both have the same work to mark.
+The first release builds the course, so both have the same work to mark. The comparison with it is
+on SQLite; on PostgreSQL only the growth is measured.
 """
 
 import gc
@@ -9,6 +10,7 @@ import os
 import random
 import shutil
 import subprocess
+import sys
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -17,23 +19,25 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sqlalchemy import Connection, Table, event, func, insert, null, select
+from sqlalchemy import Connection, Table, event, func, insert, make_url, null, select
 
 from benchmarks import release
 from benchmarks.measure import Row, costs, duration, interleaved
 from grader.course import courses
 from grader.course.exercises import authoring, versions
-from grader.storage import schema, upgrading
-from grader.storage.database import writing
+from grader.storage import backups, portable, schema, upgrading
+from grader.storage.database import open_engine, writing
 from grader.web import create_app
 from grader.web.settings import Settings
 from tests.support.browser import Browser
+from tests.support.postgres import Postgres, find_programs
 from tests.support.regrading import regrade
 from tests.support.school import PASSWORD
 
 REAL_STUDENTS, ITEMS = 50, 20  # who each submit ten times; the other students are copies of them
 STUDENTS = 5000
 STAFF = "/c/sample/staff"
+GRADES, ANSWERS = f"{STAFF}/export/grades", f"{STAFF}/export/submissions"
 NEW_KEY = "positive-test", "answer: bayes(", "answer: 1 - bayes("
 
 
@@ -62,11 +66,10 @@ def multiply(db: Connection, times: int) -> None:
 
 
 class Site:
-    def __init__(self, data: Path, seed: Path, students: int) -> None:
-        shutil.copytree(seed, data)
-        with upgrading.connect(data) as db, writing(db):
+    def __init__(self, db: Connection, students: int) -> None:
+        with writing(db):
             multiply(db, students // REAL_STUDENTS)
-            app = create_app(Settings(db.engine.url, "a key"))
+        app = create_app(Settings(db.engine.url, "a key"))
         self.instructor, self.student, self.queries = Browser(app), Browser(app), 0
         self.instructor.sign_in("sample-instructor", PASSWORD)
         self.student.sign_in("student0", PASSWORD)
@@ -98,6 +101,25 @@ class Site:
             authoring.publish(db, actor, name, versions.Text(source.replace(old, new), {}))
 
 
+def on_sqlite(data: Path, seed: Path, students: int) -> Site:
+    shutil.copytree(seed, data)
+    with upgrading.connect(data) as db:
+        return Site(db, students)
+
+
+def on_postgres(url: str, backup: Path, students: int) -> Site:
+    engine = open_engine(make_url(url).set(drivername="postgresql+psycopg"), serving=False)
+    with engine.connect() as db:
+        backups.restore(db, backup, backups.inspect(backup), overwrite=True)
+    engine.dispose()  # which ends the restore's lock
+    with engine.connect() as db:
+        site = Site(db, students)
+        for table in schema.metadata.sorted_tables:
+            portable.resume_numbering(db, table)
+        db.exec_driver_sql("VACUUM ANALYZE")  # now, rather than by autovacuum during a measurement
+    return site
+
+
 class ReleaseSite:
     """The same three actions, done by the first release in a process of its own."""
 
@@ -117,16 +139,16 @@ class ReleaseSite:
 
 
 @contextmanager
-def three_sites() -> Iterator[dict[str, Any]]:
+def three_sites(seed: Path) -> Iterator[dict[str, Any]]:
     script, pipe = Path(__file__).with_name("scale_release.py"), subprocess.PIPE
     environment = os.environ | {"PYTHONPATH": str(release.FOLDER)}
     with TemporaryDirectory() as folder:
-        seed, old, large, small = (Path(folder, name) for name in "abcd")
+        old, large, small = (Path(folder, name) for name in "abc")
         command = [release.PYTHON, "-P", script, old, seed, str(STUDENTS)]
         with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=environment) as it:
             sites: dict[str, Any] = {"release": ReleaseSite(it)}
-            sites["large"] = Site(large, seed, STUDENTS)
-            sites["small"] = Site(small, seed, STUDENTS // 10)
+            sites["large"] = on_sqlite(large, seed, STUDENTS)
+            sites["small"] = on_sqlite(small, seed, STUDENTS // 10)
             gc.freeze()  # as the server does, or the collector would walk the peers' libraries too
             yield sites
     gc.unfreeze()  # so that these sites do not stay for the next section
@@ -192,7 +214,36 @@ def queries(work: str, paths: Collection[str], sites: dict[str, Any]) -> Row:
 
 
 def rows() -> Iterator[Row]:
-    with three_sites() as sites:
+    with TemporaryDirectory() as folder:
+        seed, backup = Path(folder, "seed"), Path(folder, "backup")
+        yield from sqlite_rows(seed)
+        if not find_programs():
+            print("PostgreSQL is not installed, so its rows are left out.", file=sys.stderr)
+            return
+        with upgrading.connect(seed) as db:
+            backups.write(db, backup)
+        for row in postgres_rows(backup):
+            yield replace(row, work=f"{row.work}, on PostgreSQL")
+
+
+def postgres_rows(backup: Path) -> Iterator[Row]:
+    with Postgres() as server:
+        sizes = {"large": STUDENTS, "small": STUDENTS // 10}
+        sites = {name: on_postgres(server.new_database(), backup, n) for name, n in sizes.items()}
+        gc.freeze()
+        for work, path in (PAGES | INSIGHT | {"Export grades": GRADES}).items():
+            yield growth(work, reading(path, sites, 3), 11)
+        for work, path in OWN_PAGES.items():
+            yield growth(work, reading(path, sites, 99), 1.1)
+        yield growth("Export every answer", once("read", ANSWERS, sites), 11)
+        yield growth("Preview and apply a regrade", once("regrade", 1, sites), 11)
+        for site in sites.values():
+            site.engine.dispose()
+    gc.unfreeze()
+
+
+def sqlite_rows(seed: Path) -> Iterator[Row]:
+    with three_sites(seed) as sites:
         for work, path in (PAGES | INSIGHT).items():
             yield from staff_page(work, reading(path, sites, 5))
         ours = {name: sites[name] for name in ("large", "small")}
@@ -200,10 +251,9 @@ def rows() -> Iterator[Row]:
             yield growth(work, reading(path, ours, 99), 1.1)
         row = queries("those pages but insight", (PAGES | OWN_PAGES).values(), sites)
         yield replace(row, goal="equal", met=row.ratio == 1)
-        yield queries("insight, which reads 200 students at a time", INSIGHT.values(), sites)
-        grades, answers = f"{STAFF}/export/grades", f"{STAFF}/export/submissions"
-        yield from staff_page("Export grades", reading(grades, sites, 3))
-        yield from long_work("Export every answer", once("read", answers, sites))
+        yield queries("insight, which reads 10,000 scores at a time", INSIGHT.values(), sites)
+        yield from staff_page("Export grades", reading(GRADES, sites, 3))
+        yield from long_work("Export every answer", once("read", ANSWERS, sites))
         yield from long_work("Preview and apply a regrade", once("regrade", 1, sites))
         once("publish", NEW_KEY, sites)
         yield from long_work("A regrade by another key", once("regrade", 2, sites))
