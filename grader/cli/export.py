@@ -3,7 +3,7 @@
 import json
 import sys
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from contextlib import nullcontext
 from datetime import datetime
 from pathlib import Path
@@ -16,7 +16,7 @@ from grader.course.assignments import assignments
 from grader.course.courses import Actor
 from grader.course.grades import exports
 from grader.course.people import duplicates, privacy
-from grader.spreadsheets import GRADE_FORMATS, Cell
+from grader.spreadsheets import GRADE_FORMATS
 from grader.storage import upgrading
 from grader.storage.files import replacing
 
@@ -51,18 +51,9 @@ def submissions(data: Path, course: str | None, output: str, as_json: bool) -> N
         chosen = [courses.find(db, course)] if course else courses.every(db)
         actors = [*map(Actor, chosen)]
         if as_json:
-            _write(output, _json_lines(exports.answers(db, *actors)))
+            _write(output, exports.answers_json(db, *actors))
         else:
             _write(output, exports.answers_csv(db, *actors, bom=output != "-"))
-
-
-def _json_lines(rows: Iterator[Sequence[Cell]]) -> Iterator[bytes]:
-    """One array, written as it is read."""
-    header = next(rows)
-    yield b"["
-    for i, row in enumerate(rows):
-        yield (",\n" * bool(i) + json.dumps(dict(zip(header, row, strict=True)))).encode()
-    yield b"]\n"
 
 
 @export.command()

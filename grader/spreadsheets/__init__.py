@@ -3,7 +3,7 @@
 from grader.spreadsheets.columns import ROSTER_LIMITS
 from grader.spreadsheets.gradefiles import GRADE_FORMATS, Column, GradeFile, grade_file
 from grader.spreadsheets.rosters import Person, Roster, read_roster
-from grader.spreadsheets.writing import Cell, csv_cell, csv_cells, csv_file, csv_lines, xlsx_bytes
+from grader.spreadsheets.writing import Cell, csv_cell, csv_file, csv_lines, xlsx_bytes
 
 __all__ = [
     "GRADE_FORMATS",
@@ -14,7 +14,6 @@ __all__ = [
     "Person",
     "Roster",
     "csv_cell",
-    "csv_cells",
     "csv_file",
     "csv_lines",
     "grade_file",

@@ -10,18 +10,18 @@ from grader.spreadsheets.formulas import guard
 
 Cell = str | int | float | None
 
-CHUNK = 64 * 1024  # characters
+CHUNK = 200  # lines
 # What a terminal would obey or XML cannot hold. Tabs and line ends stay.
 _CONTROL = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
     r"|\r(?!\n)"
 )
-_PLAIN = re.compile(r"\w[\w ./%*()+=@-]*")  # as most cells are, which need no further look
+_PLAIN = re.compile(r"\w[\w .:/%*()+=@-]*")  # as most cells are, which need no further look
 _NEEDS_QUOTES = re.compile(r'[,"\n]')
 
 
 def csv_lines(rows: Iterable[Sequence[Cell]], *, bom: bool = True) -> Iterator[bytes]:
-    return csv_file((csv_cells(row) + "\r\n" for row in rows), bom=bom)
+    return csv_file((",".join(map(csv_cell, row)) for row in rows), bom=bom)
 
 
 def csv_file(lines: Iterable[str], *, bom: bool = True) -> Iterator[bytes]:
@@ -29,26 +29,18 @@ def csv_file(lines: Iterable[str], *, bom: bool = True) -> Iterator[bytes]:
 
     Excel needs the byte-order mark to show accents; leave it out when writing to a pipe.
     """
-    buffer = io.StringIO()
-    buffer.write("\ufeff" * bom)
-    for text in lines:
-        buffer.write(text)
-        if buffer.tell() >= CHUNK:
-            yield buffer.getvalue().encode()
-            buffer = io.StringIO()
-    yield buffer.getvalue().encode()
-
-
-def csv_cells(cells: Iterable[Cell]) -> str:
-    """A line, or a piece that many lines share. `csv` can write only whole lines, and is slower.
-
-    >>> print(csv_cells(["Sample, Zoë", "=1", -1.5, None]))
-    "Sample, Zoë",'=1,-1.5,
-    """
-    return ",".join(map(csv_cell, cells))
+    start, lines = "\ufeff" * bom, iter(lines)
+    while some := list(islice(lines, CHUNK)):
+        yield (start + "\r\n".join(some) + "\r\n").encode()
+        start = ""
 
 
 def csv_cell(cell: Cell) -> str:
+    """`csv` can write only whole lines, and so would quote anew what many lines share.
+
+    >>> print(*map(csv_cell, ["Sample, Zoë", "=1", -1.5]))
+    "Sample, Zoë" '=1 -1.5
+    """
     if not isinstance(cell, str):
         return "" if cell is None else str(cell)
     if _PLAIN.fullmatch(cell):

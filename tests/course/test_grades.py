@@ -186,8 +186,7 @@ def test_an_answer_after_one_that_was_right_all_along_is_not_counted(school):
     school.submit(student, item, **AS_THE_WRONG_KEY)
     school.publish(TWO_DRAWS)
     regrade(school, item, may_fall=True)
-    header, *rows = exports.answers(school.db, school.instructor)
-    assert [row[header.index("verdict")] for row in rows[1::2]] == ["correct", "not counted"]
+    assert [row["verdict"] for row in school.exported_answers()[1::2]] == ["correct", "not counted"]
     latest = views.problem(student, school.open(student, item)).recent[0]
     assert latest.lines[1][1].verdict == "uncounted"
 
@@ -346,8 +345,7 @@ def test_the_export_of_answers_is_whole_across_batches_and_keeps_to_its_course(s
     other.submit(other.enrol("outsider"), other.assign(), red="0.5")
     for text in texts:
         school.submit(student, item, red=text)
-    header, *rows = exports.answers(school.db, school.instructor)
-    records = [dict(zip(header, row, strict=True)) for row in rows]
+    records = school.exported_answers()
     assert [record["answer"] for record in records if record["part"] == "red"] == texts
 
 
@@ -436,7 +434,8 @@ def test_services_check_the_role_themselves(school):
         lambda: gradebook.override(db, assistant, id, item.id, 10, "a reason"),
         lambda: editing.remove(db, assistant, item.assignment_id),
         lambda: regrades.start(db, assistant, item),
-        lambda: next(exports.answers(db, assistant)),
+        lambda: next(exports.answers_csv(db, assistant)),
+        lambda: next(exports.answers_json(db, assistant)),
         lambda: trail.read(db, assistant, about=id),
     ):
         with pytest.raises(ForbiddenError):
@@ -469,6 +468,5 @@ def test_a_large_class_is_previewed_in_other_processes(school, monkeypatch):
     assert changes_in(school, preview) == expected
     school.apply(preview.id, may_fall=True)
     assert [school.points(student, item) for student in students] == [5, 10, 5, 10, 5]
-    rows = [row for row in exports.answers(school.db, school.instructor) if "twice" in row]
-    verdicts = [row[exports.HEADER.index("verdict")] for row in rows]
+    verdicts = [row["verdict"] for row in school.exported_answers() if row["part"] == "twice"]
     assert verdicts == ["incorrect", "correct", "incorrect", "correct", "incorrect"]

@@ -271,12 +271,12 @@ def test_every_page_and_export_prints_the_same_score(school, traveller, browse, 
     assert f"{show(mean)} / 10" in teacher.get(f"/c/sample/staff/insight/{item.id}").text
     assert_insight_matches_the_export(school, item)
     file = teacher.get("/c/sample/staff/export/submissions").body
-    assert file == b"".join(csv_lines(exports.answers(db, school.instructor)))
+    rows = [row.values() for row in school.exported_answers()]
+    assert file == b"".join(csv_lines([exports.HEADER, *rows]))
 
 
 def assert_insight_matches_the_export(school, item):
-    header, *rows = exports.answers(school.db, school.instructor)
-    rows = [dict(zip(header, row, strict=True)) for row in rows]
+    rows = school.exported_answers()
     for id, figures in insight.of_item(school.db, school.instructor, item).parts.items():
         needed = []
         for student in {row["student"] for row in rows}:

@@ -1,5 +1,6 @@
 """A sample course to test with, and an exercise whose answers are easy to see."""
 
+import json
 from functools import cache
 from secrets import token_hex
 
@@ -12,7 +13,7 @@ from grader.course.assignments.terms import Rules
 from grader.course.courses import Role
 from grader.course.exercises import authoring
 from grader.course.exercises.versions import Text
-from grader.course.grades import regrades, scores
+from grader.course.grades import exports, regrades, scores
 from grader.course.work import issuing, submissions
 
 PASSWORD = "a sample password"
@@ -106,6 +107,9 @@ class School:
 
     def regrade(self, item, may_fall=False, given=None):
         return self.apply(self.preview(item, given).id, may_fall)
+
+    def exported_answers(self):
+        return json.loads(b"".join(exports.answers_json(self.db, self.instructor)))
 
     def path(self, item):
         return f"/c/{self.course.short_name}/problems/{item.id}"

@@ -1,12 +1,12 @@
 """Grades and submissions as files. Both are read in batches, so size costs no memory."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import lru_cache
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from operator import itemgetter
-from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
 
@@ -25,7 +25,6 @@ from grader.spreadsheets import (
     GradeFile,
     Person,
     csv_cell,
-    csv_cells,
     csv_file,
     grade_file,
 )
@@ -41,6 +40,7 @@ from grader.storage.schema import (
 )
 
 BATCH = 10  # people
+Write = Callable[[Cell], str]  # a cell as a format has it
 ABOUT = {
     "assignment": assignments.c.title,
     "student": enrolments.c.login,
@@ -55,6 +55,7 @@ HEADER = [
     *("mistake", "attempt", "set", "dropped"),
 ]
 _IN_WORDS = {UNCOUNTED: "not counted", UNMARKED: "not marked"}
+_json_cell = json.JSONEncoder().encode  # `json.dumps`, without looking at its options each time
 
 _PROBLEMS = (
     select(*ABOUT.values(), problems.c.id, problems.c.number.label("set"))
@@ -108,61 +109,54 @@ def _person(enrolment: Enrolment) -> Person:
     return Person(**details, login_is_guess=login_is_guess(enrolment))
 
 
-class _Problem(NamedTuple):
-    """The cells that begin and end each of a problem's rows, and what gives those between."""
-
-    about: Sequence[Cell]
-    ending: Sequence[Cell]
-    sent: Sequence[Record]
+def answers_csv(db: Connection, *actors: Actor, bom: bool = True) -> Iterator[bytes]:
+    rows = map(",".join, chain([HEADER], _answers(db, actors, csv_cell)))
+    return csv_file(rows, bom=bom)
 
 
-def answers(db: Connection, *actors: Actor) -> Iterator[Sequence[Cell]]:
-    """The header, then a row for each part at each submission, as it is marked today.
+def answers_json(db: Connection, *actors: Actor) -> Iterator[bytes]:
+    """One array, with an object on each line."""
+    template = "{" + ", ".join(f'"{name}": %s' for name in HEADER) + "}"
+    rows = map(template.__mod__, _answers(db, actors, _json_cell))
+    yield b"[" + next(rows, "").encode()
+    while some := [*islice(rows, 200)]:
+        yield ",\n".join(["", *some]).encode()
+    yield b"]\n"
+
+
+def _answers(db: Connection, actors: Sequence[Actor], write: Write) -> Iterator[tuple[str, ...]]:
+    """A row for each part at each submission, as it is marked today.
 
     Each actor stands for their course. The rows come by person, then by problem, oldest first.
     """
-    found = _problems(db, actors)
-    yield HEADER
-    for about, ending, sent in found:
+    for actor in actors:
+        actor.require(Role.INSTRUCTOR)
+    return chain.from_iterable(_rows(db, actor.course, write) for actor in actors)
+
+
+def _rows(db: Connection, course: Course, write: Write) -> Iterator[tuple[str, ...]]:
+    """A cell that many rows share is written only once, which halves the time."""
+    for (*about, _, number, dropped), sent in _problems(db, course):
+        about = [*map(write, [course.short_name, *about])]
+        ending = write(number), write("yes" if dropped else "no")
         for _, id, at, lines in sent:
-            start = [*about, id, _in_utc(at)]
+            start = *about, str(id), write(_in_utc(at))
             for part, answer, verdict, score, mistake, attempts, _ in lines:
-                verdict = _IN_WORDS.get(verdict, verdict)
-                yield [*start, part, answer, verdict, score, mistake, attempts, *ending]
-
-
-def answers_csv(db: Connection, *actors: Actor, bom: bool = True) -> Iterator[bytes]:
-    """The same rows as a file. What they share is written only once, which halves the time."""
-    lines = map(_csv, _problems(db, actors))
-    return csv_file(chain([f"{csv_cells(HEADER)}\r\n"], lines), bom=bom)
-
-
-def _csv(problem: _Problem) -> str:
-    about, ending, rows = csv_cells(problem.about), csv_cells(problem.ending), []
-    for _, id, at, lines in problem.sent:
-        start = f"{about},{id},{_in_utc(at)}"
-        for part, answer, verdict, score, mistake, attempts, _ in lines:
-            part, mark = _csv_mark(part, verdict, score, mistake)
-            rows.append(f"{start},{part},{csv_cell(answer)},{mark},{attempts},{ending}\r\n")
-    return "".join(rows)
+                part, mark = _written(write, part, verdict, score, mistake, attempts)
+                yield *start, part, write(answer), *mark, *ending
 
 
 @lru_cache(maxsize=1024, typed=True)
-def _csv_mark(part: str, verdict: str, score: float | None, mistake: str | None) -> tuple[str, str]:
-    return csv_cell(part), csv_cells([_IN_WORDS.get(verdict, verdict), score, mistake])
+def _written(write: Write, part: str, verdict: str, *more: Cell) -> tuple[str, list[str]]:
+    return write(part), [*map(write, [_IN_WORDS.get(verdict, verdict), *more])]
 
 
 def _in_utc(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat()
 
 
-def _problems(db: Connection, actors: Sequence[Actor]) -> Iterator[_Problem]:
-    for actor in actors:
-        actor.require(Role.INSTRUCTOR)
-    return (problem for actor in actors for problem in _of_course(db, actor.course))
-
-
-def _of_course(db: Connection, course: Course) -> Iterator[_Problem]:
+def _problems(db: Connection, course: Course) -> Iterator[tuple[Record, Sequence[Record]]]:
+    """Each with its submissions."""
     everyone = select(enrolments.c.id).filter_by(course_id=course.id)
     ids = db.scalars(everyone.order_by(enrolments.c.id)).all()
     # In short queries, so that a slow download holds nothing open in the database.
@@ -170,6 +164,4 @@ def _of_course(db: Connection, course: Course) -> Iterator[_Problem]:
         found = db.execute(_PROBLEMS, {"people": ids[start : start + BATCH]}).all()
         rows = db.execute(_SENT, {"problems": [problem.id for problem in found]}).all()
         sent = {id: list(its) for id, its in groupby(rows, itemgetter(0))}
-        for *about, id, number, dropped in found:
-            ending = number, "yes" if dropped else "no"
-            yield _Problem([course.short_name, *about], ending, sent.get(id, ()))
+        yield from ((problem, sent.get(problem.id, ())) for problem in found)
