@@ -22,7 +22,8 @@ from grader.scoring.score import Deadline, Grant, Kept, Override, Progress, Scor
 from grader.scoring.standing import Standing
 from grader.storage.schema import Record, grants, kept_scores, overrides, problems, standings
 
-BATCH = 10_000  # scores that are read at a time
+# Scores that are read at a time. `had_by` lists students thrice, and SQLite takes 32,766 values.
+BATCH = 10_000
 
 # The fields of a `Progress` between `number` and `efforts`. Each is a column of `standings`.
 PROGRESS = Progress.__struct_fields__[1:-1]
