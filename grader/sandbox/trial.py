@@ -23,6 +23,8 @@ from grader.problems import InternalError
 MEMORY = 2**30
 NICENESS = 10
 PATIENCE = 3  # on a busy machine, the child may take this many times its seconds
+# Read at start-up, since a web worker later keeps to its own share of them.
+_ALL_CORES = os.sched_getaffinity(0) if sys.platform == "linux" else set()
 _STEP, _RESULT, _FAILURE, _TOO_COSTLY = b".", b"=", b"!", b"M"
 
 
@@ -75,10 +77,18 @@ def _kill(child: subprocess.Popen[bytes]) -> None:
         os.killpg(child.pid, signal.SIGKILL)
 
 
+def _give_way(pid: int) -> None:
+    """The child takes the time that others leave, on whichever core that is."""
+    os.setpriority(os.PRIO_PROCESS, pid, os.getpriority(os.PRIO_PROCESS, 0) + NICENESS)
+    if sys.platform == "linux":
+        with suppress(OSError):  # the system forbids it, or has taken those cores away
+            os.sched_setaffinity(pid, _ALL_CORES)
+
+
 def _converse(child: subprocess.Popen[bytes], request: bytes, step: Callable[[], None]) -> bytes:
     assert child.stdin and child.stdout
     with suppress(ProcessLookupError, BrokenPipeError), child.stdin:  # its status will say why
-        os.setpriority(os.PRIO_PROCESS, child.pid, os.getpriority(os.PRIO_PROCESS, 0) + NICENESS)
+        _give_way(child.pid)
         child.stdin.write(request)
     while (line := child.stdout.readline()) == _STEP + b"\n":
         step()

@@ -2,14 +2,17 @@
 
 import os
 import resource
+import sys
 import textwrap
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from grader.course.exercises import trials, trying
 from grader.problems import InternalError, SpecError, check, parse_exercise
 from grader.sandbox import trial
+from grader.web.server import cores
 from tests.support.specs import COIN, PICTURED, SVG
 
 
@@ -35,6 +38,13 @@ def test_the_child_is_capped_gives_way_and_has_no_settings(run, monkeypatch):
     seen = "request, resource.getrlimit(resource.RLIMIT_AS), os.nice(0), os.getenv('GRADER_SAMPLE')"
     niceness = min(19, os.nice(0) + trial.NICENESS)
     assert run(f"({seen})") == repr((b"asked", (2**30, 2**30), niceness, None))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there do workers keep to cores")
+def test_the_child_of_a_web_worker_may_use_every_core(run):
+    with ThreadPoolExecutor(1, initializer=cores.keep_to_own, initargs=(0, 2)) as worker:
+        seen = worker.submit(run, "sorted(os.sched_getaffinity(0))").result()
+    assert seen == repr(sorted(os.sched_getaffinity(0)))
 
 
 @pytest.mark.parametrize(
