@@ -1,6 +1,7 @@
 """Opening a database for use: create it, or bring it up to this release."""
 
 import os
+import signal
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -135,13 +136,26 @@ def migrate_in_child(data: Path) -> None:
         if revision_of(db) == known_revisions()[0]:
             return
     if child := os.fork():
-        os.waitpid(child, 0)
+        _wait_for(child)
         return
     try:
         with connect(data):
             pass
     finally:
         os._exit(0)
+
+
+def _wait_for(child: int) -> None:
+    """If we are stopped, so is the child, or it would change the database after we had gone."""
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)  # as on Ctrl+C
+    try:
+        os.waitpid(child, 0)
+    except KeyboardInterrupt:
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
+        raise
+    finally:
+        signal.signal(signal.SIGTERM, usual)
 
 
 @contextmanager

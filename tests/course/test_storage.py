@@ -1,3 +1,4 @@
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -91,6 +92,20 @@ def test_the_service_migrates_without_loading_alembic(data):
     assert subprocess.check_output([sys.executable, "-c", script, data], text=True) == "False\n"
     with upgrading.connect(data, upgrade=False) as db:
         assert upgrading.revision_of(db) == upgrading.known_revisions()[0]
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT], ids=signal.strsignal)
+def test_a_service_that_is_stopped_stops_its_migration(data, how):
+    script = (
+        "import os, pathlib, signal, sys, time; from grader.storage import upgrading; "
+        "signal.signal(signal.SIGINT, signal.default_int_handler); "
+        "upgrading.apply_migrations = lambda db: "
+        f"(time.sleep(0.2), os.kill(os.getppid(), {how}), time.sleep(10), os.write(1, b'went on'));"
+        "upgrading.migrate_in_child(pathlib.Path(sys.argv[1])); print('served')"
+    )
+    stopped = subprocess.run([sys.executable, "-c", script, data], capture_output=True, text=True)
+    assert stopped.stdout == ""
+    assert stopped.stderr.endswith("KeyboardInterrupt\n")
 
 
 def test_a_migration_that_rebuilds_a_table_keeps_the_rows_it_owns(tmp_path, next_release):
