@@ -34,16 +34,16 @@ class Question:
 
     `key` and each of `mistakes` are called with a value for every earlier part, by id, and return
     what the spec computes from them. `uses` holds the ids of the earlier parts that they read;
-    None stands for all, which only costs time. `fixed` holds the mistakes that read none. On the
-    true values, an error that a formula raises is passed on. On a student's values, it means that
-    nothing is carried.
+    None stands for all, which only costs time. `standalone` holds the mistakes that read none. On
+    the true values, an error that a formula raises is passed on. On a student's values, it means
+    that nothing is carried.
     """
 
     kind: Kind[Any]
     key: Formula
     mistakes: Mapping[str, Formula] = field(default_factory=dict)
     uses: Collection[str] | None = None
-    fixed: Collection[str] = ()
+    standalone: Collection[str] = ()
 
     def reads(self, earlier: str) -> bool:
         return self.uses is None or earlier in self.uses
@@ -268,7 +268,8 @@ def _keys(question: Question, workings: Iterable[Values]) -> Iterator[Any]:
 
 
 def _mistakes(question: Question, workings: Iterable[Values]) -> Iterator[Named]:
+    """A standalone mistake is left out: on every working, it gives what it does on the keys."""
     for values, (name, formula) in product(workings, question.mistakes.items()):
-        if name not in question.fixed:
+        if name not in question.standalone:
             with suppress(*IMPOSSIBLE):
                 yield name, formula(values)

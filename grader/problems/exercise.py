@@ -59,7 +59,7 @@ class PartSpec:
         return self.kind((), self.tolerance, **dict.fromkeys(self.kind.needs, self.wording))
 
     @lazy
-    def fixed(self) -> frozenset[str]:
+    def standalone(self) -> frozenset[str]:
         """The mistakes that read no earlier part."""
         return frozenset(id for id, it in self.mistakes.items() if self.uses.isdisjoint(it.names))
 

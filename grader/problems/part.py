@@ -277,7 +277,7 @@ class Part:
     def question(self) -> Question:
         """This part for `Marking`, which gives the earlier parts a student's values."""
         mistakes = {id: partial(self._result_after, id) for id in self.spec.mistakes}
-        return Question(self.kind, self._key_after, mistakes, self.spec.uses, self.spec.fixed)
+        return Question(self.kind, self._key_after, mistakes, self.spec.uses, self.spec.standalone)
 
     def _key_after(self, earlier: Names) -> Any:
         if (names := self._names_after(earlier)) is None:
@@ -285,7 +285,7 @@ class Part:
         return self._with_test(self.spec.answer(names), names)
 
     def _result_after(self, mistake: str, earlier: Names) -> Any:
-        if mistake in self.spec.fixed or (names := self._names_after(earlier)) is None:
+        if mistake in self.spec.standalone or (names := self._names_after(earlier)) is None:
             return self.result_of(mistake)
         return self._mistaken(self.spec.mistakes[mistake], names)
 
