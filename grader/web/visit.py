@@ -21,7 +21,7 @@ from grader.web.settings import Settings
 
 log = logging.getLogger("grader.requests")
 
-# How long the request waited for a free thread. The server sets it.
+# How long the request waited for a thread and for its turn. The server sets it.
 seconds_queued: ContextVar[float] = ContextVar("seconds_queued", default=0.0)
 
 HEADERS = {
@@ -109,8 +109,9 @@ def _begin(_endpoint: str | None, values: dict[str, Any] | None) -> None:
 
 def _finish(response: Response) -> Response:
     visit = current()
-    usual, own = HEADERS | {"X-Request-Id": visit.id}, dict(list(response.headers))
-    response.headers.extend([(name, usual[name]) for name in usual if name not in own])
+    # In one step, since `setdefault` would search the headers anew for each.
+    usual, own = HEADERS | {"X-Request-Id": visit.id}, set(response.headers.keys(lower=True))
+    response.headers.extend([(name, usual[name]) for name in usual if name.lower() not in own])
     log.info(
         "%s %s %s %s %d %.0fms account=%s",
         visit.id,

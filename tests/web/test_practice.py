@@ -45,3 +45,8 @@ def test_the_reading_of_an_answer_is_the_same_whether_it_is_right_or_wrong(brows
     assert len(readings) == 1 and "Reads as" in readings.pop()
     unreadable = browse().request("POST", f"{PROBLEM}/reading?seed=1", {"positive": "<b>1 +"})
     assert "Cannot be read yet" in unreadable.text and "<b>" not in unreadable.html
+
+
+def test_a_pages_own_header_replaces_the_usual_one(browse):
+    assert browse().get("/practice").headers.getlist("Cache-Control") == ["no-store"]
+    assert browse().get(PROBLEM).headers.getlist("Cache-Control") == ["private, no-cache"]

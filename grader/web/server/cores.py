@@ -10,7 +10,9 @@ from contextlib import suppress
 
 
 def free_number(taken: Sequence[int], workers: int) -> int:
-    """For a new worker, given the others' numbers. On a reload the first of those will go.
+    """The number for a new worker, given the others', oldest first.
+
+    A reload starts new workers before it stops the old ones, so only the newest count.
 
     >>> free_number([], 2), free_number([1], 2), free_number([0, 1], 2), free_number([0, 1, 0], 2)
     (0, 0, 0, 1)

@@ -1,7 +1,7 @@
 """Letting a worker's requests run one after another.
 
-Threads that share a core spoil each other's processor caches, and keep waiting the one that holds
-SQLite's write lock. So a request waits for the one before it, unless that one is slow.
+Threads that share a core spoil each other's processor caches, and delay the one that holds SQLite's
+write lock. So a request waits for the one before it, but for no longer than `SLOW_SECONDS`.
 """
 
 from collections.abc import Iterator
