@@ -122,3 +122,12 @@ def test_a_student_out_of_guesses_is_stuck(school):
     item = school.assign(f"title: Guess\nstatement: Guess.\n{parts}", attempts=None)
     school.submit(school.enrol(), item, a="no")
     assert len(figures(school, item).stuck) == summary(school, item).stuck == 1
+
+
+def test_a_given_part_is_not_said_to_be_unanswered(school, browse):
+    item = school.assign()
+    school.submit(school.enrol(), item, red="0.5")
+    school.regrade(item, given=["red"])
+    page = browse("sample-instructor").get(f"/c/sample/staff/insight/{item.id}")
+    given, untried = page.all(".card .empty")
+    assert "given full marks" in given and "Nobody has answered" in untried
