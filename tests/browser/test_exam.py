@@ -61,17 +61,21 @@ def test_a_device_that_comes_back_keeps_what_another_has_saved(school, chromium,
         old.wait_for("#part-red.unsent .reading", "0.25")
 
 
+def _times(tab):
+    return [text.strip() for text in tab.texts(".exam-times")]
+
+
 @pytest.mark.parametrize("page", ["problems/{0.id}", "assignments/{0.assignment_id}"])
 def test_an_open_page_says_when_the_exam_ends_after_time_is_added(school, chromium, line, page):
     with sitting(EXPLAIN, school, chromium, line) as (_, item, tab):
         tab.go(f"/c/sample/{page.format(item)}")
-        before = tab.texts(".exam-times")
+        before = _times(tab)
         extra_time.add_for_all(school.db, school.instructor, item.assignment_id, 15)
         tab.run("examClock.ask()")
         tab.wait_for(".exam-times", "Time limit: 75 minutes. Ends")
-        after = tab.texts(".exam-times")
+        after = _times(tab)
         tab.reload()
-        assert before != after == tab.texts(".exam-times")
+        assert before != after == _times(tab)
 
 
 def choose(tab, name, content):
