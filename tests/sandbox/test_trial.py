@@ -24,8 +24,7 @@ def run(tmp_path, monkeypatch):
     def run_child(expression, seconds=30, step=lambda: None):
         program = f"""
             import os, resource, time
-            from grader.problems.language.budget import MAX_SECONDS
-from grader.sandbox import trial
+            from grader.sandbox import trial
             trial.serve(lambda request, step: repr({expression}).encode())
         """
         (tmp_path / "sample_child.py").write_text(textwrap.dedent(program))
