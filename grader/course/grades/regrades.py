@@ -36,7 +36,6 @@ from grader.course.grades.replays import Outcome, Target
 from grader.course.people import enrolments
 from grader.course.people.enrolments import Enrolment
 from grader.errors import InputError, NotFoundError, RefusedError
-from grader.marking import Marker
 from grader.points import rounded
 from grader.storage import schema
 from grader.storage.database import open_engine, writing
@@ -166,9 +165,8 @@ def _outcomes(
     """A large class is marked on several cores. Programs are not, since a clock limits them."""
     sent = select(func.sum(standings.c.submitted)).select_from(problems.join(standings))
     is_large = (db.scalar(sent.where(problems.c.item_id == regrade.item_id)) or 0) >= LARGE
-    has_programs = any(it.kind.marked_by is Marker.JOB for it in target.exercise.parts.values())
     processes = min(parallel.cores(), MOST_PROCESSES, len(batches))
-    if processes < 2 or has_programs or not is_large:
+    if processes < 2 or target.exercise.runs_code or not is_large:
         return nullcontext(replays.outcomes(db, target, batch) for batch in batches)
     work = partial(_outcomes_afresh, db.engine.url, actor, regrade)
     return parallel.mapping_afresh(work, batches, processes)
