@@ -20,11 +20,8 @@ def total(scores: Iterable[float | None]) -> float | None:
     >>> total([6.67, None, 6.67]), total([None])
     (13.34, None)
     """
-    earned = None
-    for score in scores:
-        if score is not None:
-            earned = (earned or 0) + score
-    return None if earned is None else rounded(earned)
+    earned = [score for score in scores if score is not None]
+    return rounded(sum(earned)) if earned else None
 
 
 def show(points: float | None) -> str:

@@ -4,7 +4,7 @@ Priors and likelihoods hold one value per hypothesis, in lists or in dicts with 
 """
 
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
+from fractions import Fraction  # noqa: F401 (for the examples)
 from itertools import chain
 from math import prod
 from typing import Any
@@ -18,11 +18,11 @@ from reference.arithmetic import (
     common_digits,
     digits,
     distribution,
+    is_fraction,
     items,
     non_negative,
     shaped_like,
     show,
-    total,
     within_digits,
     within_limit,
     without_underflow,
@@ -85,7 +85,7 @@ def total_probability(priors: Distribution, likelihoods: Distribution) -> Number
     """
     for likelihood in cells(likelihoods, "the likelihoods"):
         chance(likelihood, "a likelihood")
-    return total(cells(joint_probabilities(priors, likelihoods), "the priors"))
+    return sum(cells(joint_probabilities(priors, likelihoods), "the priors"))
 
 
 def update(priors: Distribution, likelihoods: Distribution) -> Any:
@@ -204,7 +204,7 @@ def _beliefs(
 
 def _updated(rows: list[list[Number]], every_step: bool) -> list[list[Number]]:
     """The first row is the prior, and each of the others is an observation's likelihoods."""
-    exact = all(isinstance(p, Fraction) for p in chain(*rows))
+    exact = all(map(is_fraction, chain(*rows)))
     if exact:
         size = sum(map(common_digits, rows))
         within_digits(size)
@@ -217,7 +217,7 @@ def _updated(rows: list[list[Number]], every_step: bool) -> list[list[Number]]:
             if step > 1:
                 weights = [weight * widen(p) for weight, p in zip(weights, row, strict=True)]
             if every_step or step == len(rows):
-                if not (evidence := total(weights)):
+                if not (evidence := sum(weights)):
                     raise ImpossibleEvidence("the evidence is impossible under every hypothesis")
                 beliefs.append([narrow(weight / evidence) for weight in weights])
     return beliefs

@@ -1,13 +1,14 @@
 """The Beta distribution: belief about a coin's bias, which flips update by counting."""
 
 import math
-from fractions import Fraction
+from fractions import Fraction  # noqa: F401 (for the examples)
 from typing import NamedTuple
 
 from reference.arithmetic import (
     Number,
     chance,
     digits,
+    is_fraction,
     number,
     positive,
     whole,
@@ -93,7 +94,7 @@ def binomial(heads: int, flips: int, bias: Number) -> Number:
     within_limit(n, MAX_FLIPS, "flips")
     if k > n:
         return 0 * bias
-    if isinstance(bias, Fraction) and n <= MAX_EXACT_FLIPS:
+    if is_fraction(bias) and n <= MAX_EXACT_FLIPS:
         within_digits(n * digits([bias]))
         return math.comb(n, k) * bias**k * (1 - bias) ** (n - k)
     log_ways = math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)

@@ -12,7 +12,8 @@ from decimal import (
     Subnormal,
     Underflow,
 )
-from fractions import Fraction
+
+from quicktions import Fraction
 
 from reference.errors import ModelError, TooLarge
 from reference.expressions import Expression, Numeral, Operation, Symbol
@@ -24,8 +25,8 @@ MAX_FACTORIAL = 3000
 WORKING_DIGITS = 50
 
 CONSTANTS = {
-    "pi": Fraction("3.1415926535897932384626433832795028841971693993751"),
-    "e": Fraction("2.7182818284590452353602874713526624977572470937000"),
+    "pi": Fraction(Decimal("3.1415926535897932384626433832795028841971693993751")),
+    "e": Fraction(Decimal("2.7182818284590452353602874713526624977572470937000")),
 }
 
 

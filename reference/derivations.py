@@ -10,12 +10,13 @@ import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import pairwise, product
 from math import prod
 from random import Random
 from typing import NamedTuple
+
+from quicktions import Fraction
 
 from reference.calculator import MAX_BITS, SHARES, DivisionByZero, Undefined, bits, cost
 from reference.dag import DAG

@@ -19,7 +19,6 @@ from reference.arithmetic import (
     non_negative,
     number,
     shaped_like,
-    total,
     whole,
     within_limit,
 )
@@ -47,7 +46,7 @@ def normalize(weights: Distribution) -> Any:
     {'red': Fraction(1, 4), 'blue': Fraction(3, 4)}
     """
     checked = [non_negative(w, "a weight") for w in cells(weights, "the weights")]
-    if not (all_weight := total(checked)):
+    if not (all_weight := sum(checked)):
         raise ImpossibleEvidence("every weight is 0, so there is nothing to normalize")
     return shaped_like(weights, (w / all_weight for w in checked))
 

@@ -4,14 +4,14 @@ Each table is put over a common denominator, which moves in front of every sum. 
 multiply and add is whole numbers, and those need no reducing along the way.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import chain
-from math import prod
+from math import lcm, prod
 
-from reference.arithmetic import Number, common_digits, over_common_denominator, within_digits
+from reference.arithmetic import Number, common_digits, within_digits
 from reference.dag import DAG
 from reference.elimination import Step, Table, eliminate
 from reference.factors import MAX_CELLS
@@ -54,7 +54,7 @@ class ExactInference(Inference):
             node = self.nodes[variable]
             values = list(chain(*node.rows))
             digits = common_digits(values)  # first, as it refuses a denominator that is too long
-            numerators, common = over_common_denominator(values)
+            numerators, common = _over_common_denominator(values)
             axes = [*map(self.index.__getitem__, node.parents), variable]
             self.tables[variable] = _WholeTable((numerators, axes), common, digits)
         return self.tables[variable]
@@ -80,6 +80,17 @@ class ExactInference(Inference):
             stride, states = strides.get(v, 0), range(len(self.nodes[v].states))
             cells = [cell + stride * k for cell in cells for k in states]
         return [values[cell] for cell in cells]
+
+
+def _over_common_denominator(values: Iterable[Number]) -> tuple[list[int], int]:
+    """The numerators of some fractions, and the least denominator that they share.
+
+    >>> _over_common_denominator([Fraction(1, 4), Fraction(1, 6), 2])
+    ([3, 2, 24], 12)
+    """
+    ratios = [value.as_integer_ratio() for value in values]
+    common = lcm(*[bottom for _, bottom in ratios])
+    return [top * (common // bottom) for top, bottom in ratios], common
 
 
 def affordable(digits: float) -> int:

@@ -5,10 +5,11 @@ The other points are for formulas that agree on a part of the range, such as sqr
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from fractions import Fraction
 from itertools import cycle, islice
 from random import Random
 from typing import NamedTuple
+
+from quicktions import Fraction
 
 from reference.calculator import Calculator, DivisionByZero, Undefined
 from reference.errors import TooLarge

@@ -13,6 +13,7 @@ from reference.arithmetic import (
     aligned,
     distribution,
     in_order,
+    is_fraction,
     items,
     number,
     positive,
@@ -36,7 +37,7 @@ def standard_deviation(variance: Number) -> Number:
     Fraction(3, 2)
     """
     variance = positive(variance, "the variance")
-    if isinstance(variance, Fraction):
+    if is_fraction(variance):
         root = Fraction(math.isqrt(variance.numerator), math.isqrt(variance.denominator))
         if root * root == variance:
             return root

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from reference.arithmetic import LISTS, Distribution, close, distribution, items, show, total, whole
+from reference.arithmetic import LISTS, Distribution, close, distribution, items, show, whole
 from reference.errors import (
     ImpossibleEvidence,
     InvalidParameter,
@@ -96,7 +96,7 @@ def _joint(table: Table) -> Factor:
     if not axes:
         raise InvalidParameter(f"a joint table is a list of lists, not {show(table)}")
     factor = Factor(axes, table)
-    if not close(mass := total(factor.values), 1):
+    if not close(mass := sum(factor.values), 1):
         raise InvalidProbability(f"a joint table must sum to 1, not {show(mass)}")
     return factor
 

@@ -74,6 +74,13 @@ def shortcuts():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_fraction_is_parsed_from_text():
+    """mypy forbids it wherever it knows the type. stubs/quicktions.pyi says why."""
+    yield
+    assert list(b"\0") == [0]
+
+
 @pytest.fixture(scope="session")
 def postgres():
     if not find_programs():

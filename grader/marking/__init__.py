@@ -3,7 +3,7 @@
 A `Kind` is one part's way of answering. Every kind is built alike, with
 `KINDS[name](options, tolerance, **fields)`, and `Kind.mark` marks an answer on its own:
 
->>> from fractions import Fraction
+>>> from quicktions import Fraction
 >>> mark = KINDS["probability"]().mark("15,4 %", Fraction(2, 13))
 >>> mark.verdict.value, mark.read_as
 ('correct', '15.4% = 0.154')

@@ -1,8 +1,9 @@
 """What a distribution and a table share: several numbers, with credit for each that is right."""
 
 from collections.abc import Collection, Iterable, Sequence
-from fractions import Fraction
 from typing import NamedTuple
+
+from quicktions import Fraction
 
 from grader.marking.decimals import digits
 from grader.marking.kind import Kind

@@ -2,11 +2,13 @@
 
 import math
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
-from fractions import Fraction
 from functools import cache
 from numbers import Rational, Real
 
+from quicktions import Fraction
+
 from grader.marking.marks import BadPart
+from reference.arithmetic import AnyFraction
 from reference.calculator import to_decimal
 
 
@@ -33,7 +35,7 @@ def exact(number: object) -> Fraction:
 
 def describe(value: object) -> str:
     """A computed value, short enough for a message."""
-    if isinstance(value, int | Fraction) and not isinstance(value, bool):
+    if isinstance(value, int | AnyFraction) and not isinstance(value, bool):
         return digits(Fraction(value), 15)
     return repr(value[:60]) if isinstance(value, str) else f"a {type(value).__name__}"
 

@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
-from fractions import Fraction
 from itertools import product
 from typing import Any, ClassVar, Generic, TypeVar
+
+from quicktions import Fraction
 
 from grader.marking.fields import Field, Syntax
 from grader.marking.keys import AnyOf, Satisfying, alternatives, converted, example

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
-from fractions import Fraction
+
+from quicktions import Fraction
 
 from grader.errors import InputError
 

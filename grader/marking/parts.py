@@ -3,9 +3,10 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from itertools import chain, islice, product
 from typing import Any, NamedTuple
+
+from quicktions import Fraction
 
 from grader.errors import InputError
 from grader.lazy import lazy

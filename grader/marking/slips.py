@@ -1,7 +1,8 @@
 """Tells an honest slip, which later parts may be worked from, from a number out of the blue."""
 
 from collections.abc import Collection
-from fractions import Fraction
+
+from quicktions import Fraction
 
 FACTOR = 100  # so that a percentage taken for a share is a slip
 
@@ -25,7 +26,7 @@ def is_slip(value: Fraction, key: Fraction, printed: Collection[Fraction]) -> bo
 def is_slip_in_odds(value: Fraction, key: Fraction, printed: Collection[Fraction]) -> bool:
     """The same for a probability, which has two ends to be near.
 
-    >>> [is_slip_in_odds(Fraction(p), Fraction("0.5"), []) for p in ("0.99", "0.999", "0.001")]
+    >>> [is_slip_in_odds(Fraction(n, 1000), Fraction(1, 2), []) for n in (990, 999, 1)]
     [True, False, False]
     """
     near = [Fraction(1, 2), *(p for p in printed if 0 < p < 1)] if key in (0, 1) else [key]
@@ -34,7 +35,7 @@ def is_slip_in_odds(value: Fraction, key: Fraction, printed: Collection[Fraction
 
 def _odds(p: Fraction) -> Fraction:
     """A probability of 2/13 has odds of 2 to 11."""
-    return Fraction(p.numerator, p.denominator - p.numerator)
+    return p / (1 - p)
 
 
 def _is_among(size: Fraction, sizes: list[Fraction]) -> bool:

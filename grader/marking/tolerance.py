@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import ROUND_HALF_DOWN, Decimal
-from fractions import Fraction
+
+from quicktions import Fraction
 
 from grader.lazy import lazy
 from grader.marking import decimals
@@ -23,7 +24,7 @@ class Tolerance:
     and its complement). `absolute`: it is within this much of the key. `digits`: it is the key
     rounded to at least this many significant digits; None allows no rounding.
 
-    >>> Tolerance(relative=Fraction(0), absolute=Fraction("0.0002")).phrase
+    >>> Tolerance(relative=Fraction(0), absolute=Fraction(2, 10_000)).phrase
     'to at least 2 significant digits or within 0.0002'
     """
 
@@ -70,38 +71,23 @@ class Tolerance:
 
     def margin(self, scale: Fraction) -> Fraction:
         """How far from the key a value may be, where `relative` is a share of `scale`."""
-        share = self.relative * scale
-        return max(share, self.absolute) if self.absolute else share
-
-    def reach(self, value: Fraction) -> tuple[Fraction, Fraction]:
-        """Any key that a value matches lies within these bounds."""
-        least, most = self._ratios if value.numerator >= 0 else self._ratios[::-1]
-        low, high = value * least, value * most
-        return (low - self.absolute, high + self.absolute) if self.absolute else (low, high)
+        return max(self.relative * scale, self.absolute)
 
     def are_apart(self, one: Fraction, other: Fraction) -> bool:
-        """Whether two positive keys are too far apart for any value to match both.
+        """Whether two positive numbers are too far apart for any value to match both.
 
-        It is much quicker than a search for such a value, but False proves nothing.
+        Most mistakes are far from the key and from the answer, and this is much quicker than
+        trying each rounding. False proves nothing.
         """
         low, high = (one, other) if one < other else (other, one)
         ratio, gap = self._furthest
-        return low.numerator >= 0 and high > (low * ratio + gap if gap else low * ratio)
-
-    @lazy
-    def _ratios(self) -> tuple[Fraction, Fraction]:
-        """The least and the most that a key can be, as multiples of a value that matches it.
-
-        Only the absolute margin can take a key beyond them.
-        """
-        share = max(self.relative, Fraction(5, 10**self.digits) if self.digits else Fraction(0))
-        return 1 / (1 + share), 1 / (1 - share)
+        return low >= 0 and high > low * ratio + gap
 
     @lazy
     def _furthest(self) -> tuple[Fraction, Fraction]:
         """If one value matches two keys, the greater is at most `ratio * lesser + gap`."""
-        least, most = self._ratios
-        return most / least, 2 * self.absolute * most
+        share = max(self.relative, Fraction(5, 10**self.digits) if self.digits else Fraction(0))
+        return (1 + share) / (1 - share), 2 * self.absolute / (1 - share)
 
     def last_place(self, key: Fraction) -> Fraction:
         """The unit of the last digit that must be kept. Rounding moves a key by half as much."""
@@ -124,7 +110,7 @@ def _roundings(key: Fraction, digits: int) -> tuple[Decimal, Decimal]:
 def is_rounding(value: Fraction, key: Fraction, digits: int) -> bool:
     """Whether a value is the key rounded to this many significant digits or more.
 
-    >>> [is_rounding(Fraction(n, 100), Fraction("0.125"), 2) for n in (11, 12, 13, 14)]
+    >>> [is_rounding(Fraction(n, 100), Fraction(1, 8), 2) for n in (11, 12, 13, 14)]
     [False, True, True, False]
     """
     typed = decimals.rounded(value, MAX_LENGTH)

@@ -1,9 +1,10 @@
 """Marks for a table's scripts."""
 
 from collections.abc import Iterator, Mapping
-from fractions import Fraction
 from typing import NamedTuple
 from zlib import crc32
+
+from quicktions import Fraction
 
 from grader.marking import Mark, Verdict
 from grader.paper.answers import Answer, Script

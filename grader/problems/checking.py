@@ -5,9 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from functools import partial
 from time import thread_time
+
+from quicktions import Fraction
 
 from grader.marking import Mark, Verdict
 from grader.problems.drawing import draw, why_ruled_out

@@ -4,11 +4,13 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from fractions import Fraction
+from decimal import Decimal
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import PurePosixPath
 from urllib.parse import unquote
+
+from quicktions import Fraction
 
 from grader.problems.errors import Fault
 from grader.quoting import did_you_mean, shorten
@@ -135,7 +137,7 @@ def _read_network(name: str, data: bytes) -> Network:
 
 def _exact(node: Node) -> Node:
     """The file's decimals as fractions. A row such as 0.333, 0.333, 0.333 stays in floats."""
-    exact = ([Fraction(repr(p)) for p in row] for row in node.rows)
+    exact = ([Fraction(Decimal(repr(p))) for p in row] for row in node.rows)
     rows = [row if sum(row) == 1 else floats for row, floats in zip(exact, node.rows, strict=True)]
     return node._replace(rows=rows)
 

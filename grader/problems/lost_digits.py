@@ -1,14 +1,16 @@
 """Find a number that is printed with fewer digits than the key used."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Any
+
+from quicktions import Fraction
 
 from grader.problems.expressions import Expression
 from grader.problems.language.writing import exactly, watching_roundings, write
 from grader.problems.printed import numerals_in, value_of
 from grader.problems.problem import Problem
 from reference import Factor, Network
+from reference.arithmetic import AnyFraction, is_fraction
 
 
 def lost_digits(problem: Problem) -> None:
@@ -70,7 +72,7 @@ def _refuse(problem: Problem, expression: Expression, lost: list[Fraction]) -> N
 
 
 def _printed(result: Any) -> set[Fraction]:
-    if isinstance(result, int | Fraction):
+    if isinstance(result, int | AnyFraction):
         return {abs(Fraction(result))}
     return set(map(value_of, numerals_in(str(result))))
 
@@ -95,5 +97,4 @@ def _floats(value: Any) -> list[float]:
 
 
 def _numbers(value: Any) -> list[Fraction]:
-    exact = [leaf for leaf in _leaves(value) if isinstance(leaf, Fraction)]
-    return [*exact, *map(exactly, _floats(value))]
+    return list(map(exactly, [*filter(is_fraction, _leaves(value)), *_floats(value)]))

@@ -5,7 +5,6 @@ problem as ever: practice and grading each pass over the seeds that give the oth
 """
 
 from collections.abc import Callable
-from fractions import Fraction
 from functools import partial
 from hashlib import sha256
 from random import Random
@@ -18,6 +17,7 @@ from grader.problems.library import Library
 from grader.problems.printed import value_of
 from grader.problems.problem import Problem
 from grader.problems.storage import encode
+from reference.arithmetic import is_fraction
 
 PRACTICE_SHARE = 4  # one problem in so many is kept for practice
 MAX_SEEDS = 100  # tried for one problem
@@ -63,7 +63,7 @@ def is_kept_for_practice(problem: Problem) -> bool:
     """Problems with the same numbers get the same verdict, whatever their story or order."""
     identity = [str(number) for number in sorted(set(map(value_of, problem.numerals)))]
     keys = [example(part.key) for part in problem.parts.values()]
-    if not any(isinstance(key, Fraction) for key in keys):  # a graph has few numbers, or none
+    if not any(map(is_fraction, keys)):  # a graph has few numbers, or none
         with problem.working():
             identity += [repr(encode(part.value)) for part in problem.parts.values()]
     return sha256(repr(identity).encode()).digest()[0] % PRACTICE_SHARE == 0

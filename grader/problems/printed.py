@@ -1,8 +1,10 @@
 """The numbers that a reader finds in a text."""
 
 import re
-from fractions import Fraction
+from decimal import Decimal
 from functools import lru_cache
+
+from quicktions import Fraction
 
 _DECIMAL = r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]{1,60})(?:\.[0-9]{1,60})?|\.[0-9]{1,60}"
 _NUMBER = re.compile(
@@ -23,4 +25,4 @@ def numerals_in(text: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def value_of(numeral: str) -> Fraction:
     top, _, bottom = numeral.rstrip("%").partition("/")
-    return Fraction(top) / int(bottom or 1) / (100 if numeral.endswith("%") else 1)
+    return Fraction(Decimal(top)) / int(bottom or 1) / (100 if numeral.endswith("%") else 1)

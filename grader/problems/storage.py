@@ -1,8 +1,9 @@
 """Values as JSON: exactly, to be stored, or plainly, to be shown."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from typing import Any
+
+from quicktions import Fraction
 
 from grader.marking import AnyOf
 from grader.problems.errors import Fault
@@ -10,6 +11,7 @@ from grader.problems.language.budget import spend
 from grader.problems.language.members import FIELDS
 from grader.problems.language.values import Set, describe
 from reference import DAG, Beta, Factor, Gaussian, Network, Node, Piece
+from reference.arithmetic import FRACTIONS, AnyFraction
 
 FORMAT = 1  # of a stored problem; one that has no number is of format 1
 
@@ -21,7 +23,7 @@ class Unstorable(Fault):
 # Each type as (the arguments that build it again, what takes them). A database may reorder the
 # keys of an object and respell its numbers, so dicts are stored as pairs, and floats as text.
 _SHAPES: dict[type, tuple[Callable[[Any], Any], Callable[..., Any]]] = {
-    Fraction: (lambda f: f.as_integer_ratio(), Fraction),
+    **dict.fromkeys(FRACTIONS, (lambda f: f.as_integer_ratio(), lambda a, b: Fraction(a, b))),
     float: (lambda x: [repr(x)], float),
     tuple: (list, lambda *items: items),
     Set: (list, lambda *items: Set(items)),
@@ -64,7 +66,7 @@ def as_json(value: Any) -> Any:
     {'p': 0.25, 'True, 2': ['A', 'B']}
     """
     spend()
-    if isinstance(value, Fraction | float):
+    if isinstance(value, AnyFraction | float):
         return float(value) if -_LARGEST < value < _LARGEST else str(value)
     if value is None or isinstance(value, int | str):
         return value

@@ -1,6 +1,6 @@
 """The `tolerance` of a part, as an author writes it."""
 
-from fractions import Fraction
+from quicktions import Fraction
 
 from grader.marking import Tolerance
 from grader.problems.errors import Fault

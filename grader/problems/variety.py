@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import lru_cache
 from hashlib import sha256
 from itertools import chain
 from typing import Any
+
+from quicktions import Fraction
 
 from grader.marking import Kind, Syntax, example
 from grader.problems.drawing import draw
@@ -16,6 +17,7 @@ from grader.problems.errors import Place, SpecError
 from grader.problems.exercise import Exercise, PartSpec
 from grader.problems.problem import Problem
 from grader.rendering.numbers import rational, to_places
+from reference.arithmetic import FRACTIONS
 
 LEAST_DISTINCT = 50
 MOST_GUESSED = Fraction(1, 5)
@@ -89,7 +91,7 @@ def traits_of(problem: Problem) -> Traits:
         sha256("\n".join([written[name] for name in names]).encode()).digest() for names in telling
     )
     keys = {id: example(part.key) for id, part in problem.parts.items() if not part.kind.guessable}
-    numbers = {id: rational(key) for id, key in keys.items() if type(key) in (Fraction, int)}
+    numbers = {id: rational(key) for id, key in keys.items() if type(key) in (int, *FRACTIONS)}
     return Traits(inputs, look, numbers)
 
 

@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import fields
-from fractions import Fraction
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -11,6 +10,7 @@ from grader.explorers import PAGES, explorer_of
 from grader.marking import KINDS
 from grader.problems.helpers import HELPERS
 from grader.problems.language.compiler import CONSTANTS
+from grader.problems.language.values import NUMBERS
 from grader.problems.language.writing import write
 from grader.problems.mistakes import KNOWN
 from grader.problems.schema import TOPICS, MistakeFields, PartFields, SpecFields
@@ -72,7 +72,7 @@ def _usage(name: str, helper: Callable[..., Any]) -> str:
         default, stars = parameter.default, str(parameter).partition(parameter.name)[0]
         if default is parameter.empty:
             return stars + parameter.name
-        is_number = isinstance(default, int | Fraction | float)
+        is_number = isinstance(default, NUMBERS)
         return f"{parameter.name}={write(default) if is_number else repr(default)}"
 
     return f"{name}({', '.join(map(argument, inspect.signature(helper).parameters.values()))})"

@@ -3,12 +3,14 @@
 import math
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal
-from fractions import Fraction
 from functools import lru_cache
 
-from grader.rendering.output import RenderError
+from quicktions import Fraction
 
-Number = int | float | Fraction
+from grader.rendering.output import RenderError
+from reference.arithmetic import AnyFraction
+
+Number = int | float | AnyFraction
 
 MAX_BITS = 10_000  # about 3,000 digits; Python refuses to print much longer integers
 _UNROUNDED = Context(prec=4 * MAX_BITS)
@@ -102,11 +104,11 @@ def rational(number: Number) -> Fraction:
     """A number as a fraction; a float is taken without the noise in its last digits."""
     if type(number) is Fraction:
         return number
-    if isinstance(number, int):
+    if isinstance(number, int | AnyFraction):
         return Fraction(number)
     if isinstance(number, float) and math.isfinite(number):
         # Fifteen digits are what a float is sure of: 0.1 + 0.2 is shown as 0.3.
-        return Fraction(f"{number:.15g}")
+        return Fraction(Decimal(f"{number:.15g}"))
     raise RenderError(f"Expected a number, but got {number!r:.40}.")
 
 

@@ -9,9 +9,10 @@ used: that follows from the automatic marks, so marking cannot undo what a stude
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple, NotRequired, Self, TypedDict
+
+from quicktions import Fraction
 
 from grader.marking.kinds.text import Written
 from grader.problems import Problem

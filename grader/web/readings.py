@@ -1,8 +1,7 @@
 """How an answer is read, for a student who is still typing it. No key is looked at."""
 
-from fractions import Fraction
-
 from flask import Response, request
+from quicktions import Fraction
 
 from grader.marking import Mark, Marker, Verdict, join_answer
 from grader.marking.kinds.text import Written

@@ -8,6 +8,7 @@ import pytest
 
 from grader.problems import Library, draw
 from grader.web.explore import EXPLORERS
+from reference.arithmetic import AnyFraction
 from tests.support.effort import repeats
 
 LIBRARY = Library()
@@ -60,7 +61,7 @@ VERDICTS = {
 
 
 def answers_a_part(problem):
-    keys = [part.key for part in problem.parts.values() if isinstance(part.key, Fraction | int)]
+    keys = [part.key for part in problem.parts.values() if isinstance(part.key, AnyFraction | int)]
     shown = numbers_in(explored(problem))
     return any(abs(number - key) <= abs(key) / 1000 for key in keys for number in shown)
 

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from fractions import Fraction
 from functools import cache
 from itertools import pairwise
 from math import exp, log
@@ -12,6 +11,7 @@ import pytest
 
 from grader.problems import Library, draw
 from grader.problems.printed import numerals_in, value_of
+from reference.arithmetic import AnyFraction
 
 LIBRARY = Library()
 
@@ -104,7 +104,7 @@ def test_no_question_hint_or_message_always_prints_a_key(id):
         texts = [text for part in parts for text in (part.ask, *part.hints)]
         texts += [part.say(mistake) for part in parts for mistake in part.spec.mistakes]
         shown = numbers_in(texts) - numbers_in([problem.statement])
-        printed.update(p.id for p in parts if isinstance(p.key, Fraction) and p.key in shown)
+        printed.update(p.id for p in parts if isinstance(p.key, AnyFraction) and p.key in shown)
     chosen_from_a_list = {"plausibility-ranking": ["chance"]}
     assert [part for part in printed if printed[part] == 6] == chosen_from_a_list.get(id, [])
 

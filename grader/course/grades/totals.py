@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from fractions import Fraction
 
 from msgspec import Struct
+from quicktions import Fraction
 
 from grader import points
 from grader.clock import has_passed
@@ -25,9 +25,6 @@ class Use(StrEnum):
     NOT_DUE = "not due yet"
 
 
-_COUNTED = Use.COUNTED  # as nearly all are; a member of an enum is slow to look up
-
-
 class Line(Struct, gc=False):
     result: Result
     use: Use
@@ -44,7 +41,7 @@ class Subtotal:
         earned, worth, excused = [], 0.0, 0.0
         self.is_waiting = False
         for line in self.lines:
-            if line.use is _COUNTED:
+            if line.use is Use.COUNTED:
                 earned.append(line.result.points)
                 worth += line.result.assignment.points
                 self.is_waiting |= line.result.is_waiting
@@ -107,9 +104,9 @@ def _use(scheme: Scheme, student: int, result: Result, at: datetime) -> Use:
     if result.is_withheld:
         return Use.WITHHELD
     if not scheme.categories or result.points is not None or result.is_waiting:
-        return _COUNTED
+        return Use.COUNTED
     is_due = has_passed(terms.due_at, at) if terms.due_at else terms.has_opened(at)
-    return _COUNTED if is_due else Use.NOT_DUE
+    return Use.COUNTED if is_due else Use.NOT_DUE
 
 
 def _summed(all: Subtotal) -> tuple[float | None, float]:
@@ -133,7 +130,7 @@ def _lowest(lines: Sequence[Line], drops: int) -> list[int]:
     that fall furthest short of the present percentage, in points, until that no longer raises it.
     Nothing is dropped while a mark is awaited, since it could change the choice.
     """
-    counted = [line.result for line in lines if line.use is _COUNTED]
+    counted = [line.result for line in lines if line.use is Use.COUNTED]
     if any(result.is_waiting for result in counted):
         return []
     scores = {it.assignment.id: (_cents(it.points), _cents(it.assignment.points)) for it in counted}
@@ -141,8 +138,7 @@ def _lowest(lines: Sequence[Line], drops: int) -> list[int]:
     dropped: list[int] = []
     share = Fraction(-1)
     while len(droppable) > 1:
-        above, below = share.as_integer_ratio()  # whole numbers are far quicker to compare
-        ranked = sorted(droppable, key=lambda id: below * scores[id][0] - above * scores[id][1])
+        ranked = sorted(droppable, key=lambda id: scores[id][0] - share * scores[id][1])
         dropped = ranked[: min(drops, len(droppable) - 1)]
         kept = [score for id, score in scores.items() if id not in dropped]
         before, share = share, Fraction(*map(sum, zip(*kept, strict=True)))

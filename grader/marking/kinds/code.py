@@ -2,9 +2,10 @@
 
 import keyword
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from fractions import Fraction
 from random import Random
 from typing import Any, ClassVar
+
+from quicktions import Fraction
 
 from grader.lazy import lazy
 from grader.marking.fields import Field, Syntax

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Collection
-from fractions import Fraction
 from typing import Any
+
+from quicktions import Fraction
 
 from grader.marking.decimals import describe, exact
 from grader.marking.marks import BadPart, Unreadable

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
 from itertools import chain
 from math import prod
 from typing import Any
+
+from quicktions import Fraction
 
 from grader.marking import spelling
 from grader.marking.decimals import describe

@@ -1,8 +1,9 @@
 """A product such as P(B) P(S) P(E | B, S), with factors and parents in any order."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from fractions import Fraction
 from typing import Any
+
+from quicktions import Fraction
 
 from grader.marking.kind import NO_CREDIT
 from grader.marking.kinds.graph import edges_of

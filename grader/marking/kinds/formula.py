@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from fractions import Fraction
 from functools import lru_cache
 from typing import Any
+
+from quicktions import Fraction
 
 from grader.marking import spelling
 from grader.marking.decimals import describe

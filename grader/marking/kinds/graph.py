@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
 from typing import Any
+
+from quicktions import Fraction
 
 from grader.marking.kind import NO_CREDIT
 from grader.marking.marks import BadPart, Unreadable

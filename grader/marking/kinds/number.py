@@ -1,8 +1,9 @@
 """Any real number."""
 
 from collections.abc import Collection, Iterable
-from fractions import Fraction
 from typing import Any
+
+from quicktions import Fraction
 
 from grader.marking.decimals import digits, exact, rounded
 from grader.marking.quantities import Quantity
@@ -72,7 +73,7 @@ class Number(Quantity[Fraction]):
         return self.tolerance.margin(abs(key))
 
     def equal(self, value: Fraction, key: Fraction) -> bool:
-        if self.tolerance.are_apart(value, key):  # as most of the mistakes are
+        if self.tolerance.are_apart(value, key):
             return False
         return abs(value - key) <= self.margin(key) or self.is_rounded(value, key)
 
@@ -103,8 +104,8 @@ class Number(Quantity[Fraction]):
 
     def closest_mistake(self, value: Fraction, mistakes: Iterable[tuple[str, Any]]) -> str | None:
         """Most mistakes give a plain number that is far from the value."""
-        low, high = self.tolerance.reach(value)
-        near = [it for it in mistakes if type(it[1]) is not Fraction or low <= it[1] <= high]
+        apart = self.tolerance.are_apart
+        near = [it for it in mistakes if not (type(it[1]) is Fraction and apart(value, it[1]))]
         return super().closest_mistake(value, near) if near else None
 
     def distance(self, value: Fraction, key: Fraction) -> Fraction:

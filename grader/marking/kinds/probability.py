@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Collection
-from fractions import Fraction
 from typing import Any
+
+from quicktions import Fraction
 
 from grader.marking.decimals import describe, exact
 from grader.marking.kinds.number import Number
@@ -37,7 +38,7 @@ class Probability(Number):
 
     @staticmethod
     def admits(value: Fraction) -> bool:
-        return 0 <= value.numerator <= value.denominator
+        return 0 <= value <= 1
 
     def convert(self, value: Any) -> Fraction:
         number = exact(value)
@@ -66,7 +67,7 @@ class Probability(Number):
         return super().spell_in_full(value)
 
     def margin(self, key: Fraction) -> Fraction:
-        return self.tolerance.margin(key if 2 * key.numerator <= key.denominator else 1 - key)
+        return self.tolerance.margin(min(key, 1 - key))
 
     def is_slip(self, value: Fraction, key: Fraction, printed: Collection[Fraction]) -> bool:
         return is_slip_in_odds(value, key, printed)

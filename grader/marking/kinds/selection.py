@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
-from fractions import Fraction
 from typing import Any
+
+from quicktions import Fraction
 
 from grader.marking.decimals import describe
 from grader.marking.kind import NO_CREDIT

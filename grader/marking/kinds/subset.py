@@ -1,10 +1,10 @@
 """Some of the given names, perhaps none."""
 
 from collections.abc import Collection, Iterable
-from fractions import Fraction
 from typing import Any
 
 from markupsafe import escape
+from quicktions import Fraction
 
 from grader.marking.marks import BadPart, Unreadable
 from grader.marking.named import Structure, items

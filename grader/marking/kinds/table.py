@@ -1,9 +1,10 @@
 """A grid to fill in: a conditional probability table, a joint table or a factor."""
 
 from collections.abc import Iterable
-from fractions import Fraction
 from itertools import groupby
 from typing import Any
+
+from quicktions import Fraction
 
 from grader.marking.cellwise import KEY_ERROR, Cells, Cellwise, Group, total
 from grader.marking.decimals import digits, exact, rounded

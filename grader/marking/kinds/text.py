@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
+from decimal import Decimal
 from typing import Any, ClassVar, NamedTuple, Self
+
+from quicktions import Fraction
 
 from grader.marking.fields import Field, Syntax
 from grader.marking.kind import Kind
@@ -119,4 +121,4 @@ def _items(rubric: Any) -> list[tuple[str, Fraction]]:
 def _points(written: Any, what: str) -> Fraction:
     if not _POINTS.fullmatch(text := str(written).replace("\N{MINUS SIGN}", "-")):
         raise BadPart(f"{what} needs a number of points, such as 2 or -0.5")
-    return Fraction(text)
+    return Fraction(Decimal(text))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from textwrap import indent
 from typing import Any
 
@@ -11,6 +10,7 @@ from grader.marking.marks import BadPart
 from grader.marking.tolerance import Tolerance
 from grader.sandbox.python.results import Other, ReturnedDict, ReturnedSet
 from reference import DAG, Factor, Network
+from reference.arithmetic import AnyFraction, is_fraction
 from reference.node import labels
 
 MAX_SHOWN = 2_000  # characters of one value
@@ -22,11 +22,14 @@ _MAX_HASHED = 1_000  # items in a set or dict that a part's `accept` is asked ab
 def plain(value: Any, hashable: bool = False) -> Any:
     """A fresh copy in Python's own types, which is what a student's function is given.
 
+    >>> from fractions import Fraction
     >>> plain({"p": Fraction(1, 4), "f": Factor({"A": [0, 1]}, [2, 3])})
     {'p': 0.25, 'f': {'variables': ['A'], 'table': {(0,): 2, (1,): 3}}}
     """
     if isinstance(value, _SCALARS):
         return value
+    if is_fraction(value):
+        return value.numerator if value.denominator == 1 else float(value)
     match value:
         case dict():
             return {plain(key, True): plain(item) for key, item in value.items()}
@@ -34,9 +37,6 @@ def plain(value: Any, hashable: bool = False) -> Any:
             return [plain(item) for item in value]
         case tuple():
             return tuple([plain(item, hashable) for item in value])
-        case Fraction():  # late, since to find that a value is not one is slow
-            top, bottom = value.as_integer_ratio()
-            return top if bottom == 1 else top / bottom
         case frozenset():
             return (frozenset if hashable else set)(plain(item, True) for item in value)
         case AnyOf():
@@ -73,7 +73,7 @@ class Comparison:
         match expected:
             case bool():
                 return type(result) in (bool, int) and result == expected
-            case int() | float() | Fraction():
+            case _ if isinstance(expected, int | float | AnyFraction):
                 return type(result) in (int, float) and self._close(result, expected)
             case None | str():
                 return bool(result == expected)
@@ -98,7 +98,7 @@ class Comparison:
         entries = expected if isinstance(expected, dict) else _as_dict(expected)
         return self._in_any_order(result.pairs, entries)
 
-    def _close(self, result: float, expected: float | Fraction) -> bool:
+    def _close(self, result: float, expected: float | AnyFraction) -> bool:
         if result == expected:
             return True
         if type(result) is int and type(expected) is int:  # a count is exact, however large

@@ -1,6 +1,6 @@
 """The value of typed arithmetic."""
 
-from fractions import Fraction
+from quicktions import Fraction
 
 from grader.marking.decimals import rounded
 from grader.marking.marks import Unreadable

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable
-from fractions import Fraction
 from functools import partial
+
+from quicktions import Fraction
 
 from grader.marking.marks import Unreadable
 from grader.marking.reading.names import Names

@@ -11,7 +11,9 @@ A subclass of `Parser` adds atoms, such as symbols.
 
 import re
 from collections.abc import Callable
-from fractions import Fraction
+from decimal import Decimal
+
+from quicktions import Fraction
 
 from grader.marking.marks import Unreadable
 from grader.marking.reading.text import BRACKETS, quote
@@ -118,7 +120,7 @@ class Parser:
         if _is_numeral(token):
             if abs(int(token.partition("e")[2] or 0)) > MAX_EXPONENT:
                 raise Unreadable(OUT_OF_RANGE)
-            return Numeral(Fraction(token), token)
+            return Numeral(Fraction(Decimal(token)), token)
         if token in CONSTANTS:
             return Operation(token)
         if token in FUNCTIONS:

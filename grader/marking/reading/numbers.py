@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
-from fractions import Fraction
 from typing import NamedTuple
+
+from quicktions import Fraction
 
 from grader.marking.decimals import digits, rounded, written
 from grader.marking.marks import Unreadable
@@ -38,7 +39,7 @@ class Reading(NamedTuple):
         if self.value.denominator == 1 and abs(self.value) < 10**60:
             return f"{self.arithmetic} = {self.value}"
         number = rounded(self.value, 15)
-        if number.as_integer_ratio() != self.value.as_integer_ratio():
+        if Fraction(number) != self.value:
             return f"{self.arithmetic} ≈ {digits(self.value, 6)}"
         value = written(number)
         return value if value == self.arithmetic else f"{self.arithmetic} = {value}"

@@ -4,9 +4,10 @@ import itertools
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
 from functools import reduce
 from typing import Any
+
+from quicktions import Fraction
 
 from grader.marking import KINDS, AnyOf, Unreadable
 from grader.problems.errors import Fault

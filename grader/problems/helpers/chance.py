@@ -3,12 +3,13 @@
 from collections.abc import Collection, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from fractions import Fraction
 from itertools import accumulate, combinations, pairwise
 from math import prod
 from random import Random
 from string import ascii_uppercase
 from typing import Any
+
+from quicktions import Fraction
 
 from grader.problems.errors import Fault
 from grader.problems.helpers.basics import list_, whole
@@ -16,7 +17,6 @@ from grader.problems.language.budget import allow_items, spend
 from grader.problems.language.values import Number
 from grader.problems.language.writing import exactly
 from reference import DAG, Network, Node, binary_network, independent_joint
-from reference.arithmetic import over_common_denominator
 
 Names = str | Collection[Hashable]
 
@@ -38,12 +38,12 @@ def drawing_with(random: Random) -> Iterator[None]:
 
 def between(low: Number, high: Number, step: Number = 1) -> Fraction:
     """One of low, low + step, … up to and including high."""
-    (start, end, stride), common = over_common_denominator(map(exactly, (low, high, step)))
+    start, end, stride = map(exactly, (low, high, step))
     if stride <= 0 or (span := end - start) < 0:
         raise Fault("between(low, high, step) needs low ≤ high and a step above 0")
     if not (steps := span // stride) and span:
         raise Fault("the step is wider than the range; give one such as between(0.1, 0.9, 0.05)")
-    return Fraction(start + stride * _random.get().randrange(steps + 1), common)
+    return start + stride * _random.get().randrange(steps + 1)
 
 
 def pick(items: Any, weights: Any = None) -> Any:
@@ -60,7 +60,7 @@ def pick(items: Any, weights: Any = None) -> Any:
 
 def flip(p: Number = Fraction(1, 2)) -> bool:
     """Yes with probability p."""
-    if not 0 <= (chance := exactly(p)).numerator <= chance.denominator:
+    if not 0 <= exactly(p) <= 1:
         raise Fault("p must be from 0 to 1")
     return _random.get().random() < p
 

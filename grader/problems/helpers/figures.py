@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable, Collection, Sequence
-from fractions import Fraction
 from functools import partial, wraps
 from typing import Any
+
+from quicktions import Fraction
 
 import reference
 from grader import rendering

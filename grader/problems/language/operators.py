@@ -4,8 +4,9 @@ import ast
 import math
 import operator
 from collections.abc import Callable
-from fractions import Fraction
 from typing import Any
+
+from quicktions import Fraction
 
 from grader.marking import AnyOf
 from grader.problems.errors import Fault

@@ -6,9 +6,10 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal
-from fractions import Fraction
 from functools import cache
 from typing import Any
+
+from quicktions import Fraction
 
 from grader.problems.errors import Fault
 from grader.problems.language.budget import allow_bits

@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 from types import GeneratorType
 from typing import Any
+
+from quicktions import Fraction
 
 from grader.marking import AnyOf
 from grader.problems.errors import Fault
 from grader.problems.language.budget import MAX_DEPTH, allow_bits, allow_items, allow_text, spend
 from grader.rendering import Figure
 from reference import DAG, Factor, Junction, Network, Path
+from reference.arithmetic import FRACTIONS, AnyFraction
 
-Number = int | Fraction | float
-NUMBERS = (int, float, Fraction)
+Number = int | AnyFraction | float
+NUMBERS = (int, float, *FRACTIONS)
 SCALARS = frozenset([*NUMBERS, bool])  # a test of exact types is far quicker than isinstance
 CHARACTERS_AN_ITEM = 32  # a longer text counts as several items
 FEW_ITEMS = 50  # so few that no helper takes long over them
@@ -89,10 +91,10 @@ def _size_of_record(value: object) -> int:
 
 
 def admit_number(value: Any) -> Number:
-    if type(value) is Fraction:
+    if type(value) in FRACTIONS:
         top, bottom = value.as_integer_ratio()
         allow_bits(_bits(top, bottom))
-        return top if bottom == 1 else value
+        return top if bottom == 1 else Fraction(value)
     if isinstance(value, int):
         allow_bits(value.bit_length())
         return value

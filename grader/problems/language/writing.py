@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from decimal import ROUND_HALF_UP, Decimal, localcontext
-from fractions import Fraction
 from typing import Any, TypeVar
+
+from quicktions import Fraction
 
 from grader import rendering
 from grader.problems.errors import Fault
@@ -60,8 +61,8 @@ def write(value: Any) -> str:
             return join(", ", value)
         case float():
             return rounded_to(value, rendering.rounded(value, 6))
-        case int() | Fraction():
-            return rendering.exact(value)
+    if isinstance(value, NUMBERS):
+        return rendering.exact(value)
     raise Fault(f"{describe(value)} cannot be written as text")
 
 

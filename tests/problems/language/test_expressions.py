@@ -46,7 +46,7 @@ from tests.problems.specs import evaluate
 )
 def test_values_are_exact(source, value):
     result = evaluate(source)
-    assert (result, type(result)) == (value, type(value))
+    assert repr(result) == repr(value)
 
 
 def test_a_value_and_a_function_may_share_a_name():
