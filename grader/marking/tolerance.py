@@ -73,21 +73,16 @@ class Tolerance:
         """How far from the key a value may be, where `relative` is a share of `scale`."""
         return max(self.relative * scale, self.absolute)
 
-    def are_apart(self, one: Fraction, other: Fraction) -> bool:
-        """Whether two positive numbers are too far apart for any value to match both.
+    def reach(self, key: Fraction) -> Fraction:
+        """No value that matches the key is further from it, by a margin or by rounding.
 
-        Most mistakes are far from the key and from the answer, and this is much quicker than
-        trying each rounding. False proves nothing.
+        Most mistakes are out of reach, which is much quicker to tell than whether they match.
         """
-        low, high = (one, other) if one < other else (other, one)
-        ratio, gap = self._furthest
-        return low >= 0 and high > low * ratio + gap
+        return self._widest_share * abs(key) + self.absolute
 
     @lazy
-    def _furthest(self) -> tuple[Fraction, Fraction]:
-        """If one value matches two keys, the greater is at most `ratio * lesser + gap`."""
-        share = max(self.relative, Fraction(5, 10**self.digits) if self.digits else Fraction(0))
-        return (1 + share) / (1 - share), 2 * self.absolute / (1 - share)
+    def _widest_share(self) -> Fraction:
+        return max(self.relative, Fraction(5, 10**self.digits) if self.digits else Fraction(0))
 
     def last_place(self, key: Fraction) -> Fraction:
         """The unit of the last digit that must be kept. Rounding moves a key by half as much."""

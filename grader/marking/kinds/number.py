@@ -73,9 +73,9 @@ class Number(Quantity[Fraction]):
         return self.tolerance.margin(abs(key))
 
     def equal(self, value: Fraction, key: Fraction) -> bool:
-        if self.tolerance.are_apart(value, key):
+        if (gap := abs(value - key)) > self.tolerance.reach(key):
             return False
-        return abs(value - key) <= self.margin(key) or self.is_rounded(value, key)
+        return gap <= self.margin(key) or self.is_rounded(value, key)
 
     def is_rounded(self, value: Fraction, key: Fraction) -> bool:
         return self.tolerance.digits is not None and is_rounding(value, key, self.tolerance.digits)
@@ -91,7 +91,7 @@ class Number(Quantity[Fraction]):
         return super().could_pass(mistake, key)
 
     def overlap(self, one: Fraction, other: Fraction) -> bool:
-        if self.tolerance.are_apart(one, other):
+        if abs(one - other) > self.tolerance.reach(one) + self.tolerance.reach(other):
             return False
         margins = self.margin(one), self.margin(other)
         if (gap := abs(one - other) - margins[0] - margins[1]) <= 0:
@@ -103,9 +103,8 @@ class Number(Quantity[Fraction]):
         )
 
     def closest_mistake(self, value: Fraction, mistakes: Iterable[tuple[str, Any]]) -> str | None:
-        """Most mistakes give a plain number that is far from the value."""
-        apart = self.tolerance.are_apart
-        near = [it for it in mistakes if not (type(it[1]) is Fraction and apart(value, it[1]))]
+        """Most mistakes give a plain number, which needs no converting."""
+        near = [it for it in mistakes if type(it[1]) is not Fraction or self.equal(value, it[1])]
         return super().closest_mistake(value, near) if near else None
 
     def distance(self, value: Fraction, key: Fraction) -> Fraction:
