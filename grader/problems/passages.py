@@ -22,7 +22,7 @@ class Passage:
         """The line of the first character at or after this position."""
         before = self.skipped + _printed(self.text[: max(offset, 0)])
         number = bisect_right(self.line_ends, before, hi=max(len(self.line_ends) - 1, 0))
-        return Place(self.place.file, (self.place.line or 1) + number, self.place.field)
+        return replace(self.place, line=(self.place.line or 1) + number)
 
     def slice(self, start: int, end: int | None = None) -> "Passage":
         return replace(

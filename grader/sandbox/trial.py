@@ -16,6 +16,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from threading import Timer
 
+from grader import cores
 from grader.errors import InputError
 from grader.parallel import KilledError
 from grader.problems import InternalError
@@ -23,8 +24,6 @@ from grader.problems import InternalError
 MEMORY = 2**30
 NICENESS = 10
 PATIENCE = 3  # on a busy machine, the child may take this many times its seconds
-# Read at start-up, since a web worker later keeps to its own share of them.
-_ALL_CORES = os.sched_getaffinity(0) if sys.platform == "linux" else set()
 _STEP, _RESULT, _FAILURE, _TOO_COSTLY = b".", b"=", b"!", b"M"
 
 
@@ -80,9 +79,7 @@ def _kill(child: subprocess.Popen[bytes]) -> None:
 def _give_way(pid: int) -> None:
     """The child takes the time that others leave, on whichever core that is."""
     os.setpriority(os.PRIO_PROCESS, pid, os.getpriority(os.PRIO_PROCESS, 0) + NICENESS)
-    if sys.platform == "linux":
-        with suppress(OSError):  # the system forbids it, or has taken those cores away
-            os.sched_setaffinity(pid, _ALL_CORES)
+    cores.allow_all(pid)
 
 
 def _converse(child: subprocess.Popen[bytes], request: bytes, step: Callable[[], None]) -> bytes:

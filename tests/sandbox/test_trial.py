@@ -9,11 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from grader import cores
 from grader.course.exercises import trials, trying
 from grader.problems import InternalError, SpecError, check, parse_exercise
 from grader.problems.language.budget import MAX_SECONDS
 from grader.sandbox import trial
-from grader.web.server import cores
 from tests.support.specs import COIN, PICTURED, SVG
 
 

@@ -186,7 +186,12 @@ class PartFigures:
 
     @lazy
     def first_try(self) -> int:
-        return self.needed.count(1)
+        return sum(self.at_once.values())
+
+    @lazy
+    def at_once(self) -> dict[int, bool]:
+        """By student: whether they solved it at the first try."""
+        return {id: effort.solved_at in (0, 1) for id, effort in self.efforts.items()}
 
     @lazy
     def needed(self) -> list[int]:
@@ -274,8 +279,7 @@ def of_item(db: Connection, actor: Actor, item: Item, section: str = "") -> Item
             stuck.append(Stuck(student, unsolved, score.sets))
     elsewhere = _scores_elsewhere(db, actor.course, item)
     for part in parts.values():
-        at_once = {id: effort.solved_at in (0, 1) for id, effort in part.efforts.items()}
-        both = [(first, elsewhere[id]) for id, first in at_once.items() if id in elsewhere]
+        both = [(first, elsewhere[id]) for id, first in part.at_once.items() if id in elsewhere]
         part.discrimination = _discrimination(both)
     stuck.sort(key=lambda each: -each.attempts)
     return ItemFigures(len(students), summary, parts, stuck)

@@ -16,12 +16,12 @@ from gunicorn.arbiter import Arbiter
 from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
+from grader import cores
 from grader.campus import handshakes
 from grader.sandbox.python.running import why_unconfined
 from grader.storage import workers
 from grader.storage.database import CONNECTIONS
 from grader.storage.jobs import Lane
-from grader.web.server import cores
 from grader.web.server.balance import Balance
 from grader.web.server.turns import Turns
 from grader.web.server.worker import Worker

@@ -1,4 +1,4 @@
-"""Giving each worker its own cores.
+"""Giving each web worker its own cores.
 
 Only one of a worker's threads can run at a time, and moving between cores just slows them.
 """
@@ -7,6 +7,8 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+
+_ALL = os.sched_getaffinity(0) if sys.platform == "linux" else set()  # before any keeps to its own
 
 
 def free_number(taken: Sequence[int], workers: int) -> int:
@@ -28,3 +30,10 @@ def keep_to_own(number: int, workers: int) -> None:
         step = min(workers, len(cores))
         with suppress(PermissionError):
             os.sched_setaffinity(0, cores[number % step :: step])
+
+
+def allow_all(pid: int) -> None:
+    """For a worker's child, which would otherwise keep to that worker's cores."""
+    if sys.platform == "linux":
+        with suppress(OSError):  # the system forbids it, or has taken those cores away
+            os.sched_setaffinity(pid, _ALL)
