@@ -1,6 +1,6 @@
 """Beliefs and axioms: ranking, union and complement."""
 
-from fractions import Fraction
+from quicktions import Fraction
 
 import reference
 from grader.explorers.explorer import Explorer, Result, State, say

@@ -3,9 +3,10 @@
 import math
 import random
 import re
-from fractions import Fraction
 from functools import partial
 from itertools import groupby
+
+from quicktions import Fraction
 
 import reference
 from grader.errors import InputError

@@ -1,6 +1,6 @@
 """How a conditional probability table grows, against a noisy-OR."""
 
-from fractions import Fraction
+from quicktions import Fraction
 
 import reference
 from grader.errors import InputError

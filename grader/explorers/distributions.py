@@ -1,8 +1,9 @@
 """Distributions: a loaded die, a Gaussian and a mixture, each with its CDF."""
 
 import math
-from fractions import Fraction
 from functools import partial
+
+from quicktions import Fraction
 
 import reference
 from grader.errors import InputError

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import cache
 from typing import Any
 from urllib.parse import urlencode
@@ -11,6 +10,7 @@ from grader.errors import InputError
 from grader.explorers.fields import Field
 from grader.rendering import Output, Template, Text, Value, rounded
 from reference import ModelError
+from reference.arithmetic import Number
 
 
 @dataclass
@@ -91,7 +91,7 @@ def say(source: str, *values: Value) -> Text:
     return _template(source).fill(values)
 
 
-def approximately(p: Fraction | float) -> str:
+def approximately(p: Number) -> str:
     """For the result of a calculation in floats, in which even 0 and 1 may not be exact."""
     return f"≈ {rounded(p)}"
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
-from fractions import Fraction
 from typing import Any, ClassVar
+
+from quicktions import Fraction
 
 from grader.errors import InputError
 from grader.explorers.names import read_nodes
@@ -14,6 +15,7 @@ from grader.marking.reading.cells import read_cells
 from grader.marking.reading.names import Names
 from grader.quoting import shorten
 from grader.rendering import exact
+from grader.rendering.numbers import rational
 
 MAX_TEXT = 1_200
 MAX_DENOMINATOR = 10**12
@@ -154,7 +156,7 @@ def number(text: str, low: float = 0, high: float = 1) -> Fraction:
     except Unreadable:
         fault = f"“{shorten(text, 30)}” is not a number" if text.strip() else "This is empty"
         raise InputError(f"{fault}. Type a decimal, a fraction or a percentage.") from None
-    if not Fraction(str(low)) <= value <= Fraction(str(high)):
+    if not rational(low) <= value <= rational(high):
         percentage = " For a percentage, add %." if high == 1 and 1 < value <= 100 else ""
         raise InputError(f"Use a number from {exact(low)} to {exact(high)}.{percentage}")
     if value.denominator > MAX_DENOMINATOR:

@@ -1,8 +1,9 @@
 """A joint table, with its marginals and conditionals."""
 
 import random
-from fractions import Fraction
 from itertools import pairwise, product
+
+from quicktions import Fraction
 
 import reference
 from grader.errors import InputError

@@ -1,7 +1,8 @@
 """The medical test, step by step, with repeated tests."""
 
 import re
-from fractions import Fraction
+
+from quicktions import Fraction
 
 import reference
 from grader.errors import InputError
@@ -14,6 +15,7 @@ from grader.rendering import (
     rounded,
     working,
 )
+from reference.arithmetic import Number
 
 MAX_TESTS = 12
 WORDS = {"+": "positive", "-": "negative"}
@@ -78,8 +80,8 @@ def people(prevalence: Fraction, hit: Fraction, false_alarm: Fraction, sign: str
 def steps(
     number: int,
     sign: str,
-    prior: Fraction | float,
-    posterior: Fraction | float,
+    prior: Number,
+    posterior: Number,
     hit: Fraction,
     false_alarm: Fraction,
 ) -> list[Output]:
@@ -104,7 +106,7 @@ def steps(
     return [working_out, caveat] if number == 2 else [working_out]
 
 
-def short(p: Fraction | float) -> str:
+def short(p: Number) -> str:
     """As `working` first gives it."""
     return working(p).split()[1]
 
