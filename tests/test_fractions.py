@@ -17,6 +17,7 @@ from grader.marking.programs.values import plain
 from grader.problems.language.values import admit
 from grader.problems.language.writing import write
 from grader.problems.storage import as_json, encode
+from tests.problems.specs import fault_in, spec
 from tests.support.effort import repeats
 
 OWN, COMPILED = fractions.Fraction, quicktions.Fraction
@@ -85,3 +86,8 @@ def test_either_type_is_treated_alike(use):
 def test_the_library_gives_back_pythons_own():
     results = [r.from_odds(3), r.after_tests(OWN(1, 100), OWN(9, 10), OWN(1, 20))]
     assert [type(result) for result in results] == [OWN, OWN]
+
+
+def test_a_message_for_authors_does_not_name_the_package():
+    fault = fault_in(spec(params="p: 0.25\nq: p < 'a'"))
+    assert "between instances of 'Fraction' and 'str'" in fault.message

@@ -99,5 +99,6 @@ def _explain(error: Exception) -> str:
         case KeyError():
             return f"there is no entry {error}"
         case TypeError() | AttributeError():  # Python's own words, which an author need not know
-            return f"a value here is of the wrong kind, such as a number for a list ({error})"
+            words = str(error).replace("quicktions.", "")
+            return f"a value here is of the wrong kind, such as a number for a list ({words})"
     return str(error) or type(error).__name__
