@@ -135,3 +135,23 @@ def test_a_garbage_collection_is_not_counted_against_a_spec(monkeypatch):
         gc.collect()
         budget._current.get().read_clock()
     assert seconds == [60]
+
+
+COLLECTING_AT_EVERY_STEP = """
+import contextvars, gc
+from grader.problems.language import budget
+
+contextvars.ContextVar("as a request has").set(1)
+gc.freeze()
+for turn in range(5000):
+    gc.set_threshold(1 + turn % 3, 0, 0)
+    with budget.Job(None, None):
+        assert budget.steps_left() == budget.MAX_STEPS
+        budget.spend()
+        kept = [[] for _ in range(turn % 5)]
+"""
+
+
+def test_every_job_has_a_new_budget_whenever_garbage_is_collected():
+    """In a process of its own, since on Python 3.11 a fault here crashes the interpreter."""
+    subprocess.run([sys.executable, "-c", COLLECTING_AT_EVERY_STEP], check=True, timeout=60)

@@ -21,6 +21,31 @@ class Exhausted(Fault):
     """The budget is spent."""
 
 
+class _Clock:
+    """Processor time, so that a busy server does not make a sound spec fail.
+
+    It leaves out full garbage collections, which in a large process can outlast a budget.
+    """
+
+    _collecting = _collection_began = 0.0
+
+    def read(self) -> float:
+        return thread_time() - self._collecting
+
+    def note_collection(self, phase: str, about: dict[str, int]) -> None:
+        # This can run in the middle of `ContextVar.reset`, where reading one crashes Python 3.11.
+        if about["generation"] < 2:
+            return
+        if phase == "start":
+            self._collection_began = thread_time()
+        else:
+            self._collecting += thread_time() - self._collection_began
+
+
+_clock = _Clock()
+gc.callbacks.append(_clock.note_collection)
+
+
 class Budget:
     """The allowance for one job, such as drawing or marking."""
 
@@ -28,15 +53,11 @@ class Budget:
 
     def __init__(self) -> None:
         self.steps = MAX_STEPS
-        self._started = thread_time()
+        self._started = _clock.read()
         self._look_at = monotonic() + MAX_SECONDS
 
-    def add_seconds(self, seconds: float) -> None:
-        self._started += seconds
-
     def read_clock(self) -> None:
-        # Processor time, so that a busy server does not make a sound spec fail.
-        left = MAX_SECONDS - (thread_time() - self._started)
+        left = MAX_SECONDS - (_clock.read() - self._started)
         if left <= 0:
             raise Exhausted(f"this is too slow: a problem may take {MAX_SECONDS:g} second of work")
         self._look_at = monotonic() + left
@@ -74,16 +95,7 @@ def steps_left() -> int:
 
 def add_seconds(seconds: float) -> None:
     """Gives the present job more time, for work that is not the spec's."""
-    _current.get().add_seconds(seconds)
-
-
-def _excuse_collection(phase: str, about: dict[str, int]) -> None:
-    """In a large process, a full garbage collection can outlast a budget. It is not the spec's."""
-    if about["generation"] == 2 and (budget := _current.get(None)):
-        budget.add_seconds(thread_time() if phase == "stop" else -thread_time())
-
-
-gc.callbacks.append(_excuse_collection)
+    _current.get()._started += seconds
 
 
 def allow_items(count: float) -> None:
