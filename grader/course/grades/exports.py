@@ -39,7 +39,7 @@ from grader.storage.schema import (
     versions,
 )
 
-BATCH = 10  # people
+BATCH = 3  # people; a larger batch of submissions is slower, on both databases
 Write = Callable[[Cell], str]  # a cell as a format has it
 ABOUT = {
     "assignment": assignments.c.title,
