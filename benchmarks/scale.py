@@ -235,7 +235,7 @@ def postgres_rows(backup: Path) -> Iterator[Row]:
             yield growth(work, reading(path, sites, 3), 11)
         for work, path in OWN_PAGES.items():
             yield growth(work, reading(path, sites, 99), 1.1)
-        yield growth("Export every answer", once("read", ANSWERS, sites), 11)
+        yield growth("Export every answer", reading(ANSWERS, sites, 3), 11)
         yield growth("Preview and apply a regrade", once("regrade", 1, sites), 11)
         for site in sites.values():
             site.engine.dispose()
@@ -253,7 +253,7 @@ def sqlite_rows(seed: Path) -> Iterator[Row]:
         yield replace(row, goal="equal", met=row.ratio == 1)
         yield queries("insight, which reads 10,000 scores at a time", INSIGHT.values(), sites)
         yield from staff_page("Export grades", reading(GRADES, sites, 3))
-        yield from long_work("Export every answer", once("read", ANSWERS, sites))
+        yield from long_work("Export every answer", reading(ANSWERS, sites, 3))
         yield from long_work("Preview and apply a regrade", once("regrade", 1, sites))
         once("publish", NEW_KEY, sites)
         yield from long_work("A regrade by another key", once("regrade", 2, sites))
