@@ -148,7 +148,7 @@ for turn in range(5000):
     with budget.Job(None, None):
         assert budget.steps_left() == budget.MAX_STEPS
         budget.spend()
-        kept = [[] for _ in range(turn % 5)]
+        kept = [[] for _ in range(turn % 5)]  # shifts where the next collection begins
 """
 
 
